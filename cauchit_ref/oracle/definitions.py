@@ -1,0 +1,138 @@
+"""The 25 functions, as a textbook states them.
+
+Arguments are exact and inside the domain; ``m`` supplies π and the elementary functions.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .ball import HALF, ZERO, Ball
+from .elementary import Elementary
+
+
+def link(m: Elementary, p: Ball) -> Ball:
+    return m.tan_pi(p - HALF)
+
+
+def link_deriv(m: Elementary, p: Ball) -> Ball:
+    return m.pi * (1 + link(m, p) ** 2)
+
+
+def link_deriv2(m: Elementary, p: Ball) -> Ball:
+    eta = link(m, p)
+    return 2 * m.pi**2 * eta * (1 + eta**2)
+
+
+def inverse(m: Elementary, eta: Ball) -> Ball:
+    return HALF + m.atan_over_pi(eta)
+
+
+def inverse_deriv(m: Elementary, eta: Ball) -> Ball:
+    return 1 / (m.pi * (1 + eta**2))
+
+
+def inverse_deriv2(m: Elementary, eta: Ball) -> Ball:
+    return ZERO if eta.is_infinite else -2 * eta / (m.pi * (1 + eta**2) ** 2)
+
+
+def change(m: Elementary, eta0: Ball, eta1: Ball) -> Ball:
+    difference = inverse(m, eta1) - inverse(m, eta0)
+    if not (eta0.is_infinite or eta1.is_infinite):
+        # Two irrational angles can differ by a multiple of π/4, as those of 2 and −½ do.
+        sine, cosine = eta1 - eta0, 1 + eta0 * eta1
+        if any(x.is_zero for x in (sine, cosine, sine - cosine, sine + cosine)):
+            quarters = 4 * difference + HALF
+            return Ball(quarters.centre // quarters.denominator, 4)
+    return difference
+
+
+def cauchy_pdf(m: Elementary, x: Ball, loc: Ball, scale: Ball) -> Ball:
+    return 1 / (m.pi * scale * (1 + ((x - loc) / scale) ** 2))
+
+
+def cauchy_cdf(m: Elementary, x: Ball, loc: Ball, scale: Ball) -> Ball:
+    return HALF + m.atan_over_pi((x - loc) / scale)
+
+
+def cauchy_ppf(m: Elementary, p: Ball, loc: Ball, scale: Ball) -> Ball:
+    return loc + scale * m.tan_pi(p - HALF)
+
+
+def cauchy_entropy(m: Elementary, scale: Ball) -> Ball:
+    return m.log(4 * m.pi * scale)
+
+
+def halfcauchy_pdf(m: Elementary, x: Ball, scale: Ball) -> Ball:
+    return ZERO if x.is_negative else 2 / (m.pi * scale * (1 + (x / scale) ** 2))
+
+
+def halfcauchy_cdf(m: Elementary, x: Ball, scale: Ball) -> Ball:
+    return ZERO if x.is_negative else 2 * m.atan_over_pi(x / scale)
+
+
+def halfcauchy_ppf(m: Elementary, p: Ball, scale: Ball) -> Ball:
+    return scale * m.tan_pi(p * HALF)
+
+
+def halfcauchy_entropy(m: Elementary, scale: Ball) -> Ball:
+    return m.log(2 * m.pi * scale)
+
+
+Formula = Callable[..., Ball]
+
+
+@dataclass(frozen=True)
+class Definition:
+    formula: Formula
+    arguments: tuple[str, ...]
+
+    def contains(self, arguments: list[Ball]) -> bool:
+        """Whether the arguments lie in the domain."""
+        for name, x in zip(self.arguments, arguments, strict=True):
+            if (
+                (name == "p" and not 0 <= x.centre <= x.denominator)
+                or (name in ("loc", "scale") and x.is_infinite)
+                or (name == "scale" and x.centre <= 0)
+            ):
+                return False
+        return True
+
+
+def _distribution(
+    pdf: Formula, cdf: Formula, ppf: Formula, entropy: Formula, parameters: tuple[str, ...]
+) -> dict[str, Definition]:
+    x, p = ("x", *parameters), ("p", *parameters)
+    return {
+        "pdf": Definition(pdf, x),
+        "logpdf": Definition(lambda m, *args: m.log(pdf(m, *args)), x),
+        "cdf": Definition(cdf, x),
+        "sf": Definition(lambda m, *args: 1 - cdf(m, *args), x),
+        "logcdf": Definition(lambda m, *args: m.log(cdf(m, *args)), x),
+        "logsf": Definition(lambda m, *args: m.log(1 - cdf(m, *args)), x),
+        "ppf": Definition(ppf, p),
+        "isf": Definition(lambda m, q, *args: ppf(m, 1 - q, *args), p),
+        "entropy": Definition(entropy, ("scale",)),
+    }
+
+
+_MODULES = {
+    "cauchit": {
+        "link": Definition(link, ("p",)),
+        "inverse": Definition(inverse, ("eta",)),
+        "inverse_deriv": Definition(inverse_deriv, ("eta",)),
+        "inverse_deriv2": Definition(inverse_deriv2, ("eta",)),
+        "deriv": Definition(link_deriv, ("p",)),
+        "deriv2": Definition(link_deriv2, ("p",)),
+        "change": Definition(change, ("eta0", "eta1")),
+    },
+    "cauchy": _distribution(cauchy_pdf, cauchy_cdf, cauchy_ppf, cauchy_entropy, ("loc", "scale")),
+    "halfcauchy": _distribution(
+        halfcauchy_pdf, halfcauchy_cdf, halfcauchy_ppf, halfcauchy_entropy, ("scale",)
+    ),
+}
+
+DEFINITIONS = {
+    f"{module}.{name}": definition
+    for module, functions in _MODULES.items()
+    for name, definition in functions.items()
+}

@@ -1,0 +1,86 @@
+"""π, arctangent, tangent and logarithm as balls: the only inexact steps of the oracle.
+
+The values come from ``mpmath.libmp``, whose functions take their precision as an argument, so no
+context is read or changed. mpmath's own intervals can miss the truth, so the radius is set here.
+Each function is exact wherever its value is rational, because no precision would settle a tie.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+from mpmath import libmp
+
+from .ball import HALF, INFINITY, ZERO, Ball
+
+_Mpf = tuple[int, int, int, int]  # sign, mantissa, exponent, length of the mantissa
+
+# mpmath works with w = bits + _GUARD. Its argument is off by a relative 4 · 2^-w at most, which a
+# condition number below 3 makes 12, and its result by about 2 more. The radius allows 2^_GUARD.
+_GUARD = 12
+
+
+class Elementary:
+    """The elementary functions, to a relative precision of 2^-bits."""
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+        self._working = bits + _GUARD
+        self.pi = self._widened(libmp.mpf_pi(self._working, libmp.round_nearest))
+        self._one_over_pi = 1 / self.pi
+
+    def atan_over_pi(self, z: Ball) -> Ball:
+        """atan(z)/π of an exact z."""
+        if z.centre < 0:
+            return -self.atan_over_pi(-z)
+        if z.centre > z.denominator:
+            return HALF - self.atan_over_pi(1 / z)
+        if z.centre in (0, z.denominator):
+            return Ball(z.centre, 4 * z.denominator)
+        return self._apply(libmp.mpf_atan, z) * self._one_over_pi
+
+    def tan_pi(self, q: Ball) -> Ball:
+        """tan(πq) of an exact q in [−½, ½], with its limits at the ends."""
+        if q.centre < 0:
+            return -self.tan_pi(-q)
+        if 4 * q.centre > q.denominator:
+            return 1 / self.tan_pi(HALF - q)
+        if 4 * q.centre in (0, q.denominator):
+            return Ball(1) if q.centre else ZERO
+        return self._apply(libmp.mpf_tan, self.pi * q)
+
+    def log(self, x: Ball) -> Ball:
+        """The natural logarithm of x ≥ 0."""
+        if x.is_zero:
+            return -INFINITY
+        # |log(c ± r) − log c| ≤ r / (c − r)
+        if x.is_negative:
+            raise ValueError("logarithm of a negative number")
+        spread = Ball(0, x.centre - x.radius, x.radius) if x.radius else ZERO
+        if x.centre == x.denominator:
+            return spread
+        # Near 1 the argument needs as many more bits as x − 1 has leading zeros. Elsewhere it
+        # must not get them: mpmath takes a long ¼ + ε for 1 + ε.
+        zeros = x.denominator.bit_length() - (x.centre - x.denominator).bit_length()
+        return self._apply(libmp.mpf_log, x, extra_bits=max(zeros, 0)) + spread
+
+    def _apply(
+        self, function: Callable[[_Mpf, int, str], _Mpf], x: Ball, extra_bits: int = 0
+    ) -> Ball:
+        """Enclose the function at the centre of x > 0."""
+        shift = self._working + extra_bits + x.denominator.bit_length() - x.centre.bit_length()
+        mantissa = (x.centre << max(shift, 0)) // (x.denominator << max(-shift, 0))
+        argument = libmp.from_man_exp(mantissa, -shift)
+        return self._widened(function(argument, self._working, libmp.round_nearest))
+
+    def _widened(self, value: _Mpf) -> Ball:
+        negative, mantissa, exponent, length = map(int, value)
+        # Pad the mantissa to the working precision, so that its last place has a known weight.
+        shift = max(self._working - length, exponent)
+        centre = mantissa << shift
+        radius = (centre >> self._bits) + 1
+        return Ball(-centre if negative else centre, 1 << (shift - exponent), radius)
+
+
+@cache
+def at_precision(bits: int) -> Elementary:
+    return Elementary(bits)

@@ -1,0 +1,122 @@
+"""The 25 functions in MPFR: a reference that shares no code or method with the oracle.
+
+Differences of arguments are exact, and the formulas avoid cancellation, so that a fixed precision
+far above any constructed case is enough.
+"""
+
+import math
+
+import gmpy2
+import numpy as np
+from gmpy2 import atan2, const_pi, log, log1p, mpfr, tan
+
+PRECISION = 700
+# Holds sums and products of any two doubles exactly.
+EXACT = gmpy2.context(precision=4500)
+
+
+def _cdf(d, scale):
+    return atan2(scale, -d) / const_pi()
+
+
+def _log_of(probability, complement):
+    return log(probability) if probability < 0.5 else log1p(-complement)
+
+
+def _tan_pi(q):
+    """tan(πq) for q in [0, ½]."""
+    if q == 0.25:
+        return mpfr(1)
+    return tan(const_pi() * q) if q < 0.25 else 1 / tan(const_pi() * EXACT.sub(0.5, q))
+
+
+def _link(p):
+    q = EXACT.sub(p, 0.5)
+    return _tan_pi(q) if q >= 0 else -_tan_pi(EXACT.minus(q))
+
+
+def _change(a, b):
+    if gmpy2.is_infinite(a):
+        return _cdf(b, 1) if a < 0 else -_cdf(-b, 1)
+    if gmpy2.is_infinite(b):
+        return -_change(b, a)
+    return atan2(EXACT.sub(b, a), EXACT.fma(a, b, 1)) / const_pi()
+
+
+def _pdf(d, scale):
+    return scale / (const_pi() * (scale * scale + d * d))
+
+
+def _half_cdf(x, scale):
+    return 2 * atan2(x, scale) / const_pi() if x > 0 else mpfr(0)
+
+
+def _half_sf(x, scale):
+    return 2 * atan2(scale, x) / const_pi() if x > 0 else mpfr(1)
+
+
+def _half_pdf(x, scale):
+    return 2 * _pdf(x, scale) if x >= 0 else mpfr(0)
+
+
+def _centred(formula):
+    return lambda x, loc, scale: formula(EXACT.sub(x, loc), scale)
+
+
+FORMULAS = {
+    "cauchit.link": _link,
+    "cauchit.inverse": lambda eta: _cdf(eta, 1),
+    "cauchit.inverse_deriv": lambda eta: _pdf(eta, 1),
+    "cauchit.inverse_deriv2": lambda eta: (
+        -2 * const_pi() * eta * _pdf(eta, 1) ** 2 if gmpy2.is_finite(eta) else mpfr(0)
+    ),
+    "cauchit.deriv": lambda p: 1 / _pdf(_link(p), 1),
+    "cauchit.deriv2": lambda p: 2 * const_pi() * _link(p) / _pdf(_link(p), 1),
+    "cauchit.change": _change,
+    "cauchy.pdf": _centred(_pdf),
+    "cauchy.logpdf": _centred(lambda d, s: log(_pdf(d, s))),
+    "cauchy.cdf": _centred(_cdf),
+    "cauchy.sf": _centred(lambda d, s: _cdf(-d, s)),
+    "cauchy.logcdf": _centred(lambda d, s: _log_of(_cdf(d, s), _cdf(-d, s))),
+    "cauchy.logsf": _centred(lambda d, s: _log_of(_cdf(-d, s), _cdf(d, s))),
+    "cauchy.ppf": lambda p, loc, scale: EXACT.fma(scale, _link(p), loc),
+    "cauchy.isf": lambda p, loc, scale: EXACT.fma(scale, -_link(p), loc),
+    "cauchy.entropy": lambda scale: log(4 * const_pi() * scale),
+    "halfcauchy.pdf": _half_pdf,
+    "halfcauchy.logpdf": lambda x, s: log(_half_pdf(x, s)),
+    "halfcauchy.cdf": _half_cdf,
+    "halfcauchy.sf": _half_sf,
+    "halfcauchy.logcdf": lambda x, s: _log_of(_half_cdf(x, s), _half_sf(x, s)),
+    "halfcauchy.logsf": lambda x, s: _log_of(_half_sf(x, s), _half_cdf(x, s)),
+    "halfcauchy.ppf": lambda p, scale: scale * _tan_pi(abs(p) / 2),
+    "halfcauchy.isf": lambda p, scale: scale * _tan_pi(EXACT.div(EXACT.sub(1, p), 2)),
+    "halfcauchy.entropy": lambda scale: log(2 * const_pi() * scale),
+}
+
+
+def _in_domain(name, args):
+    module, function = name.split(".")
+    if function in ("link", "deriv", "deriv2", "ppf", "isf") and not 0 <= args[0] <= 1:
+        return False
+    if module != "cauchit" and not 0 < args[-1] < math.inf:
+        return False
+    return not any(map(math.isnan, args)) and (len(args) < 3 or math.isfinite(args[1]))
+
+
+def value(name, *args, precision=PRECISION):
+    """The value as an mpfr, good to nearly `precision` bits of its largest term."""
+    if not _in_domain(name, args):
+        return gmpy2.nan()
+    with gmpy2.context(precision=precision):
+        result = FORMULAS[name](*(mpfr(float(x)) for x in args))
+    return mpfr(0) if result == 0 else result
+
+
+def rounded(name, *args, dtype="float64"):
+    """The value that the contract asks for, as a Python float."""
+    with np.errstate(over="ignore", under="ignore"):
+        args = np.array(args, "float64").astype(dtype).tolist()
+    result = float(gmpy2.ieee(np.finfo(dtype).bits).plus(value(name, *args)))
+    if name == "cauchit.inverse" and math.isfinite(args[0]):
+        return min(result, 1 - float(np.finfo(dtype).epsneg))
+    return result
