@@ -17,7 +17,7 @@ from .ball import ZERO, Ball
 from .certain import at_both_ends, bind, settle, tight
 from .definitions import DEFINITIONS
 from .elementary import Elementary
-from .formats import FLOAT64, format_of
+from .formats import FLOAT64, exactly, format_of
 
 __all__ = ["NAMES", "approximate", "condition", "digits", "nearest", "rounded", "ulp_error"]
 
@@ -59,15 +59,15 @@ def rounded(name: str, *args: float, dtype: str = "float64") -> float:
     return fmt.to_float(code)
 
 
-def digits(name: str, *args: float, digits: int = 30) -> decimal.Decimal:
+def digits(name: str, *args: float | Fraction, digits: int = 30) -> decimal.Decimal:
     """The exact value, rounded once to a number of significant decimal digits.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float
-        Its arguments, taken at their exact binary values.
+    *args : float or fractions.Fraction
+        Its arguments, taken exactly: the float 0.95 is not ``Fraction("0.95")``.
     digits : int
         From 1 to 100,000.
 
@@ -86,7 +86,7 @@ def digits(name: str, *args: float, digits: int = 30) -> decimal.Decimal:
     """
     if not 1 <= digits <= _MAX_DIGITS:
         raise ValueError(f"digits must be from 1 to {_MAX_DIGITS:,}, not {digits}")
-    if (call := bind(name, args, FLOAT64)) is None:
+    if (call := bind(name, args)) is None:
         return decimal.Decimal("NaN")
     definition, exact = call
     # Every field is given, or it would come from the user's DefaultContext. With no traps, a
@@ -99,15 +99,15 @@ def digits(name: str, *args: float, digits: int = 30) -> decimal.Decimal:
     )
 
 
-def approximate(name: str, *args: float, bits: int = 200) -> Fraction | float:
+def approximate(name: str, *args: float | Fraction, bits: int = 200) -> Fraction | float:
     """The exact value, to within a relative error of ``2**-bits``.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float
-        Its arguments, taken at their exact binary values.
+    *args : float or fractions.Fraction
+        Its arguments, taken exactly: the float 0.95 is not ``Fraction("0.95")``.
     bits : int
         From 1 to 400,000.
 
@@ -124,7 +124,7 @@ def approximate(name: str, *args: float, bits: int = 200) -> Fraction | float:
     """
     if not 1 <= bits <= _MAX_BITS:
         raise ValueError(f"bits must be from 1 to {_MAX_BITS:,}, not {bits}")
-    if (call := bind(name, args, FLOAT64)) is None:
+    if (call := bind(name, args)) is None:
         return math.nan
     definition, exact = call
     value = settle(lambda m: tight(definition.formula(m, *exact), bits), bits + 8)
@@ -160,14 +160,14 @@ def ulp_error(name: str, got: float, *args: float, dtype: str = "float64") -> fl
     7.4
     """
     fmt = format_of(dtype)
-    candidate = FLOAT64.from_float(got)
+    candidate = exactly(got)
     expected = rounded(name, *args, dtype=dtype)
     call = bind(name, args, fmt)
     if call is None or candidate is None or candidate.is_infinite or math.isinf(expected):
         return 0.0 if got == expected or (call is None and candidate is None) else math.inf
     definition, exact = call
     if name == "cauchit.inverse" and got == expected > 0.5:
-        candidate = FLOAT64.from_float(rounded("cauchy.cdf", *args, 0.0, 1.0, dtype=dtype))
+        candidate = exactly(rounded("cauchy.cdf", *args, 0.0, 1.0, dtype=dtype))
 
     def attempt(m: Elementary) -> int:
         assert candidate is not None
@@ -200,7 +200,7 @@ def condition(name: str, *args: float) -> float:
     >>> f"{oracle.condition('halfcauchy.ppf', 1 - 2**-53, 1.0):.2g}"
     '9e+15'
     """
-    if (call := bind(name, args, FLOAT64)) is None:
+    if (call := bind(name, args)) is None:
         return math.nan
     definition, exact = call
     if any(x.is_infinite for x in exact):

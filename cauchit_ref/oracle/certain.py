@@ -1,12 +1,13 @@
 """Evaluate a definition at rising precision until the answer to a question is certain."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import TypeVar
 
 from .ball import Ball, Undecided
 from .definitions import DEFINITIONS, Definition
 from .elementary import Elementary, at_precision
-from .formats import Format
+from .formats import Format, exactly
 
 T = TypeVar("T")
 
@@ -14,15 +15,17 @@ T = TypeVar("T")
 _MAX_EXTRA_BITS = 1 << 16
 
 
-def bind(name: str, args: tuple[float, ...], fmt: Format) -> tuple[Definition, list[Ball]] | None:
-    """A function's definition and its exact arguments, or None if its value is NaN."""
+def bind(
+    name: str, args: tuple[float | Fraction, ...], fmt: Format | None = None
+) -> tuple[Definition, list[Ball]] | None:
+    """A function's definition and its arguments, rounded to `fmt`; None if the value is NaN."""
     if name not in DEFINITIONS:
         raise ValueError(f"unknown function {name!r}; choose from {', '.join(DEFINITIONS)}")
     definition = DEFINITIONS[name]
     if len(args) != len(definition.arguments):
         expected = ", ".join(definition.arguments)
         raise TypeError(f"{name} takes the arguments ({expected}), but got {args!r}")
-    exact = [x for x in map(fmt.from_float, args) if x is not None]
+    exact = [fmt.round(x) if fmt else x for x in map(exactly, args) if x is not None]
     return (definition, exact) if len(exact) == len(args) and definition.contains(exact) else None
 
 

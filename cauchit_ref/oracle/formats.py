@@ -5,6 +5,7 @@ They work on bit patterns, so the CPU's rounding mode and flush-to-zero cannot a
 
 import math
 import struct
+from fractions import Fraction
 
 from .ball import Ball
 
@@ -68,15 +69,11 @@ class Format:
         magnitude = exact.centre / exact.denominator if exact.denominator else math.inf
         return math.copysign(magnitude, -1 if code & self._sign_bit else 1)
 
-    def from_float(self, x: float) -> Ball | None:
-        """The number of this format nearest to x, or None for NaN."""
-        try:
-            exact = FLOAT64.decode(_UINT64.unpack(_DOUBLE.pack(x))[0])
-        except struct.error:
-            raise TypeError(f"expected a float, got {x!r}") from None
-        if exact is None or self is FLOAT64:
-            return exact
-        return self.decode(self.encode(exact.centre, exact.denominator))
+    def round(self, x: Ball) -> Ball:
+        """The number of this format nearest to an exact x."""
+        nearest = self.decode(self.encode(x.centre, x.denominator))
+        assert nearest is not None
+        return nearest
 
 
 FLOAT64 = Format(width=64, precision=53)
@@ -89,3 +86,13 @@ def format_of(dtype: str) -> Format:
     if dtype == "float32":
         return FLOAT32
     raise ValueError(f"dtype must be 'float64' or 'float32', not {dtype!r}")
+
+
+def exactly(x: float | Fraction) -> Ball | None:
+    """The number as a ball of radius 0, or None for NaN."""
+    if type(x) is Fraction:
+        return Ball(x.numerator, x.denominator)
+    try:
+        return FLOAT64.decode(_UINT64.unpack(_DOUBLE.pack(x))[0])
+    except struct.error:
+        raise TypeError(f"expected a float, got {x!r}") from None

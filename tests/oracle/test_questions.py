@@ -58,6 +58,11 @@ def test_decimal_ties_go_to_even_unless_broken():
     assert oracle.digits("cauchy.cdf", -HUGE, -TINY, HUGE, digits=1) == Decimal("0.3")
 
 
+def test_rational_arguments_are_exact():
+    root3 = oracle.approximate("halfcauchy.ppf", Fraction(2, 3), 1.0, bits=300)
+    assert abs(root3**2 - 3) < Fraction(1, 2**296)
+
+
 def test_ten_thousand_digits():
     with mpmath.workdps(10_050):
         expected = mpmath.nstr(mpmath.log(2 * mpmath.pi), 10_000, strip_zeros=False)
