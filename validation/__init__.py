@@ -1,0 +1,1 @@
+"""Certify implementations against the reference, and make reference tables."""

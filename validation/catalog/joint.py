@@ -1,0 +1,219 @@
+"""The regions in which several arguments vary: loc and scale, or both ends of a change."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+from math import inf, nan, pi
+
+import numpy as np
+
+from cauchit_ref import cauchit
+
+from ..floats import Arguments, Floats, Mask
+from .draws import Draws
+from .region import MODERATE, Interval, Region, is_moderate, listed, span
+
+_ORDINARY = (2.0**-7, 2.0**7)
+
+
+def _moderate(draws: Draws) -> Interval:
+    bound = MODERATE[draws.dtype] / 2
+    return 1 / bound, bound
+
+
+def _anything(draws: Draws) -> Floats:
+    """Draw from every binade, and often from those at the two ends."""
+    info = draws.info
+    least, tiny, greatest = float(info.smallest_subnormal), float(info.tiny), float(info.max)
+    low, high = draws.magnitudes(least, 16 * tiny), draws.magnitudes(greatest / 8, greatest)
+    ends = np.where(draws.chance(0.5), low, high)
+    return np.where(draws.chance(0.3), ends, draws.magnitudes(least, greatest))
+
+
+def _nudge(draws: Draws) -> Floats:
+    """Draw factors that differ from 1 by anything from a rounding error to a sixteenth."""
+    return 1 + draws.signed(float(draws.info.eps) / 4, 2.0**-4)
+
+
+def _everything(args: Arguments) -> Mask:
+    return np.ones(len(args[0]), bool)
+
+
+def _is_ordinary(args: Arguments) -> Mask:
+    scale, size = args[-1], np.max(np.abs(args[1:] or args), axis=0)
+    return np.asarray(is_moderate(args) & (scale >= _ORDINARY[0]) & (size <= _ORDINARY[1]))
+
+
+def has_bad_parameters(parameters: Arguments) -> Mask:
+    """Say where (loc, scale), or a scale alone, is outside the domain."""
+    return np.asarray(~(np.all(np.isfinite(parameters), axis=0) & (parameters[-1] > 0)))
+
+
+def _graded(draw: Callable[[Draws, Callable[[], Floats]], list[Floats]]) -> list[Region]:
+    """Make three regions from a way to draw points, given a source of magnitudes."""
+    return [
+        Region(
+            "ordinary parameters",
+            "loc or scale may be ignored or misplaced",
+            lambda d: draw(d, lambda: d.magnitudes(*_ORDINARY)),
+            _is_ordinary,
+            standard=False,
+        ),
+        Region(
+            "wide parameters",
+            "x, loc and scale differ by many orders of magnitude",
+            lambda d: draw(d, lambda: d.magnitudes(*_moderate(d))),
+            is_moderate,
+            standard=False,
+        ),
+        Region(
+            "extreme parameters",
+            "x - loc, x/scale or scale^2 leaves the range of floats",
+            lambda d: draw(d, lambda: _anything(d)),
+            _everything,
+            standard=False,
+        ),
+    ]
+
+
+def _invalid(*rows: tuple[float, ...], first_parameter: int) -> Region:
+    reason = "scale must be positive and finite, and loc finite"
+    return replace(
+        listed("invalid parameters", reason, lambda f: rows, standard=False),
+        holds=lambda args: has_bad_parameters(args[first_parameter:]),
+    )
+
+
+_BAD_SCALES = (-1, 0, inf, nan)
+
+
+def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
+    """Return the regions of a function of (x, scale) if folded, or else of (x, loc, scale)."""
+
+    def draw(draws: Draws, magnitudes: Callable[[], Floats]) -> list[Floats]:
+        scale = magnitudes()
+        loc = np.where(draws.chance(1 if folded else 0.25), 0, draws.signs() * magnitudes())
+        if quantile:
+            tail = magnitudes()
+            tail = np.where(tail < 1, tail, 1 - draws.magnitudes(float(draws.info.eps), 0.5))
+            x = np.where(draws.chance(0.5), tail, draws.uniform())
+        else:
+            near = loc + scale * draws.signed(2.0**-20, 2.0**20)
+            usable = draws.chance(0.5) & (np.abs(near) <= draws.info.max)
+            x = np.where(usable, near, draws.signs() * magnitudes())
+        return [np.abs(x), scale] if folded else [x, loc, scale]
+
+    loc = () if folded else (-3.0,)
+    centre = sum(loc)
+    marks = (0, 0.25, 0.5, 0.75, 1) if quantile else (centre, centre + 2.5, centre - 2.5, inf, -inf)
+    bad = [(0.75, *loc, scale) for scale in _BAD_SCALES]
+    return (
+        listed(
+            "special parameters",
+            "endpoints and exact values, moved and stretched",
+            lambda f: [(x, *loc, 2.5) for x in (*marks, nan)],
+            standard=False,
+        ),
+        _invalid(*bad, *([] if folded else [(0.75, inf, 1), (0.75, nan, 1)]), first_parameter=1),
+        *_graded(draw),
+    )
+
+
+def logpdf_crossing(*, folded: bool) -> Region:
+    """Return the points at which the density is close to 1."""
+
+    def draw(draws: Draws) -> list[Floats]:
+        peak = (2 if folded else 1) / pi
+        scale = draws.magnitudes(2.0**-20, peak)
+        x = np.sqrt(scale * (peak - scale)) * _nudge(draws)
+        return [x, scale] if folded else [draws.signs() * x, np.zeros(draws.count), scale]
+
+    return Region("zero crossing", "the density is near 1: its logs cancel", draw, standard=False)
+
+
+def quantile_crossing(direction: int) -> Region:
+    """Return the points at which loc + direction * scale * link(p) is close to 0."""
+
+    def draw(draws: Draws) -> list[Floats]:
+        p, scale = draws.uniform().astype(draws.dtype), draws.magnitudes(*_ORDINARY)
+        offset = scale.astype(draws.dtype) * cauchit.link(p.astype(np.float64))
+        return [p, -direction * offset * _nudge(draws), scale]
+
+    return Region("zero crossing", "loc cancels scale*tan", draw, standard=False)
+
+
+def entropy_regions(root: float) -> tuple[Region, ...]:
+    """Return the regions of log(scale/root)."""
+    crossing = span(
+        "zero crossing",
+        "log(scale) cancels the constant",
+        lambda f: (f.eps * root / 2, root / 16),
+        (root, -1),
+        (root, 1),
+    )
+    return (
+        listed("special values", "the standard distribution", lambda f: [[1]]),
+        Region(
+            "everyday",
+            "scales of everyday size",
+            lambda d: [d.magnitudes(0.25, 16)],
+            standard=False,
+        ),
+        _invalid(*((scale,) for scale in _BAD_SCALES), first_parameter=0),
+        replace(crossing, standard=False),
+        *_graded(lambda draws, magnitudes: [magnitudes()]),
+    )
+
+
+def _close_pair(draws: Draws) -> list[Floats]:
+    eta = draws.signed(2.0**-20, 2.0**20)
+    return [eta, eta * _nudge(draws)]
+
+
+def _one_tail(draws: Draws) -> list[Floats]:
+    sign = draws.signs()
+    return [sign * draws.magnitudes(4, _moderate(draws)[1]) for _ in range(2)]
+
+
+def _right_angle(draws: Draws) -> list[Floats]:
+    eta = draws.signed(2.0**-20, 2.0**20)
+    return [eta, -_nudge(draws) / eta]
+
+
+CHANGE = (
+    listed(
+        "special values",
+        "zeros, infinities, NaN and exact values",
+        lambda f: [*product((-1, 1, 0, -inf, inf), repeat=2), (nan, 1), (1, nan)],
+    ),
+    Region(
+        "everyday",
+        "two standard Cauchy samples",
+        lambda d: [cauchit.link(d.uniform()), cauchit.link(d.uniform())],
+    ),
+    Region(
+        "close pair",
+        "F(eta1) - F(eta0) cancels",
+        _close_pair,
+        lambda args: is_moderate(args) & (np.abs(args[1] - args[0]) <= np.abs(args[0]) / 16),
+    ),
+    Region(
+        "one tail",
+        "both probabilities are near 0, or both near 1",
+        _one_tail,
+        lambda args: is_moderate(args) & ((np.minimum(*args) >= 4) | (np.maximum(*args) <= -4)),
+    ),
+    Region("near 1/2", "1 + eta0*eta1 changes sign", _right_angle),
+    Region(
+        "wide pair",
+        "the predictors differ by many orders of magnitude",
+        lambda d: [d.signed(*_moderate(d)), d.signed(*_moderate(d))],
+        is_moderate,
+    ),
+    Region(
+        "extreme pair",
+        "eta0*eta1 overflows, or the change underflows",
+        lambda d: [d.signs() * _anything(d), d.signs() * _anything(d)],
+        _everything,
+    ),
+)

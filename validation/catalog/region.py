@@ -1,0 +1,152 @@
+"""A named set of inputs, and the ways to make one."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..floats import Arguments, Floats, Mask
+from .draws import Draws
+
+Info = np.finfo[Any]
+Interval = tuple[float, float]
+
+MODERATE = {"float64": 1e100, "float32": 1e12}
+"""Magnitudes between the reciprocal of this and this are moderate, and so is zero."""
+
+# With 32 points to a binade, no tenth of a binade in 1e-30..1e30 can fall between two of them.
+_DENSE = (2.0**-100, 2.0**100)
+_POINTS_PER_DENSE_BINADE = 32
+_SMALLEST_SIZE = 512
+
+
+def _nothing(args: Arguments) -> Mask:
+    return np.zeros(len(args[0]), bool)
+
+
+@dataclass(frozen=True)
+class Region:
+    """Inputs that are hard, or common, for one reason."""
+
+    name: str
+    reason: str
+    draw: Callable[[Draws], Sequence[Floats]]
+    holds: Callable[[Arguments], Mask] = _nothing
+    """Which of some points belong here. A region that only samples others claims none."""
+    size: Callable[[Info], int] = lambda info: 2 * _SMALLEST_SIZE
+    """How many points cover the region."""
+    standard: bool = True
+    """Whether all its points have loc 0 and scale 1."""
+    listed: bool = False
+    """Whether it is a short list of points, which no seed changes."""
+
+    def points(self, dtype: str, count: int | None = None, seed: int = 0) -> Arguments:
+        """Return all arguments of `count` seeded points; by default, the fixed points.
+
+        A listed region has no more points than its list.
+        """
+        count = self.size(np.finfo(dtype)) if count is None else count
+        with np.errstate(all="ignore"):
+            columns = self.draw(Draws(f"{self.name} {dtype} {seed}", count, dtype))
+            return tuple(column[:count].astype(dtype) for column in columns)
+
+    def at_standard(self, *parameters: float) -> "Region":
+        """Extend a region of x alone to a function that has these standard parameters."""
+
+        def draw(draws: Draws) -> list[Floats]:
+            (x,) = self.draw(draws)
+            return [x, *(np.full(len(x), value) for value in parameters)]
+
+        def holds(args: Arguments) -> Mask:
+            inside = self.holds(args[:1])
+            for arg, value in zip(args[1:], parameters, strict=True):
+                inside = inside & (arg == value)
+            return inside
+
+        return replace(self, draw=draw, holds=holds)
+
+
+def is_moderate(args: Arguments) -> Mask:
+    """Say which points have only moderate arguments."""
+    bound = MODERATE[args[0].dtype.name]
+    sizes = map(np.abs, args)
+    return np.asarray(
+        np.logical_and.reduce(
+            [(size == 0) | (size >= 1 / bound) & (size <= bound) for size in sizes]
+        )
+    )
+
+
+def listed(
+    name: str,
+    reason: str,
+    rows: Callable[[Info], Sequence[Sequence[float]]],
+    *,
+    standard: bool = True,
+) -> Region:
+    """Make a region of a few chosen points."""
+
+    def columns(info: Info) -> list[Floats]:
+        return list(np.array(rows(info), np.float64).T)
+
+    def holds(args: Arguments) -> Mask:
+        inside = _nothing(args)
+        for row in rows(np.finfo(args[0].dtype)):
+            pairs = zip(args, row, strict=True)
+            inside |= np.all([np.isnan(a) if math.isnan(v) else a == v for a, v in pairs], axis=0)
+        return inside
+
+    return Region(
+        name,
+        reason,
+        lambda draws: columns(draws.info),
+        holds,
+        lambda info: len(rows(info)),
+        standard,
+        listed=True,
+    )
+
+
+def span(
+    name: str,
+    reason: str,
+    distances: Callable[[Info], Interval],
+    *sides: tuple[float, int],
+) -> Region:
+    """Make a region of x that sweeps every binade of the distance from some anchors.
+
+    Each side is an anchor and a direction: (0, -1) is the negative axis, (1, -1) is below 1.
+    """
+
+    def stretches(info: Info) -> list[tuple[float, float, float]]:
+        """Cut the distances where the density of points changes, and weigh each part."""
+        low, high = map(float, distances(info))
+        cuts = [low, *(cut for cut in _DENSE if low < cut < high), high]
+        return [
+            (a, b, binades * (_POINTS_PER_DENSE_BINADE if _DENSE[0] <= a < _DENSE[1] else 1))
+            for a, b in pairwise(cuts)
+            for binades in [max(math.frexp(b)[1] - math.frexp(a)[1], 1)]
+        ]
+
+    def weight(info: Info) -> float:
+        return len(sides) * sum(weight for _, _, weight in stretches(info))
+
+    def draw(draws: Draws) -> list[Floats]:
+        parts, total, covered, drawn = [], weight(draws.info), 0.0, 0
+        for anchor, direction in sides:
+            for low, high, share in stretches(draws.info):
+                covered += share
+                count = round(draws.count * covered / total) - drawn
+                parts.append(anchor + direction * draws.sweep(low, high, count))
+                drawn += count
+        return [np.concatenate(parts)]
+
+    def holds(args: Arguments) -> Mask:
+        low, high = map(float, distances(np.finfo(args[0].dtype)))
+        offsets = [direction * (args[0] - anchor) for anchor, direction in sides]
+        return np.asarray(np.any([(low <= d) & (d <= high) for d in offsets], axis=0))
+
+    return Region(name, reason, draw, holds, lambda info: max(int(weight(info)), _SMALLEST_SIZE))

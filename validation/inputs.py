@@ -1,0 +1,34 @@
+"""Which functions and dtypes a run covers, and their fixed points as a CSV file."""
+
+from collections.abc import Iterable
+from typing import TextIO
+
+from .catalog import CATALOG, Function, lookup
+from .errors import NoVerdictError
+from .floats import DTYPES
+from .spelling import spell
+
+COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
+
+Subject = tuple[Function, str]
+"""A function and a dtype."""
+
+
+def choose(names: Iterable[str] | str | None, dtype: str | None) -> list[Subject]:
+    """Return the named functions in the given dtype. None means all."""
+    if dtype not in (None, *DTYPES):
+        raise NoVerdictError(f"dtype must be 'float64' or 'float32', not {dtype!r}")
+    names = [names] if isinstance(names, str) else CATALOG if names is None else names
+    functions = map(lookup, dict.fromkeys(names))
+    return [(function, each) for function in functions for each in DTYPES if dtype in (None, each)]
+
+
+def write_csv(subjects: Iterable[Subject], file: TextIO) -> None:
+    """Write the fixed points of every region, with the value column empty."""
+    file.write(",".join(COLUMNS) + "\n")
+    for function, dtype in subjects:
+        cells = ("{}" if column in function.columns else "" for column in COLUMNS[2:])
+        row = ",".join([function.name, dtype, *cells]) + "\n"
+        for region in function.regions:
+            columns = (map(spell, arg.tolist()) for arg in region.points(dtype))
+            file.write("".join(map(row.format, *columns)))

@@ -1,0 +1,88 @@
+"""How numbers are written and read in files, in the line protocol and on the command line."""
+
+import math
+import re
+from decimal import Decimal
+
+import numpy as np
+
+_DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|nan)", re.I | re.A)
+_HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
+_WORDS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
+
+
+def spell(value: float) -> str:
+    """Write a number in the one way that C, JavaScript, R, Java and Rust all read exactly.
+
+    >>> spell(0.1), spell(2.5), spell(-math.inf)
+    ('0.10000000000000001', '2.5', '-Infinity')
+    """
+    text = f"{value:.17g}"
+    return _WORDS.get(text, text)
+
+
+def spell_hex(value: float) -> str:
+    """Write a number as a hexadecimal float, without trailing zeros.
+
+    >>> spell_hex(2.5), spell_hex(math.nan)
+    ('0x1.4p+1', 'NaN')
+    """
+    text = float(value).hex()
+    return _WORDS.get(text, re.sub(r"\.?0*p", "p", text))
+
+
+def parse(text: str, dtype: str = "float64") -> float:
+    """Read a decimal or hexadecimal number, an infinity or NaN, rounded to `dtype`.
+
+    >>> parse("0x1.4p+1"), parse("-Inf"), parse("0.1", "float32")
+    (2.5, -inf, 0.10000000149011612)
+    """
+    text = text.strip()
+    if _DECIMAL.fullmatch(text):
+        value = float(text)
+    elif _HEX.fullmatch(text):
+        try:
+            value = float.fromhex(text)
+        except OverflowError:
+            value = -math.inf if text.startswith("-") else math.inf
+    else:
+        raise ValueError(f"{excerpt(text)} is not a number")
+    if dtype == "float64":
+        return value
+    if (math.frexp(value)[0] * 2**25).is_integer() and value:
+        # Perhaps a float32 tie that only the first rounding made: step towards the text.
+        side = _side(text, value)
+        value = math.nextafter(value, side * math.inf) if side else value
+    with np.errstate(over="ignore"):
+        return float(np.float32(value))
+
+
+def is_exact(text: str, value: float) -> bool:
+    """Say whether `value`, which was parsed from `text`, needed no rounding.
+
+    >>> is_exact("0.5", 0.5), is_exact("0.1", 0.1)
+    (True, False)
+    """
+    return math.isnan(value) or _side(text.strip(), value) == 0
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """Quote the start of someone else's text for an error message."""
+    return repr(text if len(text) <= length else text[:length] + "...")
+
+
+def _side(text: str, value: float) -> int:
+    """Return the sign of the number that `text` spells, minus `value`."""
+    if not _HEX.fullmatch(text):
+        return int(Decimal(text).compare(Decimal(value)))
+    if math.isinf(value):
+        return -1 if value > 0 else 1
+    digits, _, power = text.lower().partition("p")
+    whole, _, fraction = digits.partition(".")
+    written = int(f"{whole}{fraction}", 16)
+    if not value:
+        return (written > 0) - (written < 0)
+    numerator, denominator = value.as_integer_ratio()
+    shift = int(power or 0) - 4 * len(fraction)
+    difference = (written * denominator << max(shift, 0)) - (numerator << max(-shift, 0))
+    return (difference > 0) - (difference < 0)
