@@ -1,4 +1,61 @@
-from setuptools import find_packages, setup
+"""Build the kernels: one source, compiled once for each instruction set."""
+
+import os
+import sysconfig
+from glob import glob
+
+import numpy as np
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+
+KERNELS = "cauchit_ref/_kernels"
+# CAUCHIT_REF_CHECKED=1 builds with bounds checks, AddressSanitizer and UBSan.
+CHECKED = os.environ.get("CAUCHIT_REF_CHECKED") == "1"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"] * CHECKED
+
+# These follow the user's CFLAGS and so override them. The linker gets them too: given fast-math,
+# it adds start-up code that makes the whole process flush subnormals.
+STRICT = ["-O1" if CHECKED else "-O3", "-fno-fast-math", "-fno-unsafe-math-optimizations"]
+ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv", "-g0"]
+# The loops vectorise only if every step in them is inlined.
+INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+
+BUILDS = {"baseline": INLINE, "probe": ["-O1"]}
+if sysconfig.get_platform().endswith("x86_64"):
+    BUILDS["avx2"] = [*INLINE, "-mavx2", "-mfma"]
+    BUILDS["avx512"] = [
+        *BUILDS["avx2"],
+        *["-mavx512f", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"],
+    ]
+
+
+def extension(name: str, flags: list[str]) -> Extension:
+    return Extension(
+        f"cauchit_ref._kernels.{name}",
+        [f"{KERNELS}/{name}.pyx"],
+        depends=glob(f"{KERNELS}/*.px[di]"),
+        include_dirs=[np.get_include()],
+        define_macros=[
+            ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
+            ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
+        ],
+        libraries=["m"],
+        extra_compile_args=[*STRICT, *ARITHMETIC, *flags, *SANITIZERS],
+        extra_link_args=[*STRICT, *SANITIZERS],
+    )
+
+
+class BuildKernels(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or True
+
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc":
+            raise SystemExit("cauchit_ref's kernels need GCC or Clang")
+        super().build_extensions()
+
 
 setup(
     packages=[
@@ -6,4 +63,19 @@ setup(
         *(f"cauchit_ref.{name}" for name in find_packages(include=["validation*"])),
     ],
     package_dir={"cauchit_ref": "cauchit_ref", "cauchit_ref.validation": "validation"},
+    ext_modules=cythonize(
+        [
+            *(extension(name, flags) for name, flags in BUILDS.items()),
+            *(extension(name, []) for name in ["block", "cpu", "driver", "ufuncs"]),
+        ],
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    ),
+    cmdclass={"build_ext": BuildKernels},
 )

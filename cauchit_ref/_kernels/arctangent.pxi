@@ -1,0 +1,82 @@
+# Core: offset + atan(z)/π, where the offset is ½, or 0 with z ≥ 0.
+#
+# Pick a direction (c, s) near that of (z, 1), with |c| + s = 1 and both multiples of 1/256. Then
+#
+#     atan z = atan(c/s) + atan t,    t = (z·s − c) / (z·c + s),
+#
+# with |t| ≤ 2⁻⁸, falling to 2⁻⁹ in the cells at 0 and ±∞. There c or s is zero, so a small result
+# keeps its relative accuracy. The table holds ½ + atan(c/s)/π for c from −1 to 1; its entry at
+# c − 1 is atan(c/s)/π. The float32 tier takes multiples of ½, where atan(c/s)/π is just c/2.
+
+cdef struct Arctangents:
+    Lanes t
+    double c[BLOCK_SIZE]
+    Cells cells
+
+
+cdef inline double arctangent_error(Number tier) noexcept nogil:
+    """A bound on the error, relative to the result and (up to 2⁻¹⁰³) to 1 minus the result.
+
+    Neither of those is smaller than 0.99·|t|/π, and the error of z is not amplified. u = 2⁻⁵³.
+
+    double  the polynomial, 2⁻⁴⁰·¹, and a dozen roundings
+    Pair    the terms beyond t/π are at most w = 2⁻¹⁸/3 of the result, as in the outermost cells:
+              their coefficient, t², two Horner steps, the last sum, adding the bound   6·u·w
+              the truncated series                                                      2⁻⁷⁵
+              t.lo ≤ 2⁻⁵⁰·π·result, times the t⁴ that its factor 1 − t² leaves out      2⁻⁸²
+            in all 2⁻⁶⁹·⁹
+    Wide    z·s − c, 2⁻¹⁰¹; the quotient and the series, 2⁻⁹⁹; the table, 2⁻¹⁰⁷ absolute, which
+            is 2⁻⁹⁶·³ of the distance from 1 in the last cell but one
+    """
+    return by_tier(tier, 2.0**-38, 2.0**-68, 2.0**-94)
+
+
+cdef inline void reduce_arctangent(
+    Arctangents* lanes, Py_ssize_t i, Number z, double offset
+) noexcept nogil:
+    cdef double size = fabs(leading(z))
+    cdef double s, c
+    if Number is double:
+        s = 0.5 if size > TAN_EIGHTH_PI else 1.0
+        s = 0.0 if size > 1 / TAN_EIGHTH_PI else s
+    else:
+        # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
+        s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER
+    c = copysign(1 - s, leading(z))
+
+    cdef Pair product, denominator
+    if Number is Pair:
+        # Both cancellations are exact: z·s − c by Sterbenz's lemma, and s − (z·c + s) because
+        # s is zero or a multiple of the sum's last place.
+        product = multiply(z, s)
+        denominator = two_fma(z.hi, c, s)
+        denominator.lo = plus_product(denominator.lo, z.lo, c)
+        put(&lanes.t, i, pair_quotient(Pair(product.hi - c, product.lo), denominator))
+    else:
+        put(&lanes.t, i, divide(add(multiply(z, s), -c), add(multiply(z, c), s)))
+
+    cdef double position = at_least(c + (ARCTAN_SHIFTER + 2 * offset), ARCTAN_SHIFTER)
+    if Number is double:
+        lanes.c[i] = c
+    else:
+        lanes.cells.index[i] = bits_of(position) - bits_of(ARCTAN_SHIFTER)
+
+
+cdef inline Number arctangent(
+    const Arctangents* lanes, Py_ssize_t i, double offset, double minus, Number tier
+) noexcept nogil:
+    """The result less `minus`, which is taken from the cell's entry before t is added."""
+    cdef Number t = get(&lanes.t, i, tier)
+    cdef Pair entry, total
+    cdef double square, rest
+    if Number is double:
+        return fma(t, arctan_single(t * t), fma(lanes.c[i], 0.5, offset - minus))
+    else:
+        entry = Pair(lanes.cells.entry[i].hi - minus, lanes.cells.entry[i].lo)
+        if Number is Pair:
+            total = two_fma(t.hi, inverse_pi().hi, entry.hi)
+            square = t.hi * t.hi
+            rest = fma(t.lo, fma(square, -inverse_pi().hi, inverse_pi().hi), total.lo + entry.lo)
+            return Pair(total.hi, fma(t.hi, arctan_double(square), rest))
+        else:
+            return add(multiply(t, arctan_accurate(in_units(multiply(t, t), 0))), entry)

@@ -1,0 +1,1 @@
+"""Makes the `Formula` of block.pxd a Python enum as well."""

@@ -1,0 +1,76 @@
+# Core: Q(a) = tan(π(a − ½)) at a = origin + slope·p, the standard Cauchy quantile;
+# the slope is ±1 or ±½.
+#
+# Split a = k/512 + r exactly, with |r| ≤ 2⁻¹⁰. The table holds T, the double nearest Q(k/512),
+# and the angle δ by which T overshoots, so that T itself is exact and
+#
+#     Q(a) = (T + τ) / (1 − T·τ),    τ = tan(πr − δ).
+#
+# At the pole T is just very large, which turns the formula into −1/τ. The float32 tier divides
+# the poles out instead: Q(a) = v·P(v²) / (a·(1 − a)) with v = a − ½ and a smooth P.
+
+cdef struct Tangents:
+    Lanes r  # in the float32 tier, the finished quantile
+    Cells cells
+
+cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
+
+
+cdef inline double tangent_error(Number tier) noexcept nogil:
+    """A bound on the relative error.
+
+    That of τ is largest, and counts 1.01 times, at the edges of the cells at 0, ½ and 1.
+    Elsewhere |T·τ| < ½ and |τ| < |T|/2, so nothing cancels. u = 2⁻⁵³.
+
+    double  the polynomial, 2⁻³⁹·⁶, and a dozen roundings
+    Pair    the terms beyond πr are at most w = (π·2⁻¹⁰)²/3 = 2⁻¹⁸·³ of τ:
+              their coefficient, r², two Horner steps, the product by r, τ.lo   6·u·w
+              δ ≤ u·|T|/(1 + T²) is left out of them                            3·u·w
+              the polynomial                                                    2⁻⁷²
+            in all 2⁻⁶⁸·⁰
+    Wide    the angle and the series, 2⁻¹⁰¹; two sums and the quotient, 2⁻¹⁰⁰
+    """
+    return by_tier(tier, 2.0**-38, 2.0**-67, 2.0**-96)
+
+
+cdef inline void reduce_tangent(
+    Tangents* lanes, Py_ssize_t i, double p, double origin, double slope, Number tier
+) noexcept nogil:
+    cdef double v, poles, shifted, nearest
+    if Number is not Wide:
+        p = p if fma(-p, p, p) >= SMALLEST_FAST_LEVEL else NAN
+    if Number is double:
+        v = fma(p, slope, origin - 0.5)
+        poles = fma(p, slope, origin) * fma(p, -slope, 1 - origin)
+        put(&lanes.r, i, v * tan_single(v * v) / poles)
+    else:
+        shifted = fma(p, slope, TAN_SHIFTER + origin)
+        nearest = (shifted - (TAN_SHIFTER + origin)) / slope
+        lanes.cells.index[i] = bits_of(shifted) % TAN_STEPS
+        put(&lanes.r, i, scaled(promote(p - nearest, tier), slope))
+
+
+cdef inline Number tangent(const Tangents* lanes, Py_ssize_t i, Number tier) noexcept nogil:
+    cdef Number r = get(&lanes.r, i, tier)
+    cdef double nearest, overshoot, rest
+    cdef Pair numerator, denominator
+    cdef Number tau, angle, base
+    if Number is double:
+        return r
+    else:
+        nearest, overshoot = lanes.cells.entry[i].hi, lanes.cells.entry[i].lo
+        if Number is Pair:
+            rest = fma(r.hi, tan_double(r.hi * r.hi), -overshoot)
+            tau.hi = fma(r.hi, pi().hi, rest)
+            tau.lo = fma(r.hi, pi().hi, -tau.hi) + rest
+            numerator = fast_two_sum(nearest, tau.hi)
+            denominator = two_fma(-nearest, tau.hi, 1)
+            return pair_quotient(
+                Pair(numerator.hi, numerator.lo + tau.lo),
+                Pair(denominator.hi, fma(-nearest, tau.lo, denominator.lo)),
+            )
+        else:
+            angle = add(multiply(r, pi()), -overshoot)
+            tau = multiply(angle, tan_accurate(in_units(multiply(angle, angle), 0)))
+            base = promote(INFINITY if nearest == TAN_AT_POLE else nearest, tier)
+            return divide(add(tau, base), add(scaled(multiply(tau, base), -1.0), 1.0))

@@ -1,0 +1,90 @@
+"""Share a long array among threads.
+
+The threads last for one call. That costs some 50 µs each, and leaves nothing to hang after a fork.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+from collections import deque
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from .driver import Kernel
+
+ELEMENTS_PER_THREAD = 1 << 18  # at least, to repay starting it
+LONGEST_PIECE = 1 << 20  # Ctrl-C is noticed between pieces
+
+
+def requested_threads() -> int | None:
+    """The number that the environment asks for, if any."""
+    if ours := os.environ.get("CAUCHIT_REF_NUM_THREADS", "").strip():
+        if not ours.isdecimal() or int(ours) < 1:
+            raise ValueError(f"CAUCHIT_REF_NUM_THREADS is {ours!r}; set it to a positive integer")
+        return int(ours)
+    # This one is other libraries' too: it may list nested levels, and is not ours to refuse.
+    outermost = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return (int(outermost) or None) if outermost.isdecimal() else None
+
+
+REQUESTED_THREADS = requested_threads()
+
+
+def thread_limit() -> int:
+    if REQUESTED_THREADS:
+        return REQUESTED_THREADS
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def is_shifted(argument: NDArray[Any], out: NDArray[Any]) -> bool:
+    """NumPy lets the output trail an input in the same memory, which is safe only in order."""
+    if not np.may_share_memory(argument, out):
+        return False
+    return argument.strides != out.strides or argument.ctypes.data != out.ctypes.data
+
+
+def evaluate_in_pieces(kernel: Kernel, out: NDArray[Any], arguments: list[NDArray[Any]]) -> bool:
+    """Fill `out`, and say whether any argument was outside the domain."""
+    threads = max(1, min(thread_limit(), len(out) // ELEMENTS_PER_THREAD))
+    if threads > 1 and any(is_shifted(argument, out) for argument in arguments):
+        threads = 1
+    length = LONGEST_PIECE if threads == 1 else min(LONGEST_PIECE, len(out) // (4 * threads))
+    pieces = deque(slice(start, start + length) for start in range(0, len(out), length))
+    invalid: list[bool] = []
+    failures: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    piece = pieces.popleft()
+                except IndexError:
+                    return
+                invalid.append(kernel.evaluate(out[piece], [array[piece] for array in arguments]))
+        except BaseException as failure:
+            pieces.clear()
+            failures.append(failure)
+
+    workers = [threading.Thread(target=work) for _ in range(threads - 1)]
+    try:
+        with contextlib.suppress(RuntimeError):  # no more threads to be had: fewer do the work
+            for worker in workers:
+                worker.start()
+        work()
+    finally:
+        pieces.clear()
+        for worker in workers:
+            while worker.is_alive():  # the arrays borrow NumPy's memory, so outwait even Ctrl-C
+                try:
+                    worker.join()
+                except KeyboardInterrupt as interrupt:
+                    failures.append(interrupt)
+    if failures:
+        raise failures[0]
+    return any(invalid)

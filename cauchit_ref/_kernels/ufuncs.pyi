@@ -1,0 +1,11 @@
+from typing import Any
+
+import numpy as np
+
+from .driver import Kernel
+
+class Function:
+    kernel: Kernel
+    ufunc: np.ufunc
+    def __init__(self, kernel: Kernel) -> None: ...
+    def __call__(self, *arguments: object) -> Any: ...

@@ -1,0 +1,224 @@
+"""The kernels as NumPy ufuncs, with a short cut for the commonest calls."""
+
+cimport numpy as cnp
+from cpython.object cimport PyObject
+from cpython.pycapsule cimport PyCapsule_New
+from cpython.ref cimport Py_INCREF
+from libc.string cimport memset
+
+from .driver cimport FE_INVALID, OUT, Job, Kernel, Stream, feraiseexcept, propagate_pending_error
+
+import numpy as np
+
+from .threads import evaluate_in_pieces
+
+cdef extern from "numpy/ufuncobject.h":
+    int PyUFunc_AddPromoter(object ufunc, object dtypes, object promoter) except -1
+    int PyUFunc_GiveFloatingpointErrors(const char* name, int errors) except -1
+    int NPY_FPE_INVALID
+
+    ctypedef struct PyUFuncObject:
+        const char* name
+        int nin
+
+cdef extern from "numpy/arrayobject.h":
+    ctypedef struct PyArray_DTypeMeta:
+        int type_num
+
+    PyArray_DTypeMeta PyArray_PyLongDType, PyArray_PyFloatDType
+    PyArray_DTypeMeta PyArray_FloatDType, PyArray_DoubleDType
+
+cdef extern from "numpy/arrayscalars.h":
+    ctypedef struct PyDoubleScalarObject:
+        double obval
+
+cnp.import_array()
+cnp.import_umath()
+
+cdef enum:
+    # From here on, making memoryviews costs under 5% of the work.
+    LONG_CHUNK = 1 << 18
+
+cdef type float64 = np.float64
+
+
+cdef class Function:
+    """Called with a kernel's arguments in order and then `out`, it behaves as its ufunc does."""
+
+    cdef readonly Kernel kernel
+    cdef readonly object ufunc
+    cdef bytes ufunc_name
+    cdef cnp.PyUFuncGenericFunction loops[2]
+    cdef void* loop_data[2]
+    cdef bytes types
+
+    def __init__(self, Kernel kernel):
+        self.kernel, self.ufunc_name = kernel, kernel.name.replace(".", "_").encode()
+        self.loops[0] = <cnp.PyUFuncGenericFunction>float_loop
+        self.loops[1] = <cnp.PyUFuncGenericFunction>double_loop
+        self.loop_data[0] = self.loop_data[1] = <void*>kernel
+        width = kernel.arity + 1
+        self.types = bytes([cnp.NPY_FLOAT] * width + [cnp.NPY_DOUBLE] * width)
+        self.ufunc = cnp.PyUFunc_FromFuncAndData(
+            self.loops, self.loop_data, self.types, 2, kernel.arity, 1,
+            cnp.PyUFunc_None, self.ufunc_name, NULL, 0,
+        )
+        Py_INCREF(self)  # the ufunc points into this object for as long as the process lives
+        promoter = PyCapsule_New(<void*>promote, "numpy._ufunc_promoter", NULL)
+        PyUFunc_AddPromoter(self.ufunc, (np.dtype,) * kernel.arity + (None,), promoter)
+
+    def __call__(self, *arguments):
+        out = arguments[self.kernel.arity]
+        if out is None:
+            result = self.call_directly(arguments)
+            if result is not None:
+                return result
+        inputs = [
+            from_sequence(argument) if isinstance(argument, (list, tuple)) else argument
+            for argument in arguments[:self.kernel.arity]
+        ]
+        return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
+
+    cdef object call_directly(self, tuple arguments):
+        """Serve Python numbers, after at most one short contiguous array; else return None.
+
+        NumPy takes a microsecond to find out that there is nothing to broadcast or cast.
+        """
+        cdef double doubles[3]
+        cdef float floats[3]
+        cdef Job job
+        cdef int k
+        cdef bint is_array = is_plain_array(arguments[0])
+        memset(&job, 0, sizeof(job))
+        job.single = is_array and cnp.PyArray_TYPE(arguments[0]) == cnp.NPY_FLOAT
+        for k in range(is_array, self.kernel.arity):
+            kind = type(arguments[k])
+            if not (kind is float or kind is int or (kind is float64 and not job.single)):
+                return None
+            doubles[k] = arguments[k]
+            if job.single:
+                floats[k] = <float>doubles[k]
+            job.streams[self.kernel.slots[k]].data = (
+                <char*>&floats[k] if job.single else <char*>&doubles[k]
+            )
+
+        if is_array:
+            array = <cnp.ndarray>arguments[0]
+            result = cnp.PyArray_EMPTY(array.ndim, array.shape, cnp.PyArray_TYPE(array), False)
+            job.count = cnp.PyArray_SIZE(array)
+            job.streams[self.kernel.slots[0]] = contiguous_stream(array)
+            job.streams[<int>OUT] = contiguous_stream(result)
+        else:
+            result = float64()
+            job.count = 1
+            job.streams[<int>OUT].data = <char*>&(<PyDoubleScalarObject*>result).obval
+
+        if job.count > 500:  # where NumPy too lets go of the GIL
+            with nogil:
+                k = self.kernel.run(&job)
+        else:
+            k = self.kernel.run(&job)
+        if k:
+            PyUFunc_GiveFloatingpointErrors(self.ufunc_name, NPY_FPE_INVALID)
+        return result
+
+
+cdef inline bint is_plain_array(array) noexcept:
+    return (
+        cnp.PyArray_CheckExact(array)
+        and cnp.PyArray_TYPE(array) in (cnp.NPY_FLOAT, cnp.NPY_DOUBLE)
+        and cnp.PyArray_ISCARRAY_RO(array)  # also aligned, and in native byte order
+        and cnp.PyArray_NDIM(array) > 0
+        and 0 < cnp.PyArray_SIZE(array) < LONG_CHUNK
+    )
+
+
+cdef inline Stream contiguous_stream(cnp.ndarray array) noexcept:
+    return Stream(cnp.PyArray_BYTES(array), cnp.PyArray_ITEMSIZE(array))
+
+
+cdef object from_sequence(sequence):
+    """A list of real numbers is float64, whatever kind they are."""
+    array = np.asarray(sequence)
+    if array.dtype == object and all([isinstance(item, (int, float)) for item in array.flat]):
+        return array.astype(float64)  # integers too large for NumPy's own
+    return array.astype(float64) if array.dtype.char in "ef" else array
+
+
+cdef int promote(
+    PyUFuncObject* ufunc, PyArray_DTypeMeta** given, PyArray_DTypeMeta** signature,
+    PyArray_DTypeMeta** chosen,
+) except -1:
+    """float32 if every typed argument is float32 or float16, and otherwise float64."""
+    cdef bint narrow = False, wide = False
+    cdef PyArray_DTypeMeta* dtype
+    cdef int k
+    for dtype in given[:ufunc.nin]:
+        if dtype == NULL or dtype == &PyArray_PyLongDType or dtype == &PyArray_PyFloatDType:
+            continue
+        if dtype.type_num in (cnp.NPY_FLOAT16, cnp.NPY_FLOAT):
+            narrow = True
+        elif cnp.NPY_BOOL <= dtype.type_num <= cnp.NPY_DOUBLE:
+            wide = True
+        else:
+            name = ufunc.name.decode().replace("_", ".", 1)
+            raise TypeError(
+                f"{name} takes real numbers no wider than float64, not "
+                f"{(<object>dtype).type.__name__}; convert the argument first"
+            )
+    dtype = &PyArray_FloatDType if narrow and not wide else &PyArray_DoubleDType
+    for k in range(ufunc.nin + 1):
+        chosen[k] = dtype if signature[k] == NULL else signature[k]
+        Py_INCREF(<object><PyObject*>chosen[k])
+    return 0
+
+
+# NumPy looks for a pending exception after a loop, so the loops leave one as it is.
+ctypedef int (*UncheckedRun)(
+    Kernel, char**, cnp.npy_intp, const cnp.npy_intp*, bint
+) noexcept nogil
+
+
+cdef void float_loop(
+    char** data, const cnp.npy_intp* counts, const cnp.npy_intp* strides, void* kernel
+) noexcept nogil:
+    (<UncheckedRun>run_chunk)(<Kernel>kernel, data, counts[0], strides, True)
+
+
+cdef void double_loop(
+    char** data, const cnp.npy_intp* counts, const cnp.npy_intp* strides, void* kernel
+) noexcept nogil:
+    (<UncheckedRun>run_chunk)(<Kernel>kernel, data, counts[0], strides, False)
+
+
+cdef int run_chunk(
+    Kernel kernel, char** data, cnp.npy_intp count, const cnp.npy_intp* strides, bint single
+) except -1 nogil:
+    cdef Job job
+    cdef int k, invalid
+    if count >= LONG_CHUNK:
+        invalid = run_long_chunk(kernel, data, count, strides, single)
+    else:
+        memset(&job, 0, sizeof(job))
+        job.count, job.single = count, single
+        for k in range(kernel.arity):
+            job.streams[kernel.slots[k]] = Stream(data[k], strides[k])
+        job.streams[<int>OUT] = Stream(data[kernel.arity], strides[kernel.arity])
+        invalid = kernel.run(&job) if count else 0
+    if invalid:
+        feraiseexcept(FE_INVALID)
+    return 0
+
+
+cdef int run_long_chunk(
+    Kernel kernel, char** data, cnp.npy_intp count, const cnp.npy_intp* strides, bint single
+) except -1 with gil:
+    propagate_pending_error()
+    *arguments, out = [
+        cnp.PyArray_New(
+            np.ndarray, 1, &count, cnp.NPY_FLOAT if single else cnp.NPY_DOUBLE,
+            <cnp.npy_intp*>&strides[k], data[k], 0, cnp.NPY_ARRAY_WRITEABLE, None,
+        )
+        for k in range(kernel.arity + 1)
+    ]
+    return evaluate_in_pieces(kernel, out, arguments)

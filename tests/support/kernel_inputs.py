@@ -1,0 +1,144 @@
+"""Seeded arguments aimed at the kernels' own seams, and ways to call the kernels on them.
+
+Only integer and exactly rounded operations are used, so the arguments are the same everywhere.
+"""
+
+import zlib
+
+import numpy as np
+
+import cauchit_ref
+from cauchit_ref import _kernels
+
+NAMES = sorted(_kernels.FUNCTIONS)
+DTYPES = ["float64", "float32"]
+OF_PROBABILITY = ("link", "deriv", "deriv2", "ppf", "isf")
+
+
+def parameters(name):
+    module, function = name.split(".")
+    if module == "cauchit":
+        return ()
+    return ("loc", "scale") if module == "cauchy" and function != "entropy" else ("scale",)
+
+
+def call(name, *args, **options):
+    """The public function, with its arguments in order."""
+    module, function = name.split(".")
+    split = len(args) - len(parameters(name))
+    keywords = dict(zip(parameters(name), args[split:], strict=True))
+    return getattr(getattr(cauchit_ref, module), function)(*args[:split], **keywords, **options)
+
+
+def bits(values):
+    values = np.asarray(values)
+    return values.view(f"u{values.itemsize}")
+
+
+def assert_same_bits(got, expected, args=()):
+    got, expected = np.asarray(got), np.asarray(expected)
+    assert (got.dtype, got.shape) == (expected.dtype, expected.shape)
+    wrong = np.flatnonzero((bits(got) != bits(expected)) & ~(np.isnan(got) & np.isnan(expected)))
+    assert not len(wrong), [
+        (*(np.broadcast_to(arg, got.shape).flat[i] for arg in args), got.flat[i], expected.flat[i])
+        for i in wrong[:5]
+    ]
+
+
+class Draws:
+    def __init__(self, dtype, count, seed):
+        self.dtype, self.info, self.count = np.dtype(dtype), np.finfo(dtype), count
+        self.rng = np.random.RandomState(seed)  # its streams are frozen across NumPy versions
+
+    def uniform(self):
+        return self.rng.random_sample(self.count)
+
+    def integers(self, low, high):
+        return self.rng.randint(low, high + 1, self.count, dtype=np.int32)
+
+    def signed(self, x):
+        return x * self.pick([-1, 1])
+
+    def pick(self, values):
+        return np.array(values, float)[self.integers(0, len(values) - 1)]
+
+    def binades(self, low, high):
+        return np.ldexp(1 + self.uniform(), self.integers(low, high - 1))
+
+    def anywhere(self):
+        return self.binades(self.info.minexp - self.info.nmant, self.info.maxexp)
+
+    def extremes(self):
+        low, high = self.info.minexp, self.info.maxexp
+        return self.mix(self.binades(low - self.info.nmant, low + 4), self.binades(high - 4, high))
+
+    def around(self, x):
+        return x * (1 + self.signed(self.binades(-self.info.nmant - 3, -12)))
+
+    def mix(self, *kinds):
+        return np.choose(self.integers(0, len(kinds) - 1), kinds)
+
+    def cell_edges(self, steps):
+        """Halfway between multiples of 1/steps in (0, 1), often the outermost."""
+        cell = self.mix(self.integers(0, steps - 1), self.pick([0, 1, steps - 2, steps - 1]))
+        return self.around((cell + 0.5) / steps)
+
+    def real(self):
+        w = self.mix(self.uniform(), self.uniform(), self.cell_edges(256))
+        marks = self.pick([1, 2**0.5 - 1, 2**0.5 + 1, 511, 1 / 511, 2.0**23, 2.0**52])
+        special = self.pick([0, 1, np.inf, self.info.max, self.info.smallest_subnormal])
+        rare = self.mix(self.extremes(), self.around(marks), special)
+        return self.signed(
+            self.mix(w / (1 - w), w / (1 - w), self.binades(-70, 70), self.anywhere(), rare)
+        )
+
+    def probability(self):
+        marks = self.pick([0.25, 0.5, 0.75, 1])
+        tiny = self.binades(self.info.minexp - self.info.nmant, 0)
+        edges = self.mix(
+            self.cell_edges(512), self.cell_edges(256), 0.5 + self.signed(self.around(2.0**-10))
+        )
+        rare = self.mix(self.around(marks), self.around(marks), self.pick([0, 0.25, 0.5, 0.75, 1]))
+        return np.minimum(self.mix(self.uniform(), edges, self.binades(-70, 0), tiny, rare), 1)
+
+    def scale(self):
+        # The logarithm of a density or an entropy crosses zero at these.
+        crossings = self.around(self.pick([2, 1, 0.5, 0.25]) / np.pi)
+        rare = self.mix(self.extremes(), crossings, self.pick([1, 2, 0.5, 2.0**-150, 2.0**1000]))
+        scale = self.mix(self.binades(-4, 4), self.binades(-4, 4), self.anywhere(), rare)
+        return self.finite(np.maximum(scale, self.info.smallest_subnormal))
+
+    def finite(self, x):
+        return np.clip(x, -self.info.max, self.info.max).astype(self.dtype).astype(float)
+
+
+def sample(name, dtype, count, *, standard=False, seed=0):
+    """Arguments in order, all in the domain. If `standard`, loc and scale are Python 0 and 1."""
+    draws = Draws(dtype, count, zlib.crc32(f"{name} {dtype} {standard} {seed}".encode()))
+    function, names = name.split(".")[1], parameters(name)
+    with np.errstate(all="ignore"):
+        x = draws.probability() if function in OF_PROBABILITY else draws.real()
+        if function == "change":
+            return [
+                x.astype(dtype),
+                draws.mix(draws.real(), draws.around(x), draws.around(-1 / x), x, -x).astype(dtype),
+            ]
+        if function == "entropy":
+            return [draws.scale().astype(dtype)]
+        if standard or not names:
+            return [x.astype(dtype), *({"loc": 0.0, "scale": 1.0}[key] for key in names)]
+        scale = draws.scale()
+        loc = draws.finite(draws.mix(draws.real(), draws.signed(scale * draws.binades(-9, 9))))
+        if function not in OF_PROBABILITY:
+            x = draws.mix(x, x * scale + loc * ("loc" in names), x * scale + loc * ("loc" in names))
+        elif "loc" in names:
+            p = np.clip(x, 2.0**-40, 1 - 2.0**-20).astype(dtype)
+            crossing = -call(name, p, 0.0, 1.0) * scale
+            x, loc = np.where(draws.uniform() < 0.2, (p, draws.around(crossing)), (x, loc))
+        values = {"loc": draws.finite(loc), "scale": scale}
+        return [array.astype(dtype) for array in (x, *(values[key] for key in names))]
+
+
+def as_arrays(args):
+    """With scalars as arrays of stride 0, which the kernels treat as the scalars themselves."""
+    return [np.broadcast_to(np.asarray(arg, args[0].dtype), args[0].shape) for arg in args]
