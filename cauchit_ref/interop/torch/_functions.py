@@ -46,8 +46,8 @@ def _difference_term(x: Tensor, scale: Tensor) -> Tensor:
 
 def _score_by_scale(x: Tensor, scale: Tensor) -> Tensor:
     """Return −1/γ² − 2(x² − γ²)/r⁴, dividing last so that an overflow is not inf − inf."""
-    inside, balance = (x >= 0).to(x.dtype), _balance(x, scale)
-    return (balance * (balance - 1) - inside) / scale / scale
+    share = torch.atan2(x, scale).sin().square()  # x²/r²
+    return (1 - share * (6 - 4 * share)).masked_fill(x < 0, 0) / scale / scale
 
 
 def _standard_quantile(p: Tensor) -> Tensor:
