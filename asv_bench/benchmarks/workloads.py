@@ -18,6 +18,7 @@ FUNCTIONS = [
     *(f"{family}.{member}" for family in ("cauchy", "halfcauchy") for member in _DISTRIBUTION),
 ]
 DTYPES = ["float64", "float32"]
+LAYOUTS = ["loc", "scales", "strided"]
 
 
 def load(module: str, attribute: str) -> Any:
@@ -68,9 +69,15 @@ def full_of(values: list[float], name: str, dtype: str, size: int) -> Arrays:
     return tuple(rng.choice(values, size).astype(dtype) for _ in range(_arity(name)))
 
 
-def strided(arrays: Arrays) -> Arrays:
-    """Return the same numbers as every second element of longer arrays."""
-    return tuple(np.repeat(array, 2)[::2] for array in arrays)
+def laid_out(name: str, arrays: Arrays) -> dict[str, Callable[[], Any]]:
+    """Return the call in each of the `LAYOUTS` that the function allows."""
+    calls = {}
+    if not name.startswith("cauchit.") and not name.endswith(".entropy"):
+        if name.startswith("cauchy."):
+            calls["loc"] = bind(name, arrays, loc=0.3, scale=1.7)
+        scales = np.random.default_rng(0).uniform(0.5, 4, arrays[0].size)
+        calls["scales"] = bind(name, arrays, scale=scales.astype(arrays[0].dtype))
+    return calls | {"strided": bind(name, tuple(np.repeat(array, 2)[::2] for array in arrays))}
 
 
 def _takes_probability(name: str) -> bool:

@@ -49,13 +49,7 @@ def arrays(plan: Plan) -> Iterator[Timing]:
 def layouts(plan: Plan) -> Iterator[Timing]:
     for dtype, name, size in product(plan.dtypes, plan.functions, plan.sizes):
         plain = everyday(name, dtype, size)
-        calls = {OURS: bind(name, plain)}
-        if not name.startswith("cauchit.") and not name.endswith(".entropy"):
-            scales = np.random.default_rng(0).uniform(0.5, 4, size).astype(dtype)
-            if name.startswith("cauchy."):
-                calls["loc"] = bind(name, plain, loc=0.3, scale=1.7)
-            calls["scales"] = bind(name, plain, scale=scales)
-        calls["strided"] = bind(name, workloads.strided(plain))
+        calls = {OURS: bind(name, plain), **workloads.laid_out(name, plain)}
         yield Timing(name, dtype, size, race(calls, plan.rounds))
 
 
