@@ -23,7 +23,7 @@ def on_tensors(kernel: Callable[..., Any]) -> TensorFunction:
 
     def evaluate(*tensors: Tensor) -> Tensor:
         *values, scale = (tensor.numpy(force=True) for tensor in tensors)
-        with np.errstate(invalid="ignore"):  # torch returns NaN without a warning.
+        with np.errstate(all="ignore"):  # torch returns NaN and inf without a warning.
             result = kernel(*values, scale=scale)
         return torch.from_numpy(np.asarray(result)).to(tensors[0].device)
 

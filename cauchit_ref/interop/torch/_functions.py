@@ -10,27 +10,38 @@ neither and that vanish for x < 0:
 """
 
 from math import inf, pi
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ... import halfcauchy
 from ._autograd import TensorFunction, differentiable, on_tensors
 
-_pdf_kernel = on_tensors(halfcauchy.pdf)
+_Array = NDArray[Any]
 
 
-def _mirror_value(x: Tensor, scale: Tensor) -> Tensor:
-    # The kernel has no value where x is not a scale; the limit there is 0.
-    return _pdf_kernel(scale, x).masked_fill_((x <= 0) | (x == inf), 0)
+def _zeroed(values: _Array, where: _Array) -> _Array:
+    values = np.asarray(values)
+    np.copyto(values, 0, where=where)
+    return values
 
 
-def _balance_value(x: Tensor, scale: Tensor) -> Tensor:
+def _mirror_kernel(x: _Array, scale: _Array) -> _Array:
+    # The pdf has no value where x is not a scale; the limit there is 0.
+    return _zeroed(halfcauchy.pdf(scale, scale=x), (x <= 0) | (x == inf))
+
+
+def _balance_kernel(x: _Array, scale: _Array) -> _Array:
     """Work in units of max(x, γ), from x − γ, which is exact near the zero at x = γ."""
-    finite = x.clamp(0, torch.finfo(x.dtype).max)
-    gap = (finite - scale).div_(torch.maximum(finite, scale))
-    squares = gap.mul_(gap.abs().neg_().add_(2))  # x + γ = 2 − |x − γ|
-    return squares.div_(squares.abs().neg_().add_(2)).masked_fill_(x < 0, 0)  # and r² likewise
+    finite = np.minimum(x, np.finfo(x.dtype).max)
+    result = finite - scale
+    result /= np.maximum(finite, scale)
+    result *= 2 - abs(result)  # In these units x + γ = 2 − |x − γ|,
+    result /= 2 - abs(result)  # and r² = 2 − |x² − γ²|.
+    return _zeroed(result, x < 0)
 
 
 def _product_term(x: Tensor, scale: Tensor) -> Tensor:
@@ -55,21 +66,21 @@ def _standard_quantile(p: Tensor) -> Tensor:
 
 
 _pdf: TensorFunction = differentiable(
-    _pdf_kernel, lambda x, scale: -_product_term(x, scale), _difference_term
+    on_tensors(halfcauchy.pdf), lambda x, scale: -_product_term(x, scale), _difference_term
 )
 _mirror: TensorFunction = differentiable(
-    _mirror_value,
+    on_tensors(_mirror_kernel),
     lambda x, scale: -_difference_term(x, scale),
     lambda x, scale: -_product_term(x, scale),
 )
 _balance = differentiable(
-    _balance_value,
+    on_tensors(_balance_kernel),
     lambda x, scale: pi * scale * _product_term(x, scale),
     lambda x, scale: -pi * x * _product_term(x, scale),
 )
 # The derivative of log_prob in the scale.
 _score = differentiable(
-    lambda x, scale: _balance_value(x, scale).div_(scale),
+    on_tensors(lambda x, scale: _balance_kernel(x, scale) / scale),
     lambda x, scale: pi * _product_term(x, scale),
     _score_by_scale,
 )
