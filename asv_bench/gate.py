@@ -222,7 +222,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             MachineCollection.load(Machine.get_unique_machine_name())
         except UserError:  # Only then, because it overwrites a description.
-            _run_asv("machine", "--yes")
+            _run_asv("machine", "--yes", f"--config={suite.config}")
         return judge(suite, base, head, patterns, options.factor)
     except (NoVerdictError, OSError, UserError, re.error) as error:
         _say(f"no verdict: {error}")
