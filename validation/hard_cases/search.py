@@ -1,0 +1,58 @@
+"""A seeded search for near ties at loc 0 and scale 1, where only one float can be chosen."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from .problem import Point, Problem
+
+_WINDOW = 2**16
+_DEGREE = 7  # a window is up to 2^-7 of x in float32, and the next term is then about 2^-40 ULP
+
+
+def searched(problem: Problem, windows: int) -> Iterator[Point]:
+    """Yield the best of each of some random windows of 65,536 consecutive floats.
+
+    N points come about as near as 1/N of an ULP to a tie.
+    """
+    function = problem.function
+    for window in range(windows):
+        if function.arguments[0] == "p":
+            start = problem.draw(-10, -1)
+            start = problem.round(1 - Fraction(start) - Fraction(1, 16)) if window % 2 else start
+        else:
+            negative = window % 2 and function.variables and "half" not in function.name
+            start = problem.draw(-6, 10) * (-1 if negative else 1)
+        if function.name == "cauchit.change":
+            rest: Point = (problem.round(Fraction(start) * Fraction(17, 16)),)
+        else:
+            rest = problem.standard if function.variables else ()
+        yield best_in_window(problem, (start, *rest), 0)
+
+
+def best_in_window(problem: Problem, args: Point, index: int) -> Point:
+    """Raise one argument by the number of steps that brings the value nearest to a tie.
+
+    The value in ULP is interpolated by a polynomial in the steps. Where the window spans two
+    binades this picks a poor point, which the final ranking drops.
+    """
+
+    def raised(steps: list[int]) -> list[Point]:
+        return [(*args[:index], x, *args[index + 1 :]) for x in problem.floats(args[index], steps)]
+
+    nodes = [i * _WINDOW // _DEGREE for i in range(_DEGREE + 1)]
+    values = [problem.value(point) for point in raised(nodes)]
+    spacing = problem.spacing(values[0])
+    differences = [Fraction(round(value / spacing * 2**96), 2**96) for value in values]
+    for order in range(1, _DEGREE + 1):
+        for i in range(_DEGREE, order - 1, -1):
+            differences[i] = (differences[i] - differences[i - 1]) / (nodes[i] - nodes[i - order])
+    # Each factor of Newton's form is an integer, so whole ULPs can be dropped from every
+    # coefficient. What is left is small enough for doubles.
+    steps, ulps = np.arange(float(_WINDOW)), np.zeros(_WINDOW)
+    for node, difference in zip(nodes[::-1], differences[::-1], strict=True):
+        ulps *= steps - node
+        ulps += float(difference - round(difference))
+    best = int(np.argmin(np.abs(ulps - np.floor(ulps) - 0.5)))
+    return raised([best])[0]
