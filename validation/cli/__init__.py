@@ -12,7 +12,7 @@ import typer
 from cauchit_ref import __version__
 
 from ..errors import NoVerdictError
-from . import inputs
+from . import evaluate, inputs, listing, table
 
 app = typer.Typer(
     add_completion=False,
@@ -21,6 +21,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("inputs")(inputs.inputs)
+app.command("table")(table.table)
+app.command("eval", context_settings=evaluate.SETTINGS)(evaluate.evaluate)
+app.command("list")(listing.listing)
 
 
 def _show_version(asked: bool) -> None:

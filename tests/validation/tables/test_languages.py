@@ -1,0 +1,88 @@
+"""Each language's table is compiled without warnings and run by a driver in that language."""
+
+import functools
+import math
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from jinja2 import Template
+
+from cauchit_ref.validation import table
+from cauchit_ref.validation.spelling import parse
+
+WARNINGS = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
+# The format, the suffix of its tables, the driver, and the commands that run it.
+TOOLCHAINS = {
+    "gcc": ("c", "h", "main.c", [f"gcc -std=c99 {WARNINGS} main.c -lm -o main", "./main"]),
+    "clang": ("c", "h", "main.c", [f"clang -std=c11 {WARNINGS} main.c -lm -o main", "./main"]),
+    "g++": ("c", "h", "main.c", [f"g++ -x c++ {WARNINGS} main.c -o main", "./main"]),
+    "rustc": ("rust", "rs", "main.rs", ["rustc --edition 2021 -D warnings main.rs", "./main"]),
+    "python": ("python", "py", "main.py", ["python -S -W error main.py"]),
+    "node": ("js", "mjs", "main.mjs", ["node main.mjs"]),
+    "Rscript": ("r", "R", "main.R", ["Rscript --vanilla main.R"]),
+}
+NAMES = ["cauchy.cdf", "cauchit.link", "cauchit.change", "halfcauchy.logpdf"]
+TABLES = [table(name, dtype=dtype, n=200) for name in NAMES for dtype in ("float64", "float32")]
+COMPARISONS = {
+    ("float64", "1.0000000000000007", "1.0"): 3,
+    ("float64", "1.9999999999999996", "1.9999999999999998"): 1,
+    ("float64", "1.7976931348623155e308", "1.7976931348623157e308"): 1,
+    ("float64", "9.8813129168249309e-324", "-0.0"): 2,
+    ("float64", "0.0", "-1.4821969375237396e-323"): 3,
+    ("float64", "-0.0", "0.0"): 0,
+    ("float64", "NAN", "NAN"): 0,
+    ("float64", "NAN", "1.0"): math.inf,
+    ("float64", "1.0", "NAN"): math.inf,
+    ("float64", "INFINITY", "INFINITY"): 0,
+    ("float64", "-INFINITY", "INFINITY"): math.inf,
+    ("float64", "1.7976931348623157e308", "INFINITY"): math.inf,
+    ("float32", "-1.0000002384185791", "-1.0"): 2,
+    ("float32", "0.0", "2.8025969286496341e-45"): 2,
+}
+
+
+@functools.cache
+def source(reference, format):
+    return reference.render(format)
+
+
+@pytest.fixture(scope="module")
+def literals():
+    return [x.hex() for reference in TABLES for row in reference for x in (*row.args, row.value)]
+
+
+@pytest.mark.parametrize("tool", TOOLCHAINS)
+def test_language(tool, literals, tmp_path):
+    if tool != "python" and not shutil.which(tool):
+        pytest.skip(f"{tool} is not installed")
+    format, suffix, driver, commands = TOOLCHAINS[tool]
+    tables = []
+    for reference in TABLES:
+        stem = f"{reference.function.identifier}_{reference.dtype}"
+        (tmp_path / f"{stem}.{suffix}").write_text(source(reference, format), "ascii")
+        fields = [*reference.function.arguments, "expected"]
+        tables.append(SimpleNamespace(stem=stem, count=len(reference), fields=fields))
+    template = Template((Path(__file__).parent / "drivers" / f"{driver}.jinja").read_text())
+    (tmp_path / driver).write_text(template.render(tables=tables, comparisons=COMPARISONS) + "\n")
+    for command in commands:
+        words = [sys.executable if word == "python" else word for word in command.split()]
+        result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+
+    def printed(label):
+        lines = (line.split() for line in result.stdout.splitlines())
+        return [words[1] for words in lines if words[:1] == [label]]
+
+    assert [parse(text).hex() for text in printed("literal")] == literals
+    assert [parse(text) for text in printed("error")] == list(COMPARISONS.values())
+    assert printed("stable") == ["passes"] * 2
+    assert printed("textbook") == ["fails"] * 2
+    assert "(known pitfall: 1/2 + atan(x)/pi cancels)" in result.stdout + result.stderr
+    if format != "c":
+        # Refusing an argument is right outside the domain, and only there.
+        assert printed("strict") == ["passes"] * 2
+        assert printed("timid") == ["fails"] * 2
