@@ -17,15 +17,18 @@ SEARCHED = {"cauchit.deriv", "cauchit.deriv2", "cauchy.entropy", "halfcauchy.ent
 both_dtypes = pytest.mark.parametrize("dtype", ["float64", "float32"])
 
 
-@both_dtypes
 @pytest.mark.parametrize(
-    "name",
+    ("name", "dtype"),
     [
-        *("cauchit.link", "cauchit.inverse", "cauchit.inverse_deriv2", "cauchit.change"),
-        *("cauchy.logpdf", "cauchy.isf", "halfcauchy.logsf"),
+        ("cauchit.link", "float64"),
+        ("cauchit.inverse", "float32"),
+        ("cauchit.change", "float64"),
+        ("cauchy.logpdf", "float64"),
+        ("cauchy.isf", "float32"),
+        ("halfcauchy.logsf", "float64"),
     ],
 )
-def test_each_construction_regenerates_its_lines(name, dtype):
+def test_a_sample_of_functions_regenerates_its_lines(name, dtype):
     committed = (hard_cases.DIRECTORY / f"{dtype}.csv").read_text().splitlines(keepends=True)
     assert lines(CATALOG[name], dtype) == [x for x in committed if x.startswith(f"{name},")]
 

@@ -22,7 +22,7 @@ def lines(function: Function, dtype: str) -> list[str]:
         return sorted(sorted(set(points)), key=problem.closeness, reverse=True)[:_KEPT]
 
     built = [closest(construct(problem)) for construct in constructions(function.name)]
-    found = closest(searched(problem, windows=64 if built else 2048))
+    found = closest(searched(problem, windows=64 if len(function.arguments) > 1 else 2048))
     kinds = {args: Kind.NEAR_TIE for group in (*built, found) for args in group}
     if function.arguments == ("p", "loc", "scale"):
         kinds |= dict.fromkeys(exact_ties(problem), Kind.EXACT_TIE)

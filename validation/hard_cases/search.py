@@ -9,6 +9,8 @@ from .problem import Point, Problem
 
 _WINDOW = 2**16
 _DEGREE = 7  # a window is up to 2^-7 of x in float32, and the next term is then about 2^-40 ULP
+_NODES = [i * _WINDOW // _DEGREE for i in range(_DEGREE + 1)]
+_STEPS_FROM_NODES = np.arange(float(_WINDOW)) - np.array(_NODES)[:, None]
 
 
 def searched(problem: Problem, windows: int) -> Iterator[Point]:
@@ -41,18 +43,18 @@ def best_in_window(problem: Problem, args: Point, index: int) -> Point:
     def raised(steps: list[int]) -> list[Point]:
         return [(*args[:index], x, *args[index + 1 :]) for x in problem.floats(args[index], steps)]
 
-    nodes = [i * _WINDOW // _DEGREE for i in range(_DEGREE + 1)]
-    values = [problem.value(point) for point in raised(nodes)]
+    values = [problem.value(point) for point in raised(_NODES)]
     spacing = problem.spacing(values[0])
     differences = [Fraction(round(value / spacing * 2**96), 2**96) for value in values]
     for order in range(1, _DEGREE + 1):
         for i in range(_DEGREE, order - 1, -1):
-            differences[i] = (differences[i] - differences[i - 1]) / (nodes[i] - nodes[i - order])
+            differences[i] = (differences[i] - differences[i - 1]) / (_NODES[i] - _NODES[i - order])
     # Each factor of Newton's form is an integer, so whole ULPs can be dropped from every
     # coefficient. What is left is small enough for doubles.
-    steps, ulps = np.arange(float(_WINDOW)), np.zeros(_WINDOW)
-    for node, difference in zip(nodes[::-1], differences[::-1], strict=True):
-        ulps *= steps - node
+    ulps = np.zeros(_WINDOW)
+    for steps, difference in zip(_STEPS_FROM_NODES[::-1], differences[::-1], strict=True):
+        ulps *= steps
         ulps += float(difference - round(difference))
-    best = int(np.argmin(np.abs(ulps - np.floor(ulps) - 0.5)))
+    ulps -= np.rint(ulps)
+    best = int(np.argmax(np.abs(ulps, out=ulps)))
     return raised([best])[0]
