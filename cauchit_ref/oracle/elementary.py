@@ -6,7 +6,7 @@ Each function is exact wherever its value is rational, because no precision woul
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from mpmath import libmp
 
@@ -52,9 +52,9 @@ class Elementary:
         """The natural logarithm of x ≥ 0."""
         if x.is_zero:
             return -INFINITY
-        # |log(c ± r) − log c| ≤ r / (c − r)
         if x.is_negative:
             raise ValueError("logarithm of a negative number")
+        # |log(c ± r) − log c| ≤ r / (c − r)
         spread = Ball(0, x.centre - x.radius, x.radius) if x.radius else ZERO
         if x.centre == x.denominator:
             return spread
@@ -81,6 +81,6 @@ class Elementary:
         return Ball(-centre if negative else centre, 1 << (shift - exponent), radius)
 
 
-@cache
+@lru_cache(maxsize=256)
 def at_precision(bits: int) -> Elementary:
     return Elementary(bits)

@@ -90,7 +90,7 @@ def format_of(dtype: str) -> Format:
 
 def exactly(x: float | Fraction) -> Ball | None:
     """The number as a ball of radius 0, or None for NaN."""
-    if type(x) is Fraction:
+    if not isinstance(x, float) and isinstance(x, int | Fraction):  # the first test is quicker
         return Ball(x.numerator, x.denominator)
     try:
         return FLOAT64.decode(_UINT64.unpack(_DOUBLE.pack(x))[0])

@@ -63,6 +63,10 @@ def test_rational_arguments_are_exact():
     assert abs(root3**2 - 3) < Fraction(1, 2**296)
 
 
+def test_integers_are_exact_too():
+    assert oracle.approximate("cauchy.ppf", 0.5, 2**70 + 1, 1) == 2**70 + 1
+
+
 def test_ten_thousand_digits():
     with mpmath.workdps(10_050):
         expected = mpmath.nstr(mpmath.log(2 * mpmath.pi), 10_000, strip_zeros=False)
