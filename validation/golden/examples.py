@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from cauchit_ref import oracle
 
+from ..spelling import spell
 from . import Status
 
 _DIGITS = 40
@@ -143,6 +144,6 @@ def render(document: str) -> bytes:
     writer.writerow(["example", "function", "args", "printed", "true", "status", "note"])
     for e in EXAMPLES[document]():
         function, *args = e.truth if isinstance(e.truth, tuple) else ("",)
-        spelt = " ".join(f"{x:.17g}" for x in args)
+        spelt = " ".join(map(spell, args))
         writer.writerow([e.label, function, spelt, e.printed, e.true(), e.status(), e.note])
     return text.getvalue().encode()

@@ -1,6 +1,5 @@
 """The golden tables are the generator's output, true by MPFR, and matched by the kernels."""
 
-import operator
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -9,8 +8,8 @@ import gmpy2
 import mpfr_reference
 import pytest
 
-import cauchit_ref
 from cauchit_ref.validation import golden
+from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.golden.examples import Example, render
 
 ROWS = golden.load()
@@ -46,12 +45,7 @@ def test_true_values_agree_with_mpfr_to_40_digits():
 def test_kernels_round_the_true_values():
     for row in ROWS:
         if row.function:
-            module, _, function = row.function.partition(".")
-            kernel = operator.attrgetter(row.function)(cauchit_ref)
-            count = 0 if module == "cauchit" else 1 + (len(row.args) == 3)
-            positional = row.args[: len(row.args) - count]
-            parameters = dict(zip(["scale", "loc"][:count], row.args[::-1], strict=False))
-            assert kernel(*positional, **parameters) == float(row.true), (function, row)
+            assert CATALOG[row.function].kernel(*row.args) == float(row.true), row
 
 
 def test_the_errata_are_exactly_the_known_ones():
