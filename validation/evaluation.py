@@ -119,8 +119,8 @@ def _in_order(
 ) -> list[float]:
     given = {key: value for key, value in options.items() if value is not None}
     signature = f"{function.name}({', '.join(function.arguments)})"
-    for key in sorted(given.keys() - function.parameters):
-        raise NoVerdictError(f"{signature} has no {key}")
+    if unknown := [key for key in given if key not in function.parameters]:
+        raise NoVerdictError(f"{signature} has no {' or '.join(unknown)}")
     if not function.variables and len(x) == 1 and not given:
         return [*x]
     if len(x) != len(function.variables):
