@@ -4,13 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .certification import assert_accurate, certify
+    from .errors import NoVerdictError
     from .evaluation import Evaluation, evaluate
+    from .findings import Report
+    from .report import to_html, to_json
     from .tables import Table, table
 
-__all__ = ["Evaluation", "Table", "evaluate", "table"]
+__all__ = [
+    "Evaluation",
+    "NoVerdictError",
+    "Report",
+    "Table",
+    "assert_accurate",
+    "certify",
+    "evaluate",
+    "table",
+    "to_html",
+    "to_json",
+]
 
 # Loaded on first use, so that no command pays for another.
 _MODULES = {
+    "assert_accurate": "certification",
+    "certify": "certification",
+    "NoVerdictError": "errors",
+    "Report": "findings",
+    "to_html": "report",
+    "to_json": "report",
     "Evaluation": "evaluation",
     "evaluate": "evaluation",
     "Table": "tables",

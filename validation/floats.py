@@ -1,5 +1,6 @@
 """The two floating-point formats: their spacing, and their values counted in order."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,11 @@ def from_rank(ranks: NDArray[np.int64], dtype: str) -> Floats:
 def select(args: Arguments, which: Mask | NDArray[np.intp] | slice) -> Arguments:
     """Return some of the points."""
     return tuple(arg[which] for arg in args)
+
+
+def concatenate(batches: Iterable[Arguments]) -> Arguments:
+    """Join batches of points."""
+    return tuple(map(np.concatenate, zip(*batches, strict=True)))
 
 
 def point(args: Arguments, index: int | np.intp) -> tuple[float, ...]:

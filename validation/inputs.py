@@ -6,7 +6,7 @@ from typing import TextIO
 from .catalog import CATALOG, Function, lookup
 from .errors import NoVerdictError
 from .floats import DTYPES
-from .spelling import spell
+from .spelling import spell_rows
 
 COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 
@@ -14,12 +14,11 @@ Subject = tuple[Function, str]
 """A function and a dtype."""
 
 
-def choose(names: Iterable[str] | str | None, dtype: str | None) -> list[Subject]:
+def choose(names: Iterable[str] | None, dtype: str | None) -> list[Subject]:
     """Return the named functions in the given dtype. None means all."""
     if dtype not in (None, *DTYPES):
         raise NoVerdictError(f"dtype must be 'float64' or 'float32', not {dtype!r}")
-    names = [names] if isinstance(names, str) else CATALOG if names is None else names
-    functions = map(lookup, dict.fromkeys(names))
+    functions = map(lookup, dict.fromkeys(CATALOG if names is None else names))
     return [(function, each) for function in functions for each in DTYPES if dtype in (None, each)]
 
 
@@ -30,5 +29,4 @@ def write_csv(subjects: Iterable[Subject], file: TextIO) -> None:
         cells = ("{}" if column in function.columns else "" for column in COLUMNS[2:])
         row = ",".join([function.name, dtype, *cells]) + "\n"
         for region in function.regions:
-            columns = (map(spell, arg.tolist()) for arg in region.points(dtype))
-            file.write("".join(map(row.format, *columns)))
+            file.write(spell_rows(row, region.points(dtype)))

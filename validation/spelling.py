@@ -1,10 +1,13 @@
 """How numbers are written and read in files, in the line protocol and on the command line."""
 
+import contextlib
 import math
 import re
 from decimal import Decimal
 
 import numpy as np
+
+from .floats import Arguments, Floats
 
 _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|nan)", re.I | re.A)
 _HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
@@ -19,6 +22,11 @@ def spell(value: float) -> str:
     """
     text = f"{value:.17g}"
     return _WORDS.get(text, text)
+
+
+def spell_rows(template: str, args: Arguments) -> str:
+    """Fill the `{}` of a line with each point in turn."""
+    return "".join(map(template.format, *(map(spell, arg.tolist()) for arg in args)))
 
 
 def spell_hex(value: float) -> str:
@@ -55,6 +63,30 @@ def parse(text: str, dtype: str = "float64") -> float:
         value = math.nextafter(value, side * math.inf) if side else value
     with np.errstate(over="ignore"):
         return float(np.float32(value))
+
+
+class NotANumberError(ValueError):
+    """The text at `index` of a column is not a number."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+def parse_column(texts: list[str], dtype: str) -> Floats:
+    """`parse` many numbers, at the speed of `float` when they are all plain decimals."""
+    values, remaining = np.empty(len(texts), dtype), list(range(len(texts)))
+    joined = "".join(texts)
+    if joined.isascii() and "_" not in joined:  # `float` is more lenient than `parse`
+        with contextlib.suppress(ValueError), np.errstate(all="ignore"):
+            values[:] = wide = np.fromiter(map(float, texts), np.float64, len(texts))
+            perhaps_ties = (values != wide) & (np.frexp(wide)[0] * 2**25 % 1 == 0)
+            remaining = np.flatnonzero(perhaps_ties).tolist()
+    for index in remaining:
+        try:
+            values[index] = parse(texts[index], dtype)
+        except ValueError:
+            raise NotANumberError(index) from None
+    return values
 
 
 def is_exact(text: str, value: float) -> bool:

@@ -12,7 +12,7 @@ import typer
 from cauchit_ref import __version__
 
 from ..errors import NoVerdictError
-from . import evaluate, inputs, listing, table
+from . import certify, evaluate, inputs, listing, table
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("certify")(certify.certify)
 app.command("inputs")(inputs.inputs)
 app.command("table")(table.table)
 app.command("eval", context_settings=evaluate.SETTINGS)(evaluate.evaluate)

@@ -1,5 +1,7 @@
 """The definitions as they are printed: right in exact arithmetic, and the usual source of bugs."""
 
+# mypy: disable-error-code="no-any-return"
+
 from numpy import arctan, cos, log, pi, sin, tan, where
 
 from ...floats import Floats

@@ -1,0 +1,1 @@
+"""From a target's answers to findings: search, screen against the kernels, confirm, diagnose."""

@@ -1,0 +1,88 @@
+"""The oracle's word on single points. Nothing is reported on the kernels' word alone."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cauchit_ref import oracle
+
+from ..catalog import Function
+from ..findings import Point
+from ..floats import Floats, Mask, point, ulp
+from .evidence import Evidence, Rule
+
+_CANDIDATES = 24
+"""How many points to ask about when the kernels cannot tell which is the worst."""
+
+
+class Confirmer:
+    """Finds the worst of some evidence, and remembers what the oracle said."""
+
+    def __init__(self, function: Function, evidence: Evidence) -> None:
+        self._function, self._evidence = function, evidence
+        self._dtype = evidence.got.dtype.name
+        self._known: dict[int, tuple[float, float]] = {}
+
+    def errors(self, index: int) -> tuple[float, float]:
+        """Return a point's error in plain ULP, and as the default verdict counts it."""
+        if index not in self._known:
+            evidence = self._evidence
+            args, got = point(evidence.args, index), float(evidence.got[index])
+            plain = oracle.ulp_error(self._function.name, got, *args, dtype=self._dtype)
+            judged = plain / float(evidence.allowance[index])
+            self._known[index] = plain, judged if plain < math.inf else self._at_overflow(index)
+        return self._known[index]
+
+    def largest(self, among: Mask, *, judged: bool) -> int | None:
+        """Return the index of the largest error."""
+        evidence = self._evidence
+        if not among.any():
+            return None
+        estimates = evidence.error / evidence.allowance if judged else evidence.error
+        estimates = np.where(among, estimates, -1)
+        top = estimates.max()
+        close = top >= 1 and self._dtype == "float64" and top < 2**12
+        rivals = self._ranked(estimates, np.flatnonzero(estimates >= max(top - close, 0)))
+        count = _CANDIDATES if close else 4 if top < 1 else 1
+        return max(rivals[:count].tolist(), key=lambda index: self.errors(index)[judged])
+
+    def conviction(self, rule: Rule, among: Mask) -> int | None:
+        """Return the index of the worst point that exceeds the limit, having cleared all else."""
+        suspects, judged = among & rule.suspects(self._evidence), rule.max_ulp is None
+        if (worst := self.largest(suspects, judged=judged)) is None:
+            return None
+
+        def exceeds(index: int) -> bool:
+            error = self.errors(index)[judged]
+            return error > rule.limit or error == rule.limit == 0.5  # a tie rounded to odd
+
+        if exceeds(worst):
+            return worst
+        others = self._ranked(rule.errors(self._evidence), np.flatnonzero(suspects))
+        return next(filter(exceeds, others.tolist()), None)
+
+    def point(self, index: int) -> Point:
+        """Describe a point in full."""
+        name, args = self._function.name, point(self._evidence.args, index)
+        expected = oracle.rounded(name, *args, dtype=self._dtype)
+        got = float(self._evidence.got[index])
+        return Point(args, got, expected, *self.errors(index), oracle.condition(name, *args))
+
+    def _ranked(self, estimates: Floats, indices: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Put the largest errors first, and among infinite ones the least extreme input."""
+        if estimates[indices].min() == np.inf:
+            exponents = [np.abs(np.frexp(arg[indices])[1]) for arg in self._evidence.args]
+            return indices[np.argsort(np.sum(exponents, axis=0, dtype=np.int16), kind="stable")]
+        return indices[np.argsort(-estimates[indices], kind="stable")]
+
+    def _at_overflow(self, index: int) -> float:
+        """Count infinity as the float after the largest, so that a near miss is a small error."""
+        info, got = np.finfo(self._dtype), float(self._evidence.got[index])
+        true = oracle.approximate(self._function.name, *point(self._evidence.args, index), bits=80)
+        if math.isnan(got) or not isinstance(true, Fraction) or abs(got) < float(info.max) / 2:
+            return math.inf
+        size = Fraction(abs(got)) if math.isfinite(got) else Fraction(2**info.maxexp)
+        steps = abs(size - true * (1 if got > 0 else -1)) / Fraction(ulp(info.max, self._dtype))
+        return float(steps) if steps < 2**10 else math.inf

@@ -1,0 +1,182 @@
+"""The likely cause of a finding. Each cause has a signature; without one, none is named."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..catalog import STANDARD, Function
+from ..floats import Floats, Mask
+from .evidence import Evidence
+
+_SEVERAL = 8
+
+
+@dataclass(frozen=True)
+class Case:
+    """The worst point of a region, and what else is known."""
+
+    function: Function
+    worst: Evidence
+    failures: Evidence
+    """Others of the region."""
+    axis: Evidence
+    """Sorted points at loc 0 and scale 1, from all regions."""
+    everyday: Evidence
+
+    @cached_property
+    def info(self) -> np.finfo:
+        return np.finfo(self.worst.got.dtype)
+
+    @cached_property
+    def on_axis(self) -> bool:
+        return bool(len(self.axis) and self.function.is_standard(self.worst.args)[0])
+
+    @cached_property
+    def kin(self) -> Evidence:
+        """Points that would show the same fault: on the same side, or else of the same region."""
+        if not self.on_axis:
+            return self.failures
+        expected, mark = self.axis.expected, self.worst.expected[0]
+        same_side = (np.signbit(expected) == np.signbit(mark)) & (
+            (np.abs(expected) > 1) == (abs(mark) > 1)
+        )
+        return self.axis.select(same_side)
+
+    def is_subnormal(self, values: Floats) -> Mask:
+        return (values != 0) & (np.abs(values) < self.info.tiny)
+
+
+def _relative_error(evidence: Evidence) -> Floats:
+    return np.asarray(np.abs(evidence.got.astype(np.float64) / evidence.expected - 1))
+
+
+def _no_domain_check(case: Case) -> bool:
+    return not case.function.in_domain(case.worst.args)[0]
+
+
+def _wrong_endpoint(case: Case) -> bool:
+    function, args = case.function, case.worst.args
+    ends = (0, 1) if function.arguments[0] == "p" else (-math.inf, math.inf)
+    at_end = any(arg[0] in ends for arg in args[: len(function.variables)])
+    at_edge = function.name.startswith("halfcauchy.") and args[0][0] <= 0
+    return bool(at_end or at_edge) and case.worst.error[0] > 2**10
+
+
+def _ignored_parameter(case: Case) -> bool:
+    function, failures = case.function, case.failures
+    for ignored in (*((name,) for name in function.parameters), function.parameters):
+        args = [
+            np.full_like(arg, STANDARD[name]) if name in ignored else arg
+            for name, arg in zip(function.arguments, failures.args, strict=True)
+        ]
+        near = np.isclose(failures.got, function.kernel(*args), rtol=1e-4, atol=0)
+        if near.mean() > 0.9 and np.median(_relative_error(failures)) > 0.01:
+            return True
+    return False
+
+
+def _lower_precision(case: Case) -> bool:
+    if case.info.bits == 32:
+        return False
+    if len(case.everyday) and 2.0**-30 < np.median(_relative_error(case.everyday)) < 2.0**-22:
+        return True
+    got = case.failures.got
+    return bool(
+        np.all(got == got.astype(np.float32))
+        and len(np.unique(got)) >= _SEVERAL
+        and _relative_error(case.failures).max() < 2.0**-20
+    )
+
+
+def _flush_to_zero(case: Case) -> bool:
+    worst, kin = case.worst, case.kin
+    flushed = [np.where(case.is_subnormal(arg), 0, arg) for arg in worst.args]
+    reads_zero = any(case.is_subnormal(arg)[0] for arg in worst.args) and np.isclose(
+        worst.got[0], case.function.kernel(*flushed)[0], atol=0
+    )
+    writes_zero = (
+        case.is_subnormal(worst.expected)[0]
+        and worst.got[0] == 0
+        and not case.is_subnormal(kin.got).any()
+    )
+    roomy = 64 * case.info.tiny
+    normal = (np.abs(kin.args[0]) > roomy) & (np.abs(kin.expected) > roomy)
+    same_fault = normal & (kin.got == worst.got[0]) & ~kin.right
+    return bool((reads_zero or writes_zero) and not same_fault.any())
+
+
+def _one_rounding(function: Function, evidence: Evidence) -> Floats:
+    """Return the error that comes of rounding once a probability, or term, of size 1."""
+    eps = float(np.finfo(evidence.got.dtype).eps)
+    x, *parameters = evidence.args
+    if function.arguments[0] == "p":
+        low, high = (function.kernel((x + d).clip(0, 1), *parameters) for d in (-eps, eps))
+        return np.asarray(
+            np.fmax(np.abs(high - evidence.expected), np.abs(low - evidence.expected))
+        )
+    if function.name.endswith(("logcdf", "logsf")):
+        return eps * np.exp(-evidence.expected.astype(np.float64))
+    is_probability = function.direction or function.terms or len(function.variables) > 1
+    return np.full(len(x), eps if is_probability else 0.0)
+
+
+def _cancellation(case: Case) -> bool:
+    """One rounding explains the worst error, and errors grow gradually as it says."""
+    function, worst, kin = case.function, case.worst, case.kin
+    rounding = _one_rounding(function, worst)[0]
+    lost_all = rounding >= min(abs(worst.expected[0]), 1) / 4
+    if not (lost_all or abs(worst.got[0] - worst.expected[0]) <= 4 * rounding):
+        return False
+    kin = kin.select((kin.error > 16) & (_relative_error(kin) < 2.0**-8))
+    ratio = np.abs(kin.got - kin.expected) / _one_rounding(function, kin)
+    explained = (ratio > 1 / 64) & (ratio <= 4)
+    gradual = len(np.unique(kin.got[explained])) >= _SEVERAL
+    return bool(gradual and np.ptp(np.log2(kin.error[explained])) > 3)
+
+
+def _overflow(case: Case) -> bool:
+    """The result is 0, infinite or NaN, from a size at which a power overflows to the end."""
+
+    def degenerate(evidence: Evidence) -> Mask:
+        return (evidence.got == 0) | ~np.isfinite(evidence.got)
+
+    args = np.array(case.worst.args, np.float64)
+    sizes = np.abs(np.log2(np.abs(args[args != 0])))
+    if not (degenerate(case.worst)[0] and sizes.sum() >= case.info.maxexp / 4 - 1):
+        return False
+    x, start = case.kin.args[0], case.worst.args[0][0]
+    further = (x / start > 2) if abs(start) > 1 else (x / start < 0.5) & (x / start > 0)
+    return not case.on_axis or bool(degenerate(case.kin)[further].all())
+
+
+def _clamping(case: Case) -> bool:
+    """Many different inputs give one value, which is the least or greatest of all."""
+    kin, value = case.kin, case.worst.got[0]
+    stuck = kin.expected[(kin.got == value) & ~kin.right]
+    finite = kin.got[np.isfinite(kin.got) & np.isfinite(kin.args[0]) & np.isfinite(kin.expected)]
+    return (
+        len(np.unique(stuck)) >= _SEVERAL
+        and len(finite) > 0
+        and value in (finite.min(), finite.max())
+    )
+
+
+_CAUSES: dict[str, tuple[Callable[[Case], bool], str]] = {
+    "no domain check": (_no_domain_check, "the result should be NaN or an error"),
+    "wrong endpoint": (_wrong_endpoint, "the value at or past the end of the range is wrong"),
+    "ignored parameter": (_ignored_parameter, "the values are those of loc 0 or scale 1"),
+    "lower precision": (_lower_precision, "the errors are those of float32 arithmetic"),
+    "flush-to-zero": (_flush_to_zero, "subnormal numbers are treated as zero"),
+    "cancellation": (_cancellation, "a rounding error outgrows the small quantity that matters"),
+    "intermediate overflow": (_overflow, "a step overflows or underflows, but the result does not"),
+    "clamping": (_clamping, "the input or the result is clipped to a fixed bound"),
+}
+
+
+def diagnose(case: Case) -> tuple[str | None, str]:
+    """Return the first cause whose signature fits, and what it means."""
+    fitting = ((cause, meaning) for cause, (fits, meaning) in _CAUSES.items() if fits(case))
+    return next(fitting, (None, ""))

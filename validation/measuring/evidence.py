@@ -1,0 +1,128 @@
+"""A target's answers, screened against the kernels a whole array at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cauchit_ref import cauchy
+
+from .. import tolerance
+from ..catalog import Function
+from ..floats import Arguments, Floats, Mask, concatenate, select, ulp
+from ..targets.protocol import Answers, Reply
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Points that a target answered, with estimates of their errors."""
+
+    args: Arguments
+    got: Floats
+    expected: Floats
+    raised: Mask
+    """Where it raised an error on valid input."""
+    right: Mask
+    """Where it is correctly rounded."""
+    error: Floats
+    """Plain ULP, to within `doubt`."""
+    doubt: Floats
+    allowance: Floats
+    in_range: Mask
+    """Where the default verdict applies."""
+
+    def __len__(self) -> int:
+        return len(self.got)
+
+    def _columns(self) -> Arguments:
+        return tuple(getattr(self, field.name) for field in fields(self)[1:])
+
+    def select(self, which: Mask | NDArray[np.intp] | slice) -> "Evidence":
+        """Keep some of the points."""
+        columns: Any = select(self._columns(), which)
+        return Evidence(select(self.args, which), *columns)
+
+    @staticmethod
+    def join(parts: Sequence["Evidence"]) -> "Evidence":
+        """Put sets of points end to end."""
+        if len(parts) == 1:
+            return parts[0]
+        columns: Any = concatenate(part._columns() for part in parts)
+        return Evidence(concatenate(part.args for part in parts), *columns)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The limit that each point is held to."""
+
+    function: Function
+    max_ulp: float | None = None
+
+    @property
+    def limit(self) -> float:
+        """The limit before any allowance."""
+        return self.function.max_ulp if self.max_ulp is None else self.max_ulp
+
+    def covers(self, evidence: Evidence) -> Mask:
+        """Say which points can fail the target."""
+        return evidence.in_range if self.max_ulp is None else np.ones(len(evidence), bool)
+
+    def errors(self, evidence: Evidence) -> Floats:
+        """Estimate the errors that are compared with the limit."""
+        if self.max_ulp is None and self.function.terms:
+            return evidence.error / evidence.allowance
+        return evidence.error
+
+    def suspects(self, evidence: Evidence) -> Mask:
+        """Say which points may exceed the limit. Only the oracle can convict them."""
+        return ~evidence.right & (evidence.error + evidence.doubt >= self._allowed(evidence))
+
+    def culprits(self, evidence: Evidence) -> Mask:
+        """Say which points exceed the limit beyond doubt."""
+        if self.limit == 0.5:
+            return ~evidence.right
+        return evidence.error - np.minimum(evidence.doubt, 0.5) > self._allowed(evidence)
+
+    def _allowed(self, evidence: Evidence) -> Floats | float:
+        relaxed = self.max_ulp is None and self.function.terms
+        return self.limit * evidence.allowance if relaxed else self.limit
+
+
+def screen(function: Function, args: Arguments, answers: Answers) -> Evidence:
+    """Compare answers with the kernels, leaving out the points that got none."""
+    dtype = args[0].dtype.name
+    raised = answers.replies == Reply.RAISED
+    if answers.replies.max(initial=0) > Reply.RAISED:
+        kept = np.flatnonzero(answers.replies <= Reply.RAISED)
+        args, answers, raised = select(args, kept), answers.select(kept), raised[kept]
+    got, expected = answers.values.astype(dtype, copy=False), function.kernel(*args)
+    right = (got == expected) | np.isnan(got) & np.isnan(expected)
+    if raised.any():
+        excused = raised & ~function.in_support(args)
+        got, right, raised = np.where(excused, expected, got), right | excused, raised & ~excused
+    if function.name == "cauchit.inverse":
+        right |= (got == 1) & (cauchy.cdf(args[0]) == 1)
+    error, doubt = _distance(function, args, got, expected)
+    np.minimum(error, 0.5, out=error, where=right)
+    error[np.isnan(error)] = np.inf
+    not_finite = ~np.isfinite(expected)
+    error[not_finite] = np.where(right[not_finite], 0, np.inf)
+    allowance = tolerance.allowance(function, args, expected)
+    in_range = tolerance.in_range(function, args)
+    return Evidence(args, got, expected, raised, right, error, doubt, allowance, in_range)
+
+
+def _distance(
+    function: Function, args: Arguments, got: Floats, expected: Floats
+) -> tuple[Floats, Floats]:
+    if got.dtype == np.float32:  # the float64 kernel has 29 bits to spare
+        true = function.kernel(*(arg.astype(np.float64) for arg in args))
+        error, doubt = np.abs(got - true) / ulp(true, "float32"), 2.0**-20
+    else:
+        true = expected
+        error, doubt = np.abs(got - true) / ulp(true, "float64"), 0.5
+    # Rounding may have carried the truth up to a power of two, whose ULP is twice its own.
+    at_power_of_two = true.view(np.int64) << 12 == 0
+    return error, np.where(at_power_of_two & (error < np.inf), error + doubt, doubt)

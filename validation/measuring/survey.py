@@ -1,0 +1,61 @@
+"""All that is known about one function in one dtype, before any judgement."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..catalog import Function
+from ..floats import Arguments
+from ..targets.protocol import Answers, Reply
+from .evidence import Evidence, screen
+
+EVERY_FLOAT32 = "every float32"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The outcome of trying too many points to keep: counts, and the telling points."""
+
+    points: int
+    right: int
+    culprits: int
+    kept: Evidence
+    message: str = ""
+
+
+@dataclass
+class Survey:
+    """Evidence by region, as it is gathered."""
+
+    function: Function
+    dtype: str
+    batches: dict[str, list[Evidence]] = field(default_factory=dict)
+    """The first batch of each region is its fixed points."""
+    digests: dict[str, str] = field(default_factory=dict)
+    messages: dict[str, str] = field(default_factory=dict)
+    unsupported: int = 0
+    sweeps: list[Sweep] = field(default_factory=list)
+    probe: Callable[[Arguments], Evidence] | None = None
+    """A way to try more points, if that is cheap."""
+
+    def ask(self, region: str, args: Arguments, answers: Answers) -> Evidence:
+        """Screen a batch of answers and record it."""
+        self.unsupported += int(np.count_nonzero(answers.replies == Reply.UNSUPPORTED))
+        if answers.message:
+            self.messages.setdefault(region, answers.message)
+        return self.record(region, args, screen(self.function, args, answers))
+
+    def record(self, region: str, args: Arguments, evidence: Evidence) -> Evidence:
+        """Record a batch that has been screened."""
+        if region not in self.digests:
+            self.digests[region] = digest(args)
+        self.batches.setdefault(region, []).append(evidence)
+        return evidence
+
+
+def digest(args: Arguments) -> str:
+    """Name a set of points, whatever their order and the signs of their zeros and NaNs."""
+    table = np.where(np.isnan(args), np.nan, np.array(args) + 0).astype("<f8")
+    return hashlib.sha256(table[:, np.lexsort(table)].tobytes()).hexdigest()[:12]

@@ -1,0 +1,7 @@
+"""Views of a `Report`: text for a terminal or log, JSON, and a web page."""
+
+from .data import to_json
+from .page import to_html
+from .terminal import to_text
+
+__all__ = ["to_html", "to_json", "to_text"]

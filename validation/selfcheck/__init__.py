@@ -1,0 +1,1 @@
+"""The library as a target. It is never judged by its own kernels."""

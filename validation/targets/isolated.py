@@ -1,0 +1,99 @@
+"""A Python target in processes of its own. Run as a module, this is the other end of the pipe."""
+
+import os
+import pickle
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..catalog import CATALOG, Function
+from ..errors import NoVerdictError
+from ..floats import Arguments
+from .process import Child, Children
+from .protocol import Answers, Target, TargetLostError
+from .python import PythonTarget, load
+
+_LEAST_SECONDS_TO_IMPORT = 30
+
+
+class IsolatedTarget(Target):
+    """A built-in target, Python file or module. Each thread that asks gets a process."""
+
+    def __init__(self, name: str, timeout: float) -> None:
+        self._name, self._timeout = name, timeout
+        self._context = (os.getcwd(), list(sys.path))
+        self._children = Children()
+
+    def start(self) -> dict[str, str]:
+        try:
+            child, versions = self._spawn()
+        except TargetLostError as lost:
+            raise NoVerdictError(f"cannot load {self._name}: {lost.detail}") from None
+        self._children.idle.append(child)
+        return versions
+
+    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+        for args in batches:
+            try:
+                child = self._children.idle.pop()
+            except IndexError:
+                child, _ = self._spawn()
+            # A constant that was broadcast crosses the pipe as one number.
+            compact = [arg if arg.strides[0] else arg[:1] for arg in args]
+            answers = _ask(child, (function.name, compact), self._timeout)
+            self._children.idle.append(child)
+            yield answers
+
+    def close(self) -> None:
+        self._children.close()
+
+    def _spawn(self) -> tuple[Child, dict[str, str]]:
+        child = self._children.spawn([sys.executable, "-P", "-m", __name__])
+        timeout = max(self._timeout, _LEAST_SECONDS_TO_IMPORT)
+        reply = _ask(child, (self._name, *self._context), timeout)
+        if isinstance(reply, NoVerdictError):
+            raise reply
+        return child, reply
+
+
+def _ask(child: Child, request: object, timeout: float) -> Any:
+    with child.deadline(timeout):
+        try:
+            pickle.dump(request, child.stdin, pickle.HIGHEST_PROTOCOL)
+            child.stdin.flush()
+            reply = pickle.load(child.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            reply = TargetLostError("crashed", child.obituary())
+    if isinstance(reply, TargetLostError):
+        raise reply
+    return reply
+
+
+def _serve() -> None:
+    # Move the pipes out of the target's reach: it reads nothing, and prints to standard error.
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+
+        def send(reply: object) -> None:
+            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            replies.flush()
+
+        name, directory, path = pickle.load(requests)
+        if os.path.isdir(directory):  # on a cluster it may not be
+            os.chdir(directory)
+        sys.path += [*path, directory]
+        try:
+            target = PythonTarget(load(name))
+        except NoVerdictError as error:
+            return send(error)
+        send(target.start())
+        while requests.peek(1):
+            name, args = pickle.load(requests)
+            send(*target.evaluate(CATALOG[name], [np.broadcast_arrays(*args)]))
+
+
+if __name__ == "__main__":
+    _serve()
