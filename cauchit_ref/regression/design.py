@@ -45,7 +45,7 @@ class Design:
 
         counts = data.weights * np.array([data.successes, data.trials - data.successes])
         rows, failed = np.nonzero(counts.T)
-        sign = 1.0 - 2 * failed
+        sign = np.where(failed, -1.0, 1.0)
         design = np.empty((size, len(rows)))
         for start in range(0, len(rows), _SAMPLE):  # a transpose is faster in blocks
             block = slice(start, start + _SAMPLE)

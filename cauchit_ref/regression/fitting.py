@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from .. import cauchit, cauchy
 from .design import Design
 from .inputs import Floats
@@ -66,18 +64,18 @@ def fit(
     data = Observations.read(X, y, trials, weights, offset)
     design = Design.build(data, bool(intercept))
     check_overlap(design)
-    maxima = find_maxima(design)
-    eta = design.likelihood.eta(maxima.params[0])
-    loglik, deviance = float(maxima.values[0]), -2 * float(maxima.values[0])
+    maxima, values = find_maxima(design)
+    eta = design.likelihood.eta(maxima[0])
+    loglik, deviance = float(values[0]), -2 * float(values[0])
     if data.trials.max() > 1:
         loglik, deviance = data.loglik_and_deviance(design.by_row(eta))
     root = design.transform @ _covariance_root(design.likelihood, eta)
     return CauchitFit(
         local_maxima=tuple(
             LocalMaximum(
-                design.transform @ params + design.origin, loglik + float(value - maxima.values[0])
+                design.transform @ params + design.origin, loglik + float(value - values[0])
             )
-            for params, value in zip(maxima.params, maxima.values, strict=True)
+            for params, value in zip(maxima, values, strict=True)
         ),
         cov=root @ root.T,
         deviance=deviance,

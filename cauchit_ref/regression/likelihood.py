@@ -100,7 +100,8 @@ def whitener(matrix: Floats) -> Floats:
 def spectral_factor(matrix: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """Return the `whitener`, and whether the matrix is positive definite."""
     # Small eigenvalues survive only if the diagonal is balanced first.
-    scale = np.sqrt(np.abs(np.diagonal(matrix, axis1=-2, axis2=-1)))[..., None] + 1e-150
+    scale = np.sqrt(np.abs(np.diagonal(matrix, axis1=-2, axis2=-1)))[..., None]
+    scale[scale == 0] = 1
     values, vectors = np.linalg.eigh(matrix / scale / scale.mT)
     magnitudes = np.maximum(np.abs(values), np.finfo(float).eps)
     return vectors / scale / np.sqrt(magnitudes)[..., None, :], values[..., 0] > 0

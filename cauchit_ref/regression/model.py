@@ -84,9 +84,12 @@ class CauchitModel:
         self, *, intercept: float, coef: Any, cov: Any = None, names: Sequence[str] | None = None
     ) -> None:
         if isinstance(coef, Mapping) or row_labels(coef) is not None:
-            by_name = dict(coef)
-            names = names or [key for key in coef.keys() if isinstance(key, str)] or None
-            coef = [by_name[key] for key in names or by_name]
+            keys = [key for key, _ in coef.items()]
+            coef = [value for _, value in coef.items()]
+            if any(isinstance(key, str) for key in keys):
+                if names is not None:
+                    raise ValueError("coef already names its entries; leave names= out")
+                names = keys
         self.intercept = float(read_vector(intercept, "intercept", 1)[0])
         self.coef: Floats = np.array(read_numbers(coef, "coef"), ndmin=1)
         if self.coef.ndim != 1:
@@ -259,7 +262,7 @@ class CauchitModel:
         with np.errstate(over="ignore", invalid="ignore"):
             eta = matrix @ self.coef + self.intercept + shift
         require(np.isfinite(eta), eta, "the linear predictor", "X times coef overflows float64")
-        return eta
+        return np.asarray(eta)
 
     def _compare(self, X0: Any, X1: Any, offset: Any) -> Pairs:
         before, after = self._read(X0, "X0"), self._read(X1, "X1")

@@ -25,7 +25,7 @@ def draw_contrast(pair: Pairs, ax: "Axes | None") -> "Axes":
     margin = 0.75 * abs(pair.shift[0]) or 1
     # Points even in probability fill in the bend, which points even in η can step over.
     even = np.linspace(ends.min() - margin, ends.max() + margin, 200)
-    bend = cauchit.link(np.linspace(*cauchit.inverse(even[[0, -1]]), 200))
+    bend = cauchit.link(np.linspace(cauchit.inverse(even[0]), cauchit.inverse(even[-1]), 200))
     eta = np.union1d(even, bend.clip(even[0], even[-1]))
 
     ax.plot(eta, cauchit.inverse(eta), color="0.3", label="probability")

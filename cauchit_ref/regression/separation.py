@@ -104,8 +104,11 @@ def _separating_direction(design: Design, columns: list[int]) -> Floats | None:
             bounds=(-1, 1),
             options={"presolve": False, "primal_feasibility_tolerance": _SOLVER_TOLERANCE},
         )
-        if solution.x is None:
-            raise RuntimeError(f"the test for separation failed: {solution.message}")
+        if solution.x is None or solution.fun is None:
+            raise RuntimeError(
+                "cannot tell whether the outcomes are separated, as when they overlap by no "
+                f"more than rounding error: {solution.message}"
+            )
         if -solution.fun < 0.5:  # a separating direction scores at least 1
             return None
         direction = basis @ solution.x
