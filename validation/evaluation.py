@@ -86,7 +86,7 @@ def evaluate(
     >>> answer.true, round(answer.ulp_error, 1)
     (Decimal('0.031725517430553569515'), 7.4)
     """
-    function, dtype = choose(name, dtype)[0]
+    function, dtype = choose([name], dtype)[0]
     if not 1 <= digits <= MAX_DIGITS:
         raise NoVerdictError(f"digits must be from 1 to {MAX_DIGITS:,}, not {digits}")
     with np.errstate(over="ignore", under="ignore"):

@@ -72,5 +72,5 @@ def table(name: str, *, dtype: str = "float64", n: int = 30) -> Table:
     """
     if not 1 <= operator.index(n) <= MAX_ROWS:
         raise NoVerdictError(f"a table has from 1 to {MAX_ROWS:,} rows, not {n:,}")
-    function, dtype = choose(name, dtype)[0]
+    function, dtype = choose([name], dtype)[0]
     return Table(function, dtype, n)
