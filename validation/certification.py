@@ -17,9 +17,8 @@ import numpy as np
 import cauchit_ref
 from cauchit_ref import _kernels
 
-from . import atomic
+from . import atomic, pieces
 from . import baseline as baselines
-from . import pieces
 from . import results as results_file
 from .errors import NoVerdictError
 from .findings import Report, Result
@@ -35,7 +34,7 @@ from .targets.protocol import Target
 from .targets.python import PythonTarget
 
 TIMEOUT = 60.0
-_MOST_PROCESSES = 4
+_MOST_THREADS = 3  # each may hold a process with torch in it
 
 
 def certify(
@@ -235,8 +234,7 @@ def _run(
         raise NoVerdictError("--exhaustive needs a Python target: the line protocol is too slow")
     # A caller's own functions may not be thread-safe, and the oracle alone gains nothing.
     alone = isinstance(target, PythonTarget) or not (target or exhaustive)
-    cores = os.cpu_count() or 1
-    threads = ThreadPoolExecutor(1 if alone else min(cores, _MOST_PROCESSES) if target else cores)
+    threads = ThreadPoolExecutor(1 if alone else min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         versions = target.start() if target else {}
         job = job if target else replace(job, max_ulp=0.5)

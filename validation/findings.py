@@ -1,4 +1,4 @@
-"""What a run found. The terminal, JSON and HTML reports and the baseline are views of a `Report`."""
+"""What a run found. The text, JSON, page and baseline are views of a `Report`."""
 
 from dataclasses import astuple, dataclass, field
 from typing import Literal

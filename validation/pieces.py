@@ -18,6 +18,7 @@ from .measuring.evidence import Rule
 from .measuring.judge import judge
 from .measuring.search import search
 from .measuring.survey import Sweep
+from .memory import reuse_freed_blocks
 from .selfcheck import float32, points
 from .targets.protocol import Target, TargetLostError
 
@@ -38,6 +39,7 @@ class Job:
 
     def measure(self, name: str, dtype: str, sweeps: Sequence[Sweep] = ()) -> Result:
         """Search one function and judge it."""
+        reuse_freed_blocks()
         rule = Rule(CATALOG[name], self.max_ulp)
         try:
             with np.errstate(all="ignore"):
@@ -52,6 +54,7 @@ class Job:
 
     def sweep(self, name: str, starts: range) -> list[Sweep]:
         """Try every float32 in some binades."""
+        reuse_freed_blocks()
         if self.target:
             rule = Rule(CATALOG[name], self.max_ulp)
             return [exhaustive.sweep(self.target, rule, start) for start in starts]

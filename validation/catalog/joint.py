@@ -128,7 +128,9 @@ def logpdf_crossing(*, folded: bool) -> Region:
         x = np.sqrt(scale * (peak - scale)) * _nudge(draws)
         return [x, scale] if folded else [draws.signs() * x, np.zeros(draws.count), scale]
 
-    return Region("zero crossing", "the density is near 1: its logs cancel", draw, standard=False)
+    return Region(
+        "zero crossing", "the density is near 1: its logs cancel", draw, standard=False, costly=True
+    )
 
 
 def quantile_crossing(direction: int) -> Region:
@@ -139,7 +141,7 @@ def quantile_crossing(direction: int) -> Region:
         offset = scale.astype(draws.dtype) * cauchit.link(p.astype(np.float64))
         return [p, -direction * offset * _nudge(draws), scale]
 
-    return Region("zero crossing", "loc cancels scale*tan", draw, standard=False)
+    return Region("zero crossing", "loc cancels scale*tan", draw, standard=False, costly=True)
 
 
 def entropy_regions(root: float) -> tuple[Region, ...]:

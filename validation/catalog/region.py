@@ -42,6 +42,8 @@ class Region:
     """Whether all its points have loc 0 and scale 1."""
     listed: bool = False
     """Whether it is a short list of points, which no seed changes."""
+    costly: bool = False
+    """Whether many of its points take the kernels to their last resort."""
 
     def points(self, dtype: str, count: int | None = None, seed: int = 0) -> Arguments:
         """Return all arguments of `count` seeded points; by default, the fixed points.

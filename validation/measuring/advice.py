@@ -1,4 +1,4 @@
-"""The formula that fixes a function: the source of the `stable` target, which is itself certified."""
+"""The formula that fixes a function: the source of the `stable` target, itself certified."""
 
 import inspect
 import re

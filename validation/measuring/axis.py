@@ -1,6 +1,7 @@
 """A function's errors in order of its first argument, at loc 0 and scale 1."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -64,5 +65,5 @@ def profile(function: Function, axis: Evidence) -> tuple[tuple[float, float], ..
     x = axis.args[0]
     edges = _edges(x.dtype.name, function.arguments[0] == "p").astype(x.dtype)
     cuts = np.unique([0, *np.searchsorted(x, edges), len(x)])
-    worst = [a + axis.error[a:b].argmax() for a, b in zip(cuts, cuts[1:], strict=False)]
+    worst = [a + axis.error[a:b].argmax() for a, b in pairwise(cuts)]
     return tuple((float(x[i]), float(f"{axis.error[i]:.3g}")) for i in worst)

@@ -10,7 +10,7 @@ from cauchit_ref import oracle
 
 from ..catalog import Function
 from ..findings import Point
-from ..floats import Floats, Mask, point, ulp
+from ..floats import Floats, Mask, point
 from .evidence import Evidence, Rule
 
 _CANDIDATES = 24
@@ -46,7 +46,7 @@ class Confirmer:
         close = top >= 1 and self._dtype == "float64" and top < 2**12
         rivals = self._ranked(estimates, np.flatnonzero(estimates >= max(top - close, 0)))
         count = _CANDIDATES if close else 4 if top < 1 else 1
-        return max(rivals[:count].tolist(), key=lambda index: self.errors(index)[judged])
+        return max(map(int, rivals[:count]), key=lambda index: self.errors(index)[judged])
 
     def conviction(self, rule: Rule, among: Mask) -> int | None:
         """Return the index of the worst point that exceeds the limit, having cleared all else."""
@@ -84,5 +84,5 @@ class Confirmer:
         if math.isnan(got) or not isinstance(true, Fraction) or abs(got) < float(info.max) / 2:
             return math.inf
         size = Fraction(abs(got)) if math.isfinite(got) else Fraction(2**info.maxexp)
-        steps = abs(size - true * (1 if got > 0 else -1)) / Fraction(ulp(info.max, self._dtype))
+        steps = abs(size - true * (1 if got > 0 else -1)) / 2 ** (info.maxexp - 1 - info.nmant)
         return float(steps) if steps < 2**10 else math.inf

@@ -46,7 +46,7 @@ class Case:
         return self.axis.select(same_side)
 
     def is_subnormal(self, values: Floats) -> Mask:
-        return (values != 0) & (np.abs(values) < self.info.tiny)
+        return np.asarray((values != 0) & (np.abs(values) < self.info.tiny))
 
 
 def _relative_error(evidence: Evidence) -> Floats:
@@ -141,7 +141,7 @@ def _overflow(case: Case) -> bool:
     """The result is 0, infinite or NaN, from a size at which a power overflows to the end."""
 
     def degenerate(evidence: Evidence) -> Mask:
-        return (evidence.got == 0) | ~np.isfinite(evidence.got)
+        return np.asarray((evidence.got == 0) | ~np.isfinite(evidence.got))
 
     args = np.array(case.worst.args, np.float64)
     sizes = np.abs(np.log2(np.abs(args[args != 0])))
@@ -150,6 +150,13 @@ def _overflow(case: Case) -> bool:
     x, start = case.kin.args[0], case.worst.args[0][0]
     further = (x / start > 2) if abs(start) > 1 else (x / start < 0.5) & (x / start > 0)
     return not case.on_axis or bool(degenerate(case.kin)[further].all())
+
+
+def _underflow(case: Case) -> bool:
+    """The error is what moving a subnormal input to its neighbour would cause."""
+    worst, (x, *parameters) = case.worst, case.worst.args
+    step = case.function.kernel(np.nextafter(x, 2 * x), *parameters) - worst.expected
+    return bool(case.is_subnormal(x)[0] and abs(worst.got - worst.expected)[0] <= 2 * abs(step[0]))
 
 
 def _clamping(case: Case) -> bool:
@@ -172,6 +179,7 @@ _CAUSES: dict[str, tuple[Callable[[Case], bool], str]] = {
     "flush-to-zero": (_flush_to_zero, "subnormal numbers are treated as zero"),
     "cancellation": (_cancellation, "a rounding error outgrows the small quantity that matters"),
     "intermediate overflow": (_overflow, "a step overflows or underflows, but the result does not"),
+    "intermediate underflow": (_underflow, "a subnormal step keeps too few digits"),
     "clamping": (_clamping, "the input or the result is clipped to a fixed bound"),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..catalog import STANDARD, Function
-from ..floats import Arguments, select
+from ..floats import Arguments, Mask, select
 from ..targets.protocol import Answers, Reply, Target
 from .evidence import Evidence, Rule, screen
 from .survey import Sweep
@@ -53,7 +53,7 @@ def sweep(target: Target, rule: Rule, start: int) -> Sweep:
         return Sweep(points, right, culprits, _telling(rule, Evidence.join(kept)), message)
 
 
-def _certainly_right(function: Function, args: Arguments, answers: Answers) -> np.ndarray:
+def _certainly_right(function: Function, args: Arguments, answers: Answers) -> Mask:
     """Most points are right, and one comparison spares them the full screening."""
     if answers.replies.min() == Reply.RAISED == answers.replies.max():
         return ~function.in_support(args)

@@ -56,10 +56,11 @@ def judge(survey: Survey, rule: Rule) -> Result:
     )
 
 
-def _priority(function: Function, finding: Finding) -> tuple[bool, bool, bool, float]:
+def _priority(function: Function, finding: Finding) -> tuple[float, ...]:
     """Lead with what fails the target, and with what needs no parameters to reproduce."""
     standard = function.is_standard(tuple(np.array([arg]) for arg in finding.worst.args))[0]
-    return not finding.in_range, finding.kind != "raised", not standard, -finding.worst.judged_ulp
+    raised, error = finding.kind == "raised", finding.worst.judged_ulp
+    return not finding.in_range, not raised, not standard, -error, -finding.count
 
 
 def _thinned(evidence: Evidence) -> Evidence:

@@ -36,7 +36,7 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
     answered = [
         region
         for region, evidence in zip(function.regions, fixed, strict=True)
-        if not region.listed and not evidence.raised.all()
+        if not (region.listed or region.costly or evidence.raised.all())
     ]
     for region in answered:
         points = region.points(dtype, -(-POINTS // len(answered)), seed=1)
@@ -58,7 +58,7 @@ def _leads(rule: Rule, evidence: Evidence) -> Evidence:
     """Keep the worst few of the points that are not correctly rounded."""
     errors = np.where(evidence.right, 0, rule.errors(evidence))
     worst = []
-    for _ in range(min(_LEADS, np.count_nonzero(errors))):
+    for _ in range(min(_LEADS, int(np.count_nonzero(errors)))):
         worst.append(errors.argmax())
         errors[worst[-1]] = 0
     return evidence.select(np.array(worst, np.intp))

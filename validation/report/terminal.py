@@ -106,7 +106,9 @@ def _blocks(result: Result) -> Iterator[Iterator[str]]:
             yield from _wrap(text, f"{'' if index else result.dtype:9}{label:10}")
 
     groups = [wording.facts(result, group) for group in wording.by_cause(result)]
-    closing = [(result.status, result.detail)] if result.detail else wording.outlook(result)
+    closing: list[tuple[str, str]] = (
+        [(result.status, result.detail)] if result.detail else wording.outlook(result)
+    )
     if groups:
         groups[-1] += closing
     yield from map(labelled, groups or filter(None, [closing]))

@@ -34,13 +34,12 @@ def survey(
                 explained, unexplained = digits.explain(Rule(function, max_ulp), evidence, sheet)
                 blurred += [sheet.value_digits] if explained else []
                 wrong |= unexplained
-    if blurred and not wrong:
-        raise NoVerdictError(
-            f"{path} has values of at most {max(blurred)} significant digits, which could explain"
-            f" every error. {digits.ADVICE}"
-        )
-    note = f"The file has only {max(blurred, default=0)} digits, which explains some errors but not all."
-    return surveys, (f"{note} {digits.ADVICE}",) if blurred else ()
+    if not blurred:
+        return surveys, ()
+    problem = f"{path} has values of at most {max(blurred)} significant digits, which could explain"
+    if not wrong:
+        raise NoVerdictError(f"{problem} every error. {digits.ADVICE}")
+    return surveys, (f"{problem} some errors, but not all. {digits.ADVICE}",)
 
 
 def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..floats import Floats, ulp
+from ..floats import Floats, Mask, ulp
 from ..measuring.confirm import Confirmer
 from ..measuring.evidence import Evidence, Rule
 from .reader import ENOUGH_DIGITS, Sheet
@@ -42,7 +42,7 @@ def _ends(values: Floats, digits: int) -> tuple[Floats, Floats]:
     return np.fmin(wide, inner - half), np.fmax(wide, inner + half)
 
 
-def _plausible(rule: Rule, evidence: Evidence, sheet: Sheet) -> np.ndarray:
+def _plausible(rule: Rule, evidence: Evidence, sheet: Sheet) -> Mask:
     function, dtype = rule.function, evidence.got.dtype.name
     choices = [[arg] for arg in evidence.args]
     if (digits := sheet.argument_digits) < ENOUGH_DIGITS[dtype]:

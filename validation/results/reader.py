@@ -5,8 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..catalog import STANDARD, Function, lookup
 from ..errors import NoVerdictError
@@ -60,7 +62,7 @@ class _Reader:
         parts = defaultdict(list)
         rows = iter(self._rows)
         while chunk := list(islice(rows, _CHUNK)):
-            groups = defaultdict(list)
+            groups: dict[tuple[str, str], list[tuple[Any, ...]]] = defaultdict(list)
             for line, cells in chunk:
                 groups[cells[0], cells[1]].append((line, *cells[2:]))
             for key, group in groups.items():
@@ -81,7 +83,7 @@ class _Reader:
             raise self._rows.error(line, f"dtype is {excerpt(dtype)}, not float64 or float32")
         return function, dtype
 
-    def _columns(self, function: Function, dtype: str, group: list[tuple]) -> Arguments:
+    def _columns(self, function: Function, dtype: str, group: list[tuple[Any, ...]]) -> Arguments:
         """Return line numbers, replies, values and then the arguments."""
         lines, *texts = zip(*group, strict=True)
         cells = dict(zip(COLUMNS[2:], texts, strict=True))
@@ -107,7 +109,7 @@ class _Reader:
 
     def _numbers(
         self, column: str, cells: tuple[str, ...], lines: tuple[int, ...], dtype: str
-    ) -> tuple[Floats, np.ndarray]:
+    ) -> tuple[Floats, NDArray[np.uint8]]:
         """Parse a column, and say what each cell holds."""
         joined = "\0".join(cells).lower()
         self._note_decimal_marks(joined, cells, lines)

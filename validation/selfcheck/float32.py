@@ -2,7 +2,7 @@
 
 A float32 input cannot overflow these formulas, and none of them cancels, so each is within a few
 ULP of float64. A kernel's result is right if all numbers within `_MARGIN` of the formula's round
-to it. Every other point goes to the oracle, so a formula can cost time but cannot convict.
+to it. Every other point goes to the oracle, and so does the first of each binade.
 """
 
 # mypy: disable-error-code="no-any-return"
@@ -10,10 +10,10 @@ to it. Every other point goes to the oracle, so a formula can cost time but cann
 from collections.abc import Callable
 
 import numpy as np
-from numpy import arctan2, log, log1p, pi, sin, tan
+from numpy import arctan, log, log1p, pi, sin, tan
 
 from ..catalog import Function
-from ..floats import Floats, select
+from ..floats import Floats, Mask, select
 from ..measuring.evidence import Evidence
 from ..measuring.exhaustive import batches
 from ..measuring.survey import Sweep
@@ -39,16 +39,15 @@ def _half_ppf(p: Floats) -> Floats:
 
 
 def _cdf(x: Floats) -> Floats:
-    return arctan2(1.0, -x) * (1 / pi)
+    return arctan(-1 / x) * (1 / pi) if x[-1] < 0 else 0.5 + arctan(x) * (1 / pi)
 
 
 def _logcdf(x: Floats) -> Floats:
-    return log(_cdf(x)) if x[-1] < 0 else log1p(arctan2(1.0, x) * (-1 / pi))
+    return log(_cdf(x)) if x[-1] < 0 else log1p(arctan(1 / x) * (-1 / pi))
 
 
-def _half_log(y: Floats | float, x: Floats | float, small: bool) -> Floats:
-    """Return log(2 atan2(y, x)/pi), given whether y < x."""
-    return log(arctan2(y, x) * (2 / pi)) if small else log1p(arctan2(x, y) * (-2 / pi))
+def _half_logcdf(x: Floats) -> Floats:
+    return log(arctan(x) * (2 / pi)) if x[-1] < 1 else log1p(arctan(1 / x) * (-2 / pi))
 
 
 FORMULAS: dict[str, Callable[[Floats], Floats]] = {
@@ -69,10 +68,10 @@ FORMULAS: dict[str, Callable[[Floats], Floats]] = {
     "cauchy.entropy": lambda scale: log(4 * pi * scale),
     "halfcauchy.pdf": lambda x: (2 / pi) / (1 + x * x),
     "halfcauchy.logpdf": lambda x: -log(pi / 2 * (1 + x * x)),
-    "halfcauchy.cdf": lambda x: np.arctan(x) * (2 / pi),
-    "halfcauchy.sf": lambda x: arctan2(1.0, x) * (2 / pi),
-    "halfcauchy.logcdf": lambda x: _half_log(x, 1.0, x[-1] < 1),
-    "halfcauchy.logsf": lambda x: _half_log(1.0, x, x[-1] > 1),
+    "halfcauchy.cdf": lambda x: arctan(x) * (2 / pi),
+    "halfcauchy.sf": lambda x: arctan(1 / x) * (2 / pi),
+    "halfcauchy.logcdf": _half_logcdf,
+    "halfcauchy.logsf": lambda x: _half_logcdf(1 / x),
     "halfcauchy.ppf": _half_ppf,
     "halfcauchy.isf": lambda p: 1 / _half_ppf(p),
     "halfcauchy.entropy": lambda scale: log(2 * pi * scale),
@@ -110,11 +109,11 @@ def sweep(function: Function, start: int) -> Sweep:
     return Sweep(points, points - wrong, wrong, Evidence.join(examined))
 
 
-def _differs(a: Floats, b: Floats) -> np.ndarray:
+def _differs(a: Floats, b: Floats) -> Mask:
     return a.view(np.uint32) != b.view(np.uint32)
 
 
-def _doubtful(function: Function, x: Floats, got: Floats) -> np.ndarray:
+def _doubtful(function: Function, x: Floats, got: Floats) -> Mask:
     reference = FORMULAS[function.name](x.astype(np.float64))
     low, high = np.empty_like(got), np.empty_like(got)
     if function.variables:

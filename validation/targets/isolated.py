@@ -11,6 +11,7 @@ import numpy as np
 from ..catalog import CATALOG, Function
 from ..errors import NoVerdictError
 from ..floats import Arguments
+from ..memory import reuse_freed_blocks
 from .process import Child, Children
 from .protocol import Answers, Target, TargetLostError
 from .python import PythonTarget, load
@@ -88,8 +89,10 @@ def _serve() -> None:
         try:
             target = PythonTarget(load(name))
         except NoVerdictError as error:
-            return send(error)
+            send(error)
+            return
         send(target.start())
+        reuse_freed_blocks()
         while requests.peek(1):
             name, args = pickle.load(requests)
             send(*target.evaluate(CATALOG[name], [np.broadcast_arrays(*args)]))

@@ -32,7 +32,7 @@ class PythonTarget(Target):
     def __init__(self, source: object) -> None:
         if isinstance(source, Mapping):
             names = {function.identifier: name for name, function in CATALOG.items()}
-            given = {lookup(names.get(key, key)).name: call for key, call in source.items()}
+            given = {lookup(names.get(key) or key).name: call for key, call in source.items()}
         else:
             given = {name: getattr(source, f.identifier, None) for name, f in CATALOG.items()}
         self._callers = {

@@ -1,4 +1,4 @@
-"""JAX on the CPU, with 64-bit types switched on."""
+"""JAX, with 64-bit types switched on."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,8 +9,7 @@ from jax.scipy.stats import cauchy
 
 from ...floats import Floats
 
-jax.config.update("jax_enable_x64", True)
-jax.config.update("jax_platforms", "cpu")
+jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call, unused-ignore]
 
 _LENGTH = 8192
 

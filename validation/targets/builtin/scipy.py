@@ -1,4 +1,4 @@
-"""SciPy. It computes float32 input in float64, and the harness rounds the result."""
+"""SciPy. It returns float64 for float32 input, and the harness rounds that."""
 
 from collections.abc import Callable
 from typing import Any

@@ -23,7 +23,8 @@ def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
 
 
 def cot_pi(q: Floats) -> Floats:
-    return where(q < 1e-9, 1 / pi / abs(q), 1 / tan(pi * q))  # pi*q can underflow
+    # The first branch keeps pi*q from underflowing.
+    return where(q < 1e-9, 1 / pi / abs(q), 1 / tan(pi * q))
 
 
 @in_float64
