@@ -64,8 +64,8 @@ class Design:
         lengths = np.sqrt(np.einsum("ji,ji->i", design, design))
         lengths[lengths == 0] = 1
         moments = gram(design, lengths**-2) / len(rows)
-        names = ("intercept",) * intercept + names
         _check_rank(moments, names)
+        names = ("intercept",) * intercept + names
         likelihood = Likelihood(design, counts[failed, rows], offset * sign)
         return cls(likelihood, names, intercept, lengths, moments, transform, origin, rows, sign)
 
@@ -112,10 +112,11 @@ def _standardise(column: Floats, name: str, intercept: bool) -> tuple[float, flo
 def _check_rank(moments: Floats, names: Names) -> None:
     scale = np.sqrt(np.diag(moments))
     values, vectors = np.linalg.eigh(moments / np.outer(scale, scale))
-    null = vectors[:, values < _COLLINEAR * values[-1]]
+    null = vectors[-len(names) :, values < _COLLINEAR * values[-1]]
     if null.size:
         involved = [name for name, row in zip(names, null, strict=True) if row @ row > 1e-10]
         raise ValueError(
             f"columns {listed(involved)} are collinear, or too nearly so to tell apart; "
-            f"drop {null.shape[1]} of them, or centre a variable before taking its powers"
+            f"drop {null.shape[1]} of them (a category needs one indicator fewer than its levels), "
+            "or centre a variable before taking its powers"
         )

@@ -69,7 +69,6 @@ def fit(
     loglik, deviance = float(values[0]), -2 * float(values[0])
     if data.trials.max() > 1:
         loglik, deviance = data.loglik_and_deviance(design.by_row(eta))
-    root = design.transform @ _covariance_root(design.likelihood, eta)
     return CauchitFit(
         local_maxima=tuple(
             LocalMaximum(
@@ -77,7 +76,7 @@ def fit(
             )
             for params, value in zip(maxima, values, strict=True)
         ),
-        cov=root @ root.T,
+        cov_root=design.transform @ _covariance_root(design.likelihood, eta),
         deviance=deviance,
         nobs=float(data.weights.sum()),
         names=data.names,

@@ -41,11 +41,12 @@ def read_numbers(values: Any, label: str) -> Floats:
     if array.dtype.kind not in "biuf":
         if hasattr(values, "isna"):
             array = values.to_numpy(dtype=object, na_value=None)
-        for value in array.flat:
+        # One value of each type is enough to test.
+        for value in dict(zip(map(type, array.flat), array.flat, strict=True)).values():
             if array.dtype.kind == "m" or not isinstance(value, Real | Decimal | np.bool_ | None):
                 kind = "text" if isinstance(value, str | bytes) else type(value).__name__
                 raise ValueError(
-                    f"{label} holds {kind} ({str(value)!r}), not real numbers; code it "
+                    f"{label} holds {kind} ({str(value)[:40]!r}), not real numbers; code it "
                     "yourself, for a category as a comparison such as `values == 'yes'`"
                 )
     numbers = array.astype(np.float64, copy=False)
@@ -102,13 +103,15 @@ def read_covariates(
 
 
 def row_labels(values: Any) -> Any:
-    """Return the index of a pandas object, and None for anything else."""
+    """Return the index of a pandas object or of one in a dict, and None for anything else."""
+    if isinstance(values, Mapping):
+        return next((column.index for column in values.values() if hasattr(column, "iloc")), None)
     return values.index if hasattr(values, "iloc") else None
 
 
 def check_aligned(**arguments: Any) -> None:
     """Refuse pandas objects whose rows would be paired by position against their labels."""
-    labelled = [(label, v.index) for label, v in arguments.items() if row_labels(v) is not None]
+    labelled = [(k, index) for k, v in arguments.items() if (index := row_labels(v)) is not None]
     for label, index in labelled[1:]:
         if not index.equals(labelled[0][1]):
             raise ValueError(
@@ -118,12 +121,12 @@ def check_aligned(**arguments: Any) -> None:
 
 
 def _labelled_columns(X: Any, names: Names | None, count: int | None) -> list[tuple[str, Any]]:
-    index = row_labels(X)
-    if index is not None and X.ndim == 1:
-        is_row = count not in (None, 1) or (names is not None and names[0] in index)
+    is_pandas = hasattr(X, "iloc")
+    if is_pandas and X.ndim == 1:
+        is_row = count not in (None, 1) or (names is not None and names[0] in X.index)
         if not is_row:
             return [] if X.name is None else [(str(X.name), X)]
-    if index is not None or isinstance(X, Mapping):
+    if is_pandas or isinstance(X, Mapping):
         return [(str(name), column) for name, column in X.items()]
     names_of_columns = getattr(X, "column_names", getattr(X, "columns", ()))  # Arrow, Polars
     return [(str(name), X[name]) for name in names_of_columns]

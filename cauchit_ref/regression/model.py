@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value", float, Floats)
 
+_COV_SLACK = 1e-6  # in a correlation; admits a matrix copied from a printout
+
 
 @dataclass(frozen=True)
 class Estimate(Generic[Value]):
@@ -90,7 +92,9 @@ class CauchitModel:
                 if names is not None:
                     raise ValueError("coef already names its entries; leave names= out")
                 names = keys
-        self.intercept = float(read_vector(intercept, "intercept", 1)[0])
+        if np.size(intercept) != 1:
+            raise ValueError(f"intercept has shape {np.shape(intercept)}; it is one number")
+        self.intercept: float = read_numbers(intercept, "intercept").item()
         self.coef: Floats = np.array(read_numbers(coef, "coef"), ndmin=1)
         if self.coef.ndim != 1:
             raise ValueError(f"coef has shape {self.coef.shape}; give one number a covariate")
@@ -100,7 +104,8 @@ class CauchitModel:
                 f"{len(self.coef)} coefficients need as many distinct names, "
                 f"not {listed(self.names)}"
             )
-        self.cov = None if cov is None else _read_covariance(cov, len(self.coef))
+        self.cov = None if cov is None else np.array(read_numbers(cov, "cov"), ndmin=2)
+        self._cov_root = None if self.cov is None else _root(self.cov, len(self.coef))
 
     def __repr__(self) -> str:
         values = self.coef.tolist()
@@ -201,8 +206,8 @@ class CauchitModel:
         >>> effect.value, effect.se
         (array([0.42441318]), array([0.03183099]))
         """
-        matrix, eta = self._evaluate(X, offset)
-        shares = _shares(weights, len(eta), X=X)
+        matrix, eta = self._evaluate(X, offset, weights)
+        shares = _shares(weights, len(eta))
         density = shares @ cauchit.inverse_deriv(eta)
         bend = shares * cauchit.inverse_deriv2(eta)
         jacobian = np.outer(self.coef, np.append(bend.sum(), bend @ matrix))
@@ -223,9 +228,8 @@ class CauchitModel:
         >>> print(f"{effect.value} ({effect.lower:.3f} to {effect.upper:.3f})")
         0.5 (0.406 to 0.594)
         """
-        pairs = self._compare(X0, X1, offset)
-        rows = len(pairs.shift)
-        shares = _shares(weights, rows, X=X0 if np.shape(row_labels(X0)) == (rows,) else X1)
+        pairs = self._compare(X0, X1, offset, weights)
+        shares = _shares(weights, len(pairs.shift))
         error = self._errors(pairs.mean_gradient(shares)[None])
         return _estimate(float(shares @ pairs.change()), float(error[0]), level, None)
 
@@ -247,9 +251,9 @@ class CauchitModel:
             raise ValueError(f"a plot shows one pair of rows, not {len(pairs.shift)}")
         return draw_contrast(pairs, ax)
 
-    def _evaluate(self, X: Any, offset: Any, label: str = "X") -> tuple[Floats, Floats]:
-        matrix = self._read(X, label)
-        check_aligned(**{label: X if len(matrix) > 1 else None}, offset=offset)
+    def _evaluate(self, X: Any, offset: Any, weights: Any = None) -> tuple[Floats, Floats]:
+        matrix = self._read(X, "X")
+        check_aligned(X=X if len(matrix) > 1 else None, offset=offset, weights=weights)
         return matrix, self._eta(matrix, offset)
 
     def _read(self, X: Any, label: str) -> Floats:
@@ -264,18 +268,16 @@ class CauchitModel:
         require(np.isfinite(eta), eta, "the linear predictor", "X times coef overflows float64")
         return np.asarray(eta)
 
-    def _compare(self, X0: Any, X1: Any, offset: Any) -> Pairs:
+    def _compare(self, X0: Any, X1: Any, offset: Any, weights: Any = None) -> Pairs:
         before, after = self._read(X0, "X0"), self._read(X1, "X1")
         if len(before) != len(after) and 1 not in (len(before), len(after)):
             raise ValueError(f"X0 has {len(before)} rows and X1 {len(after)}; they must pair up")
-        first, second = (
-            X if len(matrix) > 1 else None for X, matrix in [(X0, before), (X1, after)]
-        )
+        first, second = (X0 if len(before) > 1 else None), (X1 if len(after) > 1 else None)
         # Two different sets of cases may be compared, but one set in two orders is a mistake.
         labels0, labels1 = row_labels(first), row_labels(second)
         if labels0 is not None and labels1 is not None and labels0.isin(labels1).all():
             check_aligned(X0=first, X1=second)
-        check_aligned(X=second if labels0 is None else first, offset=offset)
+        check_aligned(X=second if labels0 is None else first, offset=offset, weights=weights)
         before, after = np.broadcast_arrays(before, after)
         eta0, eta1 = self._eta(before, offset), self._eta(after, offset)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -285,34 +287,34 @@ class CauchitModel:
 
     def _errors(self, jacobian: Floats) -> Floats:
         """Apply the delta method to derivatives by the intercept and the coefficients."""
-        if self.cov is None:
+        if self._cov_root is None:
             raise ValueError("standard errors need a covariance; pass cov= to CauchitModel")
-        free = jacobian[:, jacobian.shape[1] - len(self.cov) :]
-        return np.sqrt(np.maximum(((free @ self.cov) * free).sum(axis=1), 0))
+        free = jacobian[:, jacobian.shape[1] - len(self._cov_root) :]
+        return np.asarray(np.hypot.reduce(free @ self._cov_root, axis=1, initial=0))
 
 
-def _read_covariance(cov: Any, covariates: int) -> Floats:
-    matrix = np.array(read_numbers(cov, "cov"), ndmin=2)
-    if matrix.shape not in [(covariates + 1,) * 2, (covariates,) * 2]:
+def _root(cov: Floats, covariates: int) -> Floats:
+    """Check a covariance matrix, and return R such that R @ R.T equals it."""
+    if cov.shape not in [(covariates + 1,) * 2, (covariates,) * 2]:
         raise ValueError(
-            f"cov has shape {matrix.shape}; the intercept and {covariates} coefficients "
+            f"cov has shape {cov.shape}; the intercept and {covariates} coefficients "
             f"need {(covariates + 1,) * 2}"
         )
-    scale = np.sqrt(np.abs(np.diag(matrix))) + 1e-150
-    correlation = matrix / np.outer(scale, scale)
-    # The slack admits a matrix copied from a printout.
-    if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-6):
+    scale = np.sqrt(np.abs(np.diag(cov)))[:, None]
+    unit = np.where(scale, scale, 1)
+    correlation = cov / unit / unit.T
+    values, vectors = np.linalg.eigh(correlation)
+    if not np.allclose(correlation, correlation.T, rtol=0, atol=_COV_SLACK):
         raise ValueError("cov is not symmetric")
-    if (np.linalg.eigvalsh(correlation) < -1e-6).any():
+    if (values < -_COV_SLACK).any():
         raise ValueError(
-            "cov is not positive semidefinite: it gives some effect a variance below 0"
+            "cov is not positive semidefinite: it gives some effect a negative variance"
         )
-    return matrix
+    return np.asarray(scale * vectors * np.sqrt(np.maximum(values, 0)))
 
 
-def _shares(weights: Any, rows: int, X: Any) -> Floats:
+def _shares(weights: Any, rows: int) -> Floats:
     frequencies = read_weights(weights, rows)
-    check_aligned(X=X if rows > 1 else None, weights=weights)
     relative = frequencies / frequencies.max()
     return np.asarray(relative / relative.sum())
 

@@ -70,6 +70,8 @@ class Observations:
 
 def _read_outcomes(y: Any, trials: Any, rows: int) -> tuple[Floats, Floats]:
     grouped = "for grouped data pass counts of successes as y, and the group sizes as trials="
+    if np.isscalar(y):
+        raise ValueError(f"y is a single number or name ({y!r}); pass an outcome for each row of X")
     if np.shape(y)[1:] == (2,):
         raise ValueError(f"y has two columns; {grouped}")
     successes = read_vector(y, "y", rows)

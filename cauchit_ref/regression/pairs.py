@@ -35,7 +35,9 @@ class Pairs:
         """Return the derivatives of ``shares @ change()`` by the intercept and coefficients."""
         density0, density1 = cauchit.inverse_deriv(self.eta0), cauchit.inverse_deriv(self.eta1)
         # f₁ − f₀ = −π f₀ f₁ (η₀ + η₁)(η₁ − η₀), and f₁x₁ − f₀x₀ is regrouped around it.
-        rise = -np.pi * shares * density0 * (self.eta0 + self.eta1) * density1 * self.shift
+        rise = (
+            -np.pi * (density0 * self.eta0 + density0 * self.eta1) * density1 * self.shift * shares
+        )
         steeper = np.where((rise > 0)[:, None], self.after, self.before)
         common = shares * np.minimum(density0, density1)
         return np.append(rise.sum(), rise @ steeper + common @ (self.after - self.before))

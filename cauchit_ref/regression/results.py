@@ -49,7 +49,7 @@ class CauchitFit(CauchitModel):
         self,
         *,
         local_maxima: tuple[LocalMaximum, ...],
-        cov: Floats,
+        cov_root: Floats,
         deviance: float,
         nobs: float,
         names: Names | None,
@@ -57,6 +57,7 @@ class CauchitFit(CauchitModel):
         has_offset: bool,
     ) -> None:
         self.params = local_maxima[0].params
+        cov = cov_root @ cov_root.T
         intercept = self.params[0] if has_intercept else 0.0
         super().__init__(
             intercept=intercept, coef=self.params[has_intercept:], cov=cov, names=names
@@ -68,6 +69,8 @@ class CauchitFit(CauchitModel):
         self.aic = 2 * len(self.params) - 2 * self.loglik
         self.nobs = nobs
         self.local_maxima = local_maxima
+        # With a column such as a year, rounding to `cov` loses digits that the effects need.
+        self._cov_root = cov_root
         self._needs_offset = has_offset
 
     def summary(self) -> str:

@@ -86,13 +86,15 @@ class _Search:
             height, influence = self.height, Influence(self.likelihood, self.best)
             sketch = _Search(influence.sketch(rows, self.rng), self.basis, self.rng)
             sketch.explore()
+            rough = len(sketch.maxima) > 1
             starts = np.vstack([sketch.rivals_of(self.best), influence.flips(self.starts)])
             if very_large and len(starts):
                 # Most lead back to the best point, which a larger sketch shows cheaply.
                 sketch = _Search(influence.sketch(_LARGER * rows, self.rng), self.basis, self.rng)
                 sketch.climb_from(starts)
                 starts = sketch.rivals_of(self.best)
-            self.climb_from(starts)
+            # No sample resolves close maxima, so come at a rough summit from its steep side too.
+            self.climb_from(np.vstack([starts, 2 * self.best]) if rough else starts)
             if not self.rose_above(height):
                 break
 
