@@ -42,6 +42,17 @@ class Oracle(Timed):
         return partial(load("oracle", result), name, 0.3, **options)
 
 
+class Certify(TimedAndWeighed):
+    """One function in float64: ours, judged by the oracle, and the textbook's, by the kernels."""
+
+    params = (["self", "textbook"],)
+    param_names = ("target",)
+
+    def prepare(self, target: str) -> Callable[[], object]:
+        certify = load("validation", "certify")
+        return partial(certify, target, functions="cauchit.inverse", dtype="float64")
+
+
 class Import:
     """In a new interpreter that has NumPy loaded."""
 

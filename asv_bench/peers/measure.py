@@ -19,7 +19,7 @@ from . import contenders, cores
 from .timing import OURS, Call, Timing, race
 
 _AWKWARD_SIZE = 2**14
-_AWKWARD_INPUTS = {
+_AWKWARD_INPUTS: dict[str, Callable[[str, str, int], workloads.Arrays]] = {
     "every binade": workloads.every_binade,
     "0": partial(workloads.full_of, [0.0]),
     "±1": partial(workloads.full_of, [-1.0, 1.0]),
@@ -113,8 +113,11 @@ def sampler(plan: Plan) -> Iterator[Timing]:
             OURS: partial(prior.sample, size, rng),
             "NumPy": partial(folded, size),
             "SciPy": partial(stats.halfcauchy.rvs, size=size, random_state=rng),
+            "uniforms": partial(rng.random, size),
         }
-        yield Timing("HalfCauchy.sample", "float64", size, race(calls, plan.rounds))
+        seconds = race(calls, plan.rounds)
+        floor = seconds.pop("uniforms")
+        yield Timing("HalfCauchy.sample", "float64", size, seconds, floor=floor)
 
 
 def drop_in(plan: Plan) -> Iterator[Timing]:

@@ -106,7 +106,14 @@ def _sampler(timings: Sequence[Timing]) -> Iterator[str]:
         "Nanoseconds for one draw of `HalfCauchy(1).sample`, NumPy's `abs(standard_cauchy)` and"
         " SciPy's `halfcauchy.rvs`, all from one PCG64 generator."
     )
-    yield _table({"Draws": count(timing.size), **_per_element(timing)} for timing in timings)
+    yield _table(
+        {
+            "Draws": count(timing.size),
+            "The uniform alone": f"{timing.floor / timing.size * 1e9:.2f}",
+            **_per_element(timing),
+        }
+        for timing in timings
+    )
 
 
 def _drop_in(timings: Sequence[Timing]) -> Iterator[str]:

@@ -21,6 +21,8 @@ class Timing:
     size: int
     seconds: Mapping[str, float]
     case: str = ""
+    floor: float = 0
+    """The seconds for a part of the work that no contender can avoid, if that is of interest."""
 
     @property
     def fastest_peer(self) -> str:
