@@ -21,7 +21,7 @@ ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fn
 # The loops vectorise only if every step in them is inlined.
 INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 
-BUILDS = {"baseline": INLINE, "probe": ["-O1"]}
+BUILDS = {"baseline": INLINE}
 if sysconfig.get_platform().endswith("x86_64"):
     BUILDS["avx2"] = [*INLINE, "-mavx2", "-mfma"]
     BUILDS["avx512"] = [
@@ -66,7 +66,7 @@ setup(
     ext_modules=cythonize(
         [
             *(extension(name, flags) for name, flags in BUILDS.items()),
-            *(extension(name, []) for name in ["block", "cpu", "driver", "ufuncs"]),
+            *(extension(name, []) for name in ["block", "cpu", "driver", "probe", "ufuncs"]),
         ],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives={

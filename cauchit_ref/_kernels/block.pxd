@@ -27,8 +27,7 @@ cdef struct Block:
     const void* loc  # also the second argument of cauchit.change
     const void* scale
     void* out  # overlaps no input
-    void* gaps  # set by the stage itself
-    Estimate* estimates  # written by the probe build only
+    Estimate* estimates  # optional: receives the results before rounding
 
 # Fills block.out, lists the lanes that it could not decide, and returns how many those are.
 ctypedef Py_ssize_t (*Stage)(const Block* block, int* undecided) noexcept nogil

@@ -8,16 +8,16 @@ cdef inline Number spread(Block block, Py_ssize_t i, Number tier) noexcept nogil
     return times_scale(one_plus_square(standardize(block, i, tier)), block, i)
 
 
-cdef inline void densities(Block block, Number tier) noexcept nogil:
+cdef inline void densities(Estimates* results, Block block, Number tier) noexcept nogil:
     cdef Pair inverse_k = pair_scaled(inverse_pi(), 2.0 if block.folded else 1.0)
     cdef Estimate result
     cdef Py_ssize_t i
     for i in range(block.count):
         result = estimate(divide(inverse_k, spread(block, i, tier)), arithmetic_error(tier))
-        deliver_unless(block, i, result, support_side(block, i, tier) < 0, 0.0, tier)
+        deliver(results, i, unless(support_side(block, i, tier) < 0, 0.0, result), tier)
 
 
-cdef inline void density_slopes(Block block, Number tier) noexcept nogil:
+cdef inline void density_slopes(Estimates* results, Block block, Number tier) noexcept nogil:
     """−2η / (π·(1 + η²)²), the derivative of the standard density."""
     cdef Number eta, base, value
     cdef Py_ssize_t i
@@ -25,10 +25,10 @@ cdef inline void density_slopes(Block block, Number tier) noexcept nogil:
         eta = promote(load(block.x, i, tier), tier)
         base = one_plus_square(eta)
         value = divide(multiply(eta, pair_scaled(inverse_pi(), -2.0)), multiply(base, base))
-        deliver(block, i, estimate(value, arithmetic_error(tier)), tier)
+        deliver(results, i, estimate(value, arithmetic_error(tier)), tier)
 
 
-cdef inline void log_densities(Block block, Number tier) noexcept nogil:
+cdef inline void log_densities(Estimates* results, Block block, Number tier) noexcept nogil:
     cdef Pair k = pair_scaled(pi(), 0.5 if block.folded else 1.0)
     cdef Logarithms logs
     cdef Estimate result
@@ -38,10 +38,10 @@ cdef inline void log_densities(Block block, Number tier) noexcept nogil:
     look_up(&logs.cells, LOG_TABLE, block.count, tier)
     for i in range(block.count):
         result = logarithm_estimate(&logs, i, -1.0, 0.0, arithmetic_error(tier), tier)
-        deliver_unless(block, i, result, support_side(block, i, tier) < 0, -INFINITY, tier)
+        deliver(results, i, unless(support_side(block, i, tier) < 0, -INFINITY, result), tier)
 
 
-cdef inline void entropies(Block block, Number tier) noexcept nogil:
+cdef inline void entropies(Estimates* results, Block block, Number tier) noexcept nogil:
     cdef Number four_k = promote(pair_scaled(pi(), 2.0 if block.folded else 4.0), tier)
     cdef Logarithms logs
     cdef Estimate result
@@ -51,4 +51,4 @@ cdef inline void entropies(Block block, Number tier) noexcept nogil:
     look_up(&logs.cells, LOG_TABLE, block.count, tier)
     for i in range(block.count):
         result = logarithm_estimate(&logs, i, 1.0, 0.0, arithmetic_error(tier), tier)
-        deliver(block, i, result, tier)
+        deliver(results, i, result, tier)

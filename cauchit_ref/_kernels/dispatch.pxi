@@ -1,4 +1,4 @@
-# The source that every build shares. All of it is inlined into `evaluate`, where the constants
+# The source that every build shares. All of it is inlined into `run_tier`, where the constants
 # below specialise each family for each function, tier and kind of parameters.
 
 from cpython.pycapsule cimport PyCapsule_New
@@ -12,6 +12,7 @@ include "numbers.pxi"
 include "constants.pxi"
 include "lanes.pxi"
 include "arguments.pxi"
+include "estimates.pxi"
 include "rounding.pxi"
 include "arctangent.pxi"
 include "tangent.pxi"
@@ -22,60 +23,68 @@ include "densities.pxi"
 
 
 cdef inline void evaluate_distribution(
-    Block block, bint folded, bint standard, Number tier
+    Estimates* results, Block block, bint folded, bint standard, Number tier
 ) noexcept nogil:
     block.folded, block.standard = folded, standard
     if block.formula == Formula.PDF:
-        densities(block, tier)
+        densities(results, block, tier)
     elif block.formula == Formula.LOGPDF:
-        log_densities(block, tier)
+        log_densities(results, block, tier)
     elif block.formula == Formula.ENTROPY:
-        entropies(block, tier)
+        entropies(results, block, tier)
     elif block.formula == Formula.PPF:
-        quantiles(block, False, tier)
+        quantiles(results, block, False, tier)
     elif block.formula == Formula.ISF:
-        quantiles(block, True, tier)
+        quantiles(results, block, True, tier)
     elif block.formula == Formula.CDF:
-        tails(block, False, tier)
+        tails(results, block, False, tier)
     elif block.formula == Formula.SF:
-        tails(block, True, tier)
+        tails(results, block, True, tier)
     elif block.formula == Formula.LOGCDF:
-        log_tails(block, False, tier)
+        log_tails(results, block, False, tier)
     elif block.formula == Formula.LOGSF:
-        log_tails(block, True, tier)
+        log_tails(results, block, True, tier)
 
 
-cdef Py_ssize_t evaluate(Block block, int* undecided, Number tier) noexcept nogil:
-    cdef double gaps[BLOCK_SIZE]
+cdef inline void evaluate(Estimates* results, Block block, Number tier) noexcept nogil:
     cdef bint folded = block.folded
-    block.gaps, block.folded = gaps, False
+    block.folded = False
     if block.formula == Formula.INVERSE:
-        inverse_links(block, tier)
+        inverse_links(results, block, tier)
     elif block.formula == Formula.INVERSE_DERIV2:
-        density_slopes(block, tier)
+        density_slopes(results, block, tier)
     elif block.formula == Formula.DERIV:
-        link_derivatives(block, 1, tier)
+        link_derivatives(results, block, 1, tier)
     elif block.formula == Formula.DERIV2:
-        link_derivatives(block, 2, tier)
+        link_derivatives(results, block, 2, tier)
     elif block.formula == Formula.CHANGE:
-        changes(block, tier)
+        changes(results, block, tier)
     elif folded and block.standard:
-        evaluate_distribution(block, True, True, tier)
+        evaluate_distribution(results, block, True, True, tier)
     elif folded:
-        evaluate_distribution(block, True, False, tier)
+        evaluate_distribution(results, block, True, False, tier)
     elif block.standard:
-        evaluate_distribution(block, False, True, tier)
+        evaluate_distribution(results, block, False, True, tier)
     else:
-        evaluate_distribution(block, False, False, tier)
-    return list_undecided(block, undecided, tier)
+        evaluate_distribution(results, block, False, False, tier)
+
+
+cdef Py_ssize_t run_tier(Block block, int* undecided, Number tier) noexcept nogil:
+    cdef Estimates results
+    cdef Py_ssize_t i
+    evaluate(&results, block, tier)
+    if block.estimates != NULL:
+        for i in range(block.count):
+            block.estimates[i] = delivered(&results, i, tier)
+    return round_block(&results, block, undecided, tier)
 
 
 cdef Py_ssize_t run_stage(const Block* block, int* undecided) noexcept nogil:
     if block.accurate:
-        return evaluate(block[0], undecided, Wide(Pair(0, 0), 0))
+        return run_tier(block[0], undecided, Wide(Pair(0, 0), 0))
     if block.single:
-        return evaluate(block[0], undecided, <double>0)
-    return evaluate(block[0], undecided, Pair(0, 0))
+        return run_tier(block[0], undecided, <double>0)
+    return run_tier(block[0], undecided, Pair(0, 0))
 
 
 stage = PyCapsule_New(<void*><Stage>run_stage, NULL, NULL)

@@ -1,4 +1,4 @@
-from .block cimport Formula
+from .block cimport Formula, Stage
 
 cdef extern from "<fenv.h>" nogil:
     ctypedef struct fenv_t:
@@ -30,6 +30,9 @@ cdef struct Job:
     Py_ssize_t count
     bint single
     unsigned char* stages  # optional: the stage that decided each element
+
+
+cdef Stage run_stage
 
 
 cdef class Kernel:

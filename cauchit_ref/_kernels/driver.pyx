@@ -15,8 +15,6 @@ cdef struct Queue:
     Py_ssize_t positions[BLOCK_SIZE]
     Py_ssize_t count
 
-cdef Stage run_stage = NULL
-
 
 def use_build(capsule):
     """Take stages 1 and 2 from the build that exports this capsule."""
@@ -117,7 +115,7 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
             for i in range(min(job.count, BLOCK_SIZE)):
                 buffers[slot][i] = <real>value
     block.formula, block.folded, block.single = kernel.formula, kernel.folded, job.single
-    block.accurate, queue.count = False, 0
+    block.accurate, block.estimates, queue.count = False, NULL, 0
     block.standard = (
         uniform[<int>LOC] and buffers[<int>LOC][0] == 0
         and uniform[<int>SCALE] and buffers[<int>SCALE][0] == 1

@@ -47,8 +47,7 @@ cdef inline double clamp(double x, double limit) noexcept nogil:
 
 cdef inline double confine(double x, double low, double high) noexcept nogil:
     """x inside [low, high] and NaN outside, which leaves the lane undecided."""
-    x = x if x >= low else NAN
-    return x if x <= high else NAN
+    return x if (x >= low) & (x <= high) else NAN
 
 
 cdef inline double exponent_of(double x) noexcept nogil:

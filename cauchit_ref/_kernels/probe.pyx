@@ -2,13 +2,9 @@
 
 import numpy as np
 
-cdef const bint RECORDS_ESTIMATES = 1
-
-include "dispatch.pxi"
-
-ctypedef fused real:
-    float
-    double
+from . cimport driver
+from .block cimport BLOCK_SIZE, Block, Estimate, Formula
+from .driver cimport real
 
 
 def estimates(
@@ -30,5 +26,5 @@ def estimates(
         block.count = min(BLOCK_SIZE, len(x) - start)
         block.x, block.loc, block.scale = &x[start], &loc[start], &scale[start]
         block.estimates = <Estimate*>&view[start, 0]
-        run_stage(&block, undecided)
+        driver.run_stage(&block, undecided)
     return rows

@@ -18,7 +18,7 @@ cdef inline void reduce_levels(
     look_up(&tangents.cells, TAN_TABLE, block.count, tier)
 
 
-cdef inline void quantiles(Block block, bint upper, Number tier) noexcept nogil:
+cdef inline void quantiles(Estimates* results, Block block, bint upper, Number tier) noexcept nogil:
     cdef Tangents tangents
     cdef Number term, total
     # In float32, an interval this wide cannot hide a doubtful sign in −0 = +0.
@@ -28,14 +28,14 @@ cdef inline void quantiles(Block block, bint upper, Number tier) noexcept nogil:
     for i in range(block.count):
         term = times_scale(tangent(&tangents, i, tier), block, i)
         if block.folded or block.standard:
-            deliver(block, i, estimate(term, tangent_error(tier)), tier)
+            deliver(results, i, estimate(term, tangent_error(tier)), tier)
         else:  # the sum may cancel, so the term's error counts absolutely
             total = add(term, load_loc(block, i, tier))
             error = plus(magnitude(term, total) * tangent_error(tier), least_error)
-            deliver(block, i, mixed_estimate(total, arithmetic_error(tier), error), tier)
+            deliver(results, i, mixed_estimate(total, arithmetic_error(tier), error), tier)
 
 
-cdef inline void link_derivatives(Block block, int order, Number tier) noexcept nogil:
+cdef inline void link_derivatives(Estimates* results, Block block, int order, Number tier) noexcept nogil:
     """The derivative of order n has degree n + 1 in Q, which multiplies the error of Q."""
     cdef double error = (order + 1) * tangent_error(tier) + arithmetic_error(tier)
     cdef Tangents tangents
@@ -48,4 +48,4 @@ cdef inline void link_derivatives(Block block, int order, Number tier) noexcept 
             value = multiply(one_plus_square(q), pi())
         else:
             value = multiply(one_plus_square(q), multiply(q, two_pi_squared()))
-        deliver(block, i, estimate(value, error), tier)
+        deliver(results, i, estimate(value, error), tier)

@@ -1,29 +1,9 @@
-# Rounding an estimate. Both ends of its error interval are rounded; if the gap between them is
-# zero, that float is the correctly rounded result. Any other gap, NaN included, is undecided.
-
-# Covers every underflow in the float64 fast tier: a few times 2⁻¹⁰⁷⁴, which is then divided by
-# nothing smaller than SMALLEST_FAST_SCALE. Results near or below it go to the accurate stage.
-cdef const double UNDERFLOW_ERROR = 2.0**-900
+# The rounding test. Both ends of an estimate's error interval are rounded, and if they give the
+# same float, that is the correctly rounded result. Otherwise, NaN included, the lane is in doubt.
 
 cdef struct Rounded:
     double value
-    double gap
-
-
-cdef inline Estimate mixed_estimate(Number value, double relative, double absolute) noexcept nogil:
-    """A value with the bound relative·|value| + absolute, the latter as `magnitude` gives it."""
-    if Number is double:
-        return Estimate(value, 0.0, plus(absolute, relative * fabs(value)), 0.0)
-    elif Number is Pair:
-        absolute = plus(absolute, UNDERFLOW_ERROR)
-        return Estimate(value.hi, value.lo, plus_product(absolute, relative, fabs(value.hi)), 0.0)
-    else:
-        absolute = plus_product(absolute, relative, fabs(value.mantissa.hi))
-        return Estimate(value.mantissa.hi, value.mantissa.lo, absolute, value.exponent)
-
-
-cdef inline Estimate estimate(Number value, double relative) noexcept nogil:
-    return mixed_estimate(value, relative, 0.0)
+    bint in_doubt
 
 
 cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
@@ -50,54 +30,49 @@ cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
     cdef double first = clamp(x.exponent, 900)
     cdef double value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
     # Even a result that underflows needs a certain sign.
-    return Rounded(sign * value, 1.0 if x.bound > 0.5 * size.hi else upper - lower)
+    cdef bint in_doubt = (upper != lower) | (x.bound > 0.5 * size.hi)
+    cdef bint is_finite = fabs(x.hi) != INFINITY  # if not, it is a known result
+    return Rounded(sign * value if is_finite else x.hi, in_doubt & is_finite)
 
 
-cdef inline void deliver_unless(
-    Block block, Py_ssize_t i, Estimate x, bint is_known, double known, Number tier
+cdef inline Py_ssize_t round_block(
+    const Estimates* results, Block block, int* undecided, Number tier
 ) noexcept nogil:
-    """Store the rounded estimate and its gap or, where the result is known, that result."""
-    cdef float upper, lower
+    """Fill the block's output, and list and count the lanes in doubt."""
+    cdef uint32_t doubts[BLOCK_SIZE]
+    cdef uint32_t any_doubt = 0
+    cdef Estimate x
     cdef Rounded rounded
-    if RECORDS_ESTIMATES:
-        block.estimates[i] = Estimate(known, 0.0, 0.0, 0.0) if is_known else x
-    if Number is double:
-        upper, lower = <float>(x.hi + x.bound), <float>(x.hi - x.bound)
-        (<float*>block.out)[i] = <float>known if is_known else upper
-        (<float*>block.gaps)[i] = <float>0 if is_known else upper - lower
-    else:
-        if Number is Pair:
-            rounded.value = x.hi + (x.lo + x.bound)
-            rounded.gap = rounded.value - (x.hi + (x.lo - x.bound))
-        else:
-            rounded = round_wide(x, block.single)
-        (<double*>block.out)[i] = known if is_known else rounded.value
-        (<double*>block.gaps)[i] = 0.0 if is_known else rounded.gap
-
-
-cdef inline void deliver(Block block, Py_ssize_t i, Estimate x, Number tier) noexcept nogil:
-    deliver_unless(block, i, x, False, 0.0, tier)
-
-
-cdef inline bint any_gap(Block block, int start, int stop, Number tier) noexcept nogil:
-    cdef int words = 1 if Number is double else 2
-    cdef uint32_t word, seen = 0
+    cdef float upper
     cdef Py_ssize_t i
-    for i in range(start * words, stop * words):
-        memcpy(&word, <const uint32_t*>block.gaps + i, sizeof(word))
-        seen |= word
-    return seen != 0
+    for i in range(block.count):
+        x = delivered(results, i, tier)
+        if Number is double:
+            upper = <float>(x.hi + x.bound)
+            rounded.in_doubt = upper != <float>(x.hi - x.bound)
+            (<float*>block.out)[i] = upper
+        else:
+            if Number is Pair:
+                rounded.value = x.hi + (x.lo + x.bound)
+                rounded.in_doubt = rounded.value != x.hi + (x.lo - x.bound)
+            else:
+                rounded = round_wide(x, block.single)
+            (<double*>block.out)[i] = rounded.value
+        doubts[i] = -rounded.in_doubt
+        any_doubt |= doubts[i]
+    return list_doubts(doubts, block.count, undecided) if any_doubt else 0
 
 
-cdef inline Py_ssize_t list_undecided(Block block, int* undecided, Number tier) noexcept nogil:
-    """Most blocks have no gap and most others one, so search by groups of lanes."""
-    cdef int group, stop, i, count = 0
-    if not any_gap(block, 0, block.count, tier):
-        return 0
-    for group in range(0, block.count, 32):
-        stop = min(group + 32, block.count)
-        if any_gap(block, group, stop, tier):
+cdef Py_ssize_t list_doubts(const uint32_t* doubts, int count, int* undecided) noexcept nogil:
+    """Usually there is just one, so pass over whole groups of lanes."""
+    cdef int group, stop, i, found = 0
+    cdef uint32_t any_doubt
+    for group in range(0, count, 32):
+        stop, any_doubt = min(group + 32, count), 0
+        for i in range(group, stop):
+            any_doubt |= doubts[i]
+        if any_doubt:
             for i in range(group, stop):
-                undecided[count] = i
-                count += load(block.gaps, i, tier) != 0
-    return count
+                undecided[found] = i
+                found += doubts[i] & 1
+    return found

@@ -26,7 +26,7 @@ cdef inline Number probability(
     return scaled(arctangent(angles, i, tail_offset(block, upper), minus / factor, tier), factor)
 
 
-cdef inline void tails(Block block, bint upper, Number tier) noexcept nogil:
+cdef inline void tails(Estimates* results, Block block, bint upper, Number tier) noexcept nogil:
     cdef Arctangents angles
     cdef Estimate result
     cdef double below_support = 1.0 if upper else 0.0
@@ -34,10 +34,10 @@ cdef inline void tails(Block block, bint upper, Number tier) noexcept nogil:
     reduce_tails(&angles, block, upper, tier)
     for i in range(block.count):
         result = estimate(probability(&angles, block, i, upper, 0.0, tier), arctangent_error(tier))
-        deliver_unless(block, i, result, support_side(block, i, tier) <= 0, below_support, tier)
+        deliver(results, i, unless(support_side(block, i, tier) <= 0, below_support, result), tier)
 
 
-cdef inline void log_tails(Block block, bint upper, Number tier) noexcept nogil:
+cdef inline void log_tails(Estimates* results, Block block, bint upper, Number tier) noexcept nogil:
     """The error of P is at most ε·min(P, 1 − P), which moves log P by at most 1.45·ε·|log P|."""
     cdef Arctangents angles
     cdef Logarithms logs
@@ -54,10 +54,10 @@ cdef inline void log_tails(Block block, bint upper, Number tier) noexcept nogil:
     look_up(&logs.cells, LOG_TABLE, block.count, tier)
     for i in range(block.count):
         result = logarithm_estimate(&logs, i, 1.0, 1.5 * arctangent_error(tier), 0.0, tier)
-        deliver_unless(block, i, result, support_side(block, i, tier) <= 0, below_support, tier)
+        deliver(results, i, unless(support_side(block, i, tier) <= 0, below_support, result), tier)
 
 
-cdef inline void inverse_links(Block block, Number tier) noexcept nogil:
+cdef inline void inverse_links(Estimates* results, Block block, Number tier) noexcept nogil:
     """F(η), held below 1 by stopping η where F(η) = 1 − 0.64 ULP rounds to the last float."""
     cdef Arctangents angles
     cdef Number value
@@ -70,10 +70,10 @@ cdef inline void inverse_links(Block block, Number tier) noexcept nogil:
     look_up(&angles.cells, ARCTAN_TABLE, block.count, tier)
     for i in range(block.count):
         value = arctangent(&angles, i, 0.5, 0.0, tier)
-        deliver(block, i, estimate(value, arctangent_error(tier)), tier)
+        deliver(results, i, estimate(value, arctangent_error(tier)), tier)
 
 
-cdef inline void changes(Block block, Number tier) noexcept nogil:
+cdef inline void changes(Estimates* results, Block block, Number tier) noexcept nogil:
     """F(η₁) − F(η₀) = F((1 + η₀η₁)/(η₀ − η₁)) for η₀ < η₁, and odd in their order.
 
     Where 1 + η₀η₁ cancels, η₁ − η₀ ≥ 2 and the result is near ½, so no accuracy is lost.
@@ -91,4 +91,4 @@ cdef inline void changes(Block block, Number tier) noexcept nogil:
     for i in range(block.count):
         start, end = load(block.x, i, tier), load(block.loc, i, tier)
         value = scaled(arctangent(&angles, i, 0.5, 0.0, tier), 1.0 if start < end else -1.0)
-        deliver_unless(block, i, estimate(value, arctangent_error(tier)), start == end, 0.0, tier)
+        deliver(results, i, unless(start == end, 0.0, estimate(value, arctangent_error(tier))), tier)

@@ -10,7 +10,7 @@
 # the poles out instead: Q(a) = v·P(v²) / (a·(1 − a)) with v = a − ½ and a smooth P.
 
 cdef struct Tangents:
-    Lanes r  # in the float32 tier, the finished quantile
+    Lanes tau  # before δ is taken off; in the float32 tier, the finished quantile
     Cells cells
 
 cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
@@ -36,33 +36,39 @@ cdef inline double tangent_error(Number tier) noexcept nogil:
 cdef inline void reduce_tangent(
     Tangents* lanes, Py_ssize_t i, double p, double origin, double slope, Number tier
 ) noexcept nogil:
-    cdef double v, poles, shifted, nearest
+    cdef double v, poles, shifted, nearest, rest
+    cdef Number r, tau
     if Number is not Wide:
         p = p if fma(-p, p, p) >= SMALLEST_FAST_LEVEL else NAN
     if Number is double:
         v = fma(p, slope, origin - 0.5)
         poles = fma(p, slope, origin) * fma(p, -slope, 1 - origin)
-        put(&lanes.r, i, v * tan_single(v * v) / poles)
+        put(&lanes.tau, i, v * tan_single(v * v) / poles)
     else:
         shifted = fma(p, slope, TAN_SHIFTER + origin)
         nearest = (shifted - (TAN_SHIFTER + origin)) / slope
         lanes.cells.index[i] = bits_of(shifted) % TAN_STEPS
-        put(&lanes.r, i, scaled(promote(p - nearest, tier), slope))
+        r = scaled(promote(p - nearest, tier), slope)
+        if Number is Pair:
+            rest = r.hi * tan_double(r.hi * r.hi)
+            tau.hi = fma(r.hi, pi().hi, rest)
+            tau.lo = fma(r.hi, pi().hi, -tau.hi) + rest
+        else:
+            r = multiply(r, pi())
+            tau = multiply(r, tan_accurate(in_units(multiply(r, r), 0)))
+        put(&lanes.tau, i, tau)
 
 
 cdef inline Number tangent(const Tangents* lanes, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef Number r = get(&lanes.r, i, tier)
-    cdef double nearest, overshoot, rest
+    cdef Number base, tau = get(&lanes.tau, i, tier)
+    cdef double nearest, overshoot
     cdef Pair numerator, denominator
-    cdef Number tau, angle, base
     if Number is double:
-        return r
+        return tau
     else:
         nearest, overshoot = lanes.cells.entry[i].hi, lanes.cells.entry[i].lo
         if Number is Pair:
-            rest = fma(r.hi, tan_double(r.hi * r.hi), -overshoot)
-            tau.hi = fma(r.hi, pi().hi, rest)
-            tau.lo = fma(r.hi, pi().hi, -tau.hi) + rest
+            tau.lo -= overshoot
             numerator = fast_two_sum(nearest, tau.hi)
             denominator = two_fma(-nearest, tau.hi, 1)
             return pair_quotient(
@@ -70,7 +76,6 @@ cdef inline Number tangent(const Tangents* lanes, Py_ssize_t i, Number tier) noe
                 Pair(denominator.hi, fma(-nearest, tau.lo, denominator.lo)),
             )
         else:
-            angle = add(multiply(r, pi()), -overshoot)
-            tau = multiply(angle, tan_accurate(in_units(multiply(angle, angle), 0)))
+            tau = add(tau, fma(leading(tau) * leading(tau), -overshoot, -overshoot))
             base = promote(INFINITY if nearest == TAN_AT_POLE else nearest, tier)
             return divide(add(tau, base), add(scaled(multiply(tau, base), -1.0), 1.0))
