@@ -1,7 +1,7 @@
 # What the portable driver and the builds for each instruction set agree on.
 
 cdef enum:
-    BLOCK_SIZE = 256
+    BLOCK_SIZE = 512
 
 # The link itself is the standard PPF, and the derivative of its inverse the standard PDF.
 cpdef enum Formula:

@@ -9,7 +9,7 @@
 # takes c = 1 and m in [√½, √2), and the odd series in v/(2 + v).
 
 cdef struct Logarithms:
-    Lanes v
+    Lanes v  # in the float32 tier, v/(2 + v)
     double e[BLOCK_SIZE]
     Cells cells
 
@@ -33,12 +33,11 @@ cdef inline Estimate logarithm_estimate(
     """
     cdef Number v = get(&lanes.v, i, tier)
     cdef double e = lanes.e[i]
-    cdef double ratio, square, rest, whole
+    cdef double square, rest, whole
     cdef Pair entry, total
     cdef Number value
     if Number is double:
-        ratio = v / (2 + v)
-        value = fma(ratio, log_single(ratio * ratio), e * (log_2().hi + log_2().lo))
+        value = fma(v, log_single(v * v), e * (log_2().hi + log_2().lo))
         return mixed_estimate(sign * value, relative + 2.0**-42, absolute)
     else:
         entry = lanes.cells.entry[i]
@@ -69,6 +68,7 @@ cdef inline void reduce_logarithm(
         e = exponent_of(shifted)
         v = fma(hi, unscaler_of(shifted), -1)
         v = excess if has_excess and e == 0 else v
+        v /= 2 + v
     else:
         if Number is Pair:
             hi, lo, e = confine(x.hi, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE), x.lo, 0.0

@@ -10,7 +10,7 @@
 # the poles out instead: Q(a) = v·P(v²) / (a·(1 − a)) with v = a − ½ and a smooth P.
 
 cdef struct Tangents:
-    Lanes tau  # before δ is taken off; in the float32 tier, the finished quantile
+    Lanes tau  # before δ is taken off; in the float32 tier, v/(a·(1 − a)) and v²
     Cells cells
 
 cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
@@ -43,7 +43,7 @@ cdef inline void reduce_tangent(
     if Number is double:
         v = fma(p, slope, origin - 0.5)
         poles = fma(p, slope, origin) * fma(p, -slope, 1 - origin)
-        put(&lanes.tau, i, v * tan_single(v * v) / poles)
+        lanes.tau.hi[i], lanes.tau.lo[i] = v / poles, v * v
     else:
         shifted = fma(p, slope, TAN_SHIFTER + origin)
         nearest = (shifted - (TAN_SHIFTER + origin)) / slope
@@ -64,7 +64,7 @@ cdef inline Number tangent(const Tangents* lanes, Py_ssize_t i, Number tier) noe
     cdef double nearest, overshoot
     cdef Pair numerator, denominator
     if Number is double:
-        return tau
+        return tau * tan_single(lanes.tau.lo[i])
     else:
         nearest, overshoot = lanes.cells.entry[i].hi, lanes.cells.entry[i].lo
         if Number is Pair:
