@@ -229,7 +229,9 @@ cdef int drain(
     return 0
 
 
-cdef double ask_oracle(Kernel kernel, const Queue* queue, Py_ssize_t i, bint single) except? -1 with gil:
+cdef double ask_oracle(
+    Kernel kernel, const Queue* queue, Py_ssize_t i, bint single
+) except? -1 with gil:
     propagate_pending_error()
     from ..oracle import rounded
 

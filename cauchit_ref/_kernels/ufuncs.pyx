@@ -25,7 +25,7 @@ cdef extern from "numpy/arrayobject.h":
     ctypedef struct PyArray_DTypeMeta:
         int type_num
 
-    PyArray_DTypeMeta PyArray_PyLongDType, PyArray_PyFloatDType
+    PyArray_DTypeMeta PyArray_PyLongDType, PyArray_PyFloatDType, PyArray_PyComplexDType
     PyArray_DTypeMeta PyArray_FloatDType, PyArray_DoubleDType
 
 cdef extern from "numpy/arrayscalars.h":
@@ -158,7 +158,7 @@ cdef int promote(
             continue
         if dtype.type_num in (cnp.NPY_FLOAT16, cnp.NPY_FLOAT):
             narrow = True
-        elif cnp.NPY_BOOL <= dtype.type_num <= cnp.NPY_DOUBLE:
+        elif dtype != &PyArray_PyComplexDType and cnp.NPY_BOOL <= dtype.type_num <= cnp.NPY_DOUBLE:
             wide = True
         else:
             name = ufunc.name.decode().replace("_", ".", 1)

@@ -1,0 +1,21 @@
+import os
+
+import pytest
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return refuse_skip((yield))
+
+
+def refuse_skip(report):
+    """.ci/run installs every peer, so a skip there means that something went untested."""
+    if report.skipped and os.environ.get("CAUCHIT_REF_NO_SKIPS") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"CAUCHIT_REF_NO_SKIPS is set, but: {report.longrepr}"
+    return report

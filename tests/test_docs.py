@@ -1,0 +1,104 @@
+"""Every example in the docstrings, the README and docs/ runs, and prints what is shown."""
+
+import doctest
+import importlib
+import os
+import pkgutil
+import re
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import cauchit_ref
+import cauchit_ref.validation
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PEERS = ("torch", "statsmodels", "pandas", "jax", "dask", "matplotlib")
+
+
+def modules(package):
+    for module in pkgutil.iter_modules(package.__path__, package.__name__ + "."):
+        path = Path(module.module_finder.path, module.name.rpartition(".")[2])
+        sources = path.rglob("*.py") if module.ispkg else path.parent.glob(path.name + ".py")
+        for source in sorted(sources):
+            if ">>>" in source.read_text("utf-8"):
+                parts = source.relative_to(path.parent).with_suffix("").parts
+                yield ".".join([package.__name__, *parts]).removesuffix(".__init__")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def require_peers(text):
+    for peer in PEERS:
+        if re.search(rf"(import|from|interop\.|certify)[ (\"]*{peer}\b", text):
+            pytest.importorskip(peer)
+
+
+def run_examples(test):
+    require_peers(test.name + "".join(example.source for example in test.examples))
+    report = []
+    doctest.DocTestRunner(optionflags=FLAGS).run(test, out=report.append)
+    assert not report, "".join(report)
+
+
+def run_session(text):
+    """Run each `$` line. What follows it must be the output; `...` stands for anything."""
+    require_peers(text)
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    environment = os.environ | {"PATH": path, "COLUMNS": "80"}
+    for step in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.M)[1:]:
+        command, _, shown = step.partition("\n")
+        done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
+        printed = done.stdout + done.stderr
+        assert done.returncode in (0, 1) or shown.strip(), f"{command}\n{printed}"
+        assert "Traceback" not in printed, f"{command}\n{printed}"
+        assert doctest.OutputChecker().check_output(
+            f"...{shown.strip()}...", printed, FLAGS
+        ), f"{command}\n{printed}"
+
+
+@pytest.fixture(autouse=True)
+def scratch_directory(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+
+
+@pytest.mark.parametrize("name", [*modules(cauchit_ref), *modules(cauchit_ref.validation)])
+def test_docstrings(name):
+    require_peers(name)
+    tests = [test for test in doctest.DocTestFinder().find(importlib.import_module(name)) if test.examples]
+    assert tests
+    for test in tests:
+        run_examples(test)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_python_examples(page):
+    text = "\n".join(blocks(page, "pycon"))
+    run_examples(doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_shell_examples(page):
+    run_session("".join(blocks(page, "console")))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert not [target for target in targets if not (page.parent / target).exists()]
+
+
+def test_wrong_examples_are_caught():
+    with pytest.raises(AssertionError):
+        run_examples(doctest.DocTestParser().get_doctest(">>> 1 + 1\n3", {}, "wrong", None, 0))
+    with pytest.raises(AssertionError):
+        run_session("$ echo 2\n3\n")

@@ -1,0 +1,47 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cauchit_ref
+
+
+def run(code, cwd, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=cwd,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_importing_loads_numpy_only(tmp_path):
+    code = "import sys, numpy; before = {*sys.modules}; import cauchit_ref; print(*{*sys.modules} - before)"
+    loaded = run(code, tmp_path).stdout.split()
+    assert "cauchit_ref._kernels" in loaded
+    foreign = {name.split(".")[0] for name in loaded} - sys.stdlib_module_names - {"cauchit_ref"}
+    assert not {name for name in foreign if "cython" not in name.lower() and name != "_cyutility"}
+    assert not {"cauchit_ref.oracle", "cauchit_ref.validation"} & {*loaded}
+
+
+def test_every_exported_name_exists():
+    assert all(getattr(cauchit_ref, name) for name in cauchit_ref.__all__)
+    assert {*cauchit_ref.__all__} <= {*dir(cauchit_ref)}
+    with pytest.raises(AttributeError, match="no attribute 'logit'"):
+        _ = cauchit_ref.logit
+
+
+def test_a_build_can_be_forced_and_a_wrong_one_is_named(tmp_path):
+    code = "from cauchit_ref import _kernels; print(_kernels.ISA)"
+    assert run(code, tmp_path, CAUCHIT_REF_ISA="baseline").stdout == "baseline\n"
+    assert "is 'neon'; this CPU runs baseline" in run(code, tmp_path, CAUCHIT_REF_ISA="neon").stderr
+
+
+def test_an_unbuilt_tree_says_how_to_build(tmp_path):
+    source = Path(cauchit_ref.__file__).parent
+    shutil.copytree(source, tmp_path / "cauchit_ref", ignore=shutil.ignore_patterns("*.so"))
+    assert "run `pip install -e .`" in run("import cauchit_ref", tmp_path).stderr.splitlines()[-1]
