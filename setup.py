@@ -20,6 +20,8 @@ STRICT = ["-O1" if CHECKED else "-O3", "-fno-fast-math", "-fno-unsafe-math-optim
 ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv", "-g0"]
 # The loops vectorise only if every step in them is inlined.
 INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+# GCC would give each loop a second, narrower copy, which doubles the time to build.
+INLINE += ["--param=vect-epilogues-nomask=0", "-Wno-unused-function"]
 
 BUILDS = {"baseline": INLINE}
 if sysconfig.get_platform().endswith("x86_64"):

@@ -8,11 +8,6 @@
 # keeps its relative accuracy. The table holds ½ + atan(c/s)/π for c from −1 to 1; its entry at
 # c − 1 is atan(c/s)/π. The float32 tier takes multiples of ½, where atan(c/s)/π is just c/2.
 
-cdef struct Arctangents:
-    Lanes t
-    double c[BLOCK_SIZE]
-    Cells cells
-
 
 cdef inline double arctangent_error(Number tier) noexcept nogil:
     """A bound on the error, relative to the result and (up to 2⁻¹⁰³) to 1 minus the result.
@@ -31,19 +26,8 @@ cdef inline double arctangent_error(Number tier) noexcept nogil:
     return by_tier(tier, 2.0**-38, 2.0**-68, 2.0**-94)
 
 
-cdef inline void reduce_arctangent(
-    Arctangents* lanes, Py_ssize_t i, Number z, double offset
-) noexcept nogil:
-    cdef double size = fabs(leading(z))
-    cdef double s, c
-    if Number is double:
-        s = 0.5 if size > TAN_EIGHTH_PI else 1.0
-        s = 0.0 if size > 1 / TAN_EIGHTH_PI else s
-    else:
-        # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
-        s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER
-    c = copysign(1 - s, leading(z))
-
+cdef inline Number rotated(Number z, double c, double s) noexcept nogil:
+    """t = (z·s − c) / (z·c + s)."""
     cdef Pair product, denominator
     if Number is Pair:
         # Both cancellations are exact: z·s − c by Sterbenz's lemma, and s − (z·c + s) because
@@ -51,28 +35,60 @@ cdef inline void reduce_arctangent(
         product = multiply(z, s)
         denominator = two_fma(z.hi, c, s)
         denominator.lo = plus_product(denominator.lo, z.lo, c)
-        put(&lanes.t, i, pair_quotient(Pair(product.hi - c, product.lo), denominator))
+        return pair_quotient(Pair(product.hi - c, product.lo), denominator)
     else:
-        put(&lanes.t, i, divide(add(multiply(z, s), -c), add(multiply(z, c), s)))
+        return divide(add(multiply(z, s), -c), add(multiply(z, c), s))
 
-    cdef double position = at_least(c + (ARCTAN_SHIFTER + 2 * offset), ARCTAN_SHIFTER)
+
+cdef inline bint rotates_at_once(bint exact_z, Number tier) noexcept nogil:
+    """Where z is a plain double, one loop is short enough to pick (c, s) and to find t."""
+    return Number is double or (Number is Pair and exact_z)
+
+
+cdef inline void start_arctangent(
+    Work* work, Py_ssize_t i, Number z, double offset, bint exact_z
+) noexcept nogil:
+    cdef double s, c, position, size = fabs(leading(z))
     if Number is double:
-        lanes.c[i] = c
+        s = 0.5 if size > TAN_EIGHTH_PI else 1.0
+        s = 0.0 if size > 1 / TAN_EIGHTH_PI else s
     else:
-        lanes.cells.index[i] = bits_of(position) - bits_of(ARCTAN_SHIFTER)
+        # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
+        s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER
+    c = copysign(1 - s, leading(z))
+    if Number is not double:
+        position = at_least(c + (ARCTAN_SHIFTER + 2 * offset), ARCTAN_SHIFTER)
+        work.cell[i] = bits_of(position) - bits_of(ARCTAN_SHIFTER)
+    if Number is double or not rotates_at_once(exact_z, z):
+        work.coarse[i] = c
+    put(&work.value, i, rotated(z, c, s) if rotates_at_once(exact_z, z) else z)
+
+
+cdef inline void reduce_arctangents(
+    Work* work, Block block, bint exact_z, Number tier
+) noexcept nogil:
+    """Follows `start_arctangent` on every lane, and leaves t and the table's entry."""
+    cdef double c
+    cdef Py_ssize_t i
+    if Number is not double:
+        look_up(work, ARCTAN_TABLE, block)
+    if not rotates_at_once(exact_z, tier):
+        for i in range(block.count):
+            c = work.coarse[i]
+            put(&work.value, i, rotated(get(&work.value, i, tier), c, 1 - fabs(c)))
 
 
 cdef inline Number arctangent(
-    const Arctangents* lanes, Py_ssize_t i, double offset, double minus, Number tier
+    const Work* work, Py_ssize_t i, double offset, double minus, Number tier
 ) noexcept nogil:
     """The result less `minus`, which is taken from the cell's entry before t is added."""
-    cdef Number t = get(&lanes.t, i, tier)
+    cdef Number t = get(&work.value, i, tier)
     cdef Pair entry, total
     cdef double square, rest
     if Number is double:
-        return fma(t, arctan_single(t * t), fma(lanes.c[i], 0.5, offset - minus))
+        return fma(t, arctan_single(t * t), fma(work.coarse[i], 0.5, offset - minus))
     else:
-        entry = Pair(lanes.cells.entry[i].hi - minus, lanes.cells.entry[i].lo)
+        entry = Pair(work.entry[i].hi - minus, work.entry[i].lo)
         if Number is Pair:
             total = two_fma(t.hi, inverse_pi().hi, entry.hi)
             square = t.hi * t.hi

@@ -1,7 +1,8 @@
-# Reading a block's arguments.
+# Reading a block's arguments, and writing its output.
 #
 # The fast tiers never rescale and know no special values. An argument that they cannot serve
-# is read as NaN, and so is left to the later stages, like anything that overflows on the way.
+# is read as NaN, and so is left in doubt, like anything that overflows on the way. The accurate
+# tier is only given arguments in the domain, and none at which the result is known.
 
 # Below this scale, dividing by it could lift an underflow error above UNDERFLOW_ERROR.
 cdef const double SMALLEST_FAST_SCALE = 2.0**-150
@@ -12,26 +13,28 @@ cdef inline double load(const void* values, Py_ssize_t i, Number tier) noexcept 
     return (<const float*>values)[i] if Number is double else (<const double*>values)[i]
 
 
+cdef inline void store(void* values, Py_ssize_t i, double value, Number tier) noexcept nogil:
+    if Number is double:
+        (<float*>values)[i] = <float>value
+    else:
+        (<double*>values)[i] = value
+
+
 cdef inline double load_loc(Block block, Py_ssize_t i, Number tier) noexcept nogil:
     cdef double loc = load(block.loc, i, tier)
-    if Number is double:  # pairs turn an infinite term into NaN by themselves
-        return loc if fabs(loc) < INFINITY else NAN
-    else:
-        return loc
+    # Pairs turn an infinite term into NaN by themselves.
+    return nan_unless(fabs(loc) < INFINITY, loc) if Number is double else loc
 
 
 cdef inline double load_scale(Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    if block.standard:
-        return 1.0
-    if Number is Wide:
-        return load(block.scale, i, tier)
-    else:
-        return confine(load(block.scale, i, tier), SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
+    cdef double scale = load(block.scale, i, tier)
+    return scale if Number is Wide else confine(scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
 
 
 cdef inline Number standardize(Block block, Py_ssize_t i, Number tier) noexcept nogil:
     """z = (x − loc) / scale."""
-    cdef Number offset = promote(load(block.x, i, tier), tier)
+    cdef double x = load(block.x, i, tier)
+    cdef Number offset = promote(nan_unless(x >= 0, x) if block.folded else x, tier)
     if block.standard:
         return offset
     if not block.folded:
@@ -41,10 +44,3 @@ cdef inline Number standardize(Block block, Py_ssize_t i, Number tier) noexcept 
 
 cdef inline Number times_scale(Number x, Block block, Py_ssize_t i) noexcept nogil:
     return x if block.standard else multiply(x, load_scale(block, i, x))
-
-
-cdef inline double support_side(Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    """Negative below the support of a folded distribution and zero at its edge, else not."""
-    if not block.folded:
-        return 1.0
-    return load(block.x, i, tier) if load_scale(block, i, tier) > 0 else 1.0

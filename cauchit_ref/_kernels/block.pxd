@@ -21,7 +21,7 @@ cdef struct Block:
     bint folded  # half-Cauchy, which has no loc
     bint accurate  # stage 2 rather than stage 1
     bint single  # round to float32
-    bint standard  # every loc is 0 and every scale 1, and neither is read
+    bint standard  # every loc is 0 and every scale 1
     Py_ssize_t count
     const void* x
     const void* loc  # also the second argument of cauchit.change

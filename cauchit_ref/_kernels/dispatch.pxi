@@ -10,81 +10,83 @@ include "pairs.pxi"
 include "wide.pxi"
 include "numbers.pxi"
 include "constants.pxi"
-include "lanes.pxi"
+include "work.pxi"
 include "arguments.pxi"
-include "estimates.pxi"
-include "rounding.pxi"
 include "arctangent.pxi"
 include "tangent.pxi"
 include "logarithm.pxi"
 include "tails.pxi"
 include "quantiles.pxi"
 include "densities.pxi"
+include "rounding.pxi"
+include "known.pxi"
 
 
-cdef inline void evaluate_distribution(
-    Estimates* results, Block block, bint folded, bint standard, Number tier
+cdef inline Bound evaluate_distribution(
+    Work* work, Block block, bint folded, bint standard, Number tier
 ) noexcept nogil:
     block.folded, block.standard = folded, standard
     if block.formula == Formula.PDF:
-        densities(results, block, tier)
-    elif block.formula == Formula.LOGPDF:
-        log_densities(results, block, tier)
-    elif block.formula == Formula.ENTROPY:
-        entropies(results, block, tier)
-    elif block.formula == Formula.PPF:
-        quantiles(results, block, False, tier)
-    elif block.formula == Formula.ISF:
-        quantiles(results, block, True, tier)
-    elif block.formula == Formula.CDF:
-        tails(results, block, False, tier)
-    elif block.formula == Formula.SF:
-        tails(results, block, True, tier)
-    elif block.formula == Formula.LOGCDF:
-        log_tails(results, block, False, tier)
-    elif block.formula == Formula.LOGSF:
-        log_tails(results, block, True, tier)
+        return densities(work, block, tier)
+    if block.formula == Formula.LOGPDF:
+        return log_densities(work, block, tier)
+    if block.formula == Formula.PPF:
+        return quantiles(work, block, False, tier)
+    if block.formula == Formula.ISF:
+        return quantiles(work, block, True, tier)
+    if block.formula == Formula.CDF:
+        return tails(work, block, False, tier)
+    if block.formula == Formula.SF:
+        return tails(work, block, True, tier)
+    if block.formula == Formula.LOGCDF:
+        return log_tails(work, block, False, tier)
+    return log_tails(work, block, True, tier)
 
 
-cdef inline void evaluate(Estimates* results, Block block, Number tier) noexcept nogil:
-    cdef bint folded = block.folded
-    block.folded = False
+cdef inline Bound evaluate(Work* work, Block block, Number tier) noexcept nogil:
     if block.formula == Formula.INVERSE:
-        inverse_links(results, block, tier)
-    elif block.formula == Formula.INVERSE_DERIV2:
-        density_slopes(results, block, tier)
-    elif block.formula == Formula.DERIV:
-        link_derivatives(results, block, 1, tier)
-    elif block.formula == Formula.DERIV2:
-        link_derivatives(results, block, 2, tier)
-    elif block.formula == Formula.CHANGE:
-        changes(results, block, tier)
-    elif folded and block.standard:
-        evaluate_distribution(results, block, True, True, tier)
-    elif folded:
-        evaluate_distribution(results, block, True, False, tier)
-    elif block.standard:
-        evaluate_distribution(results, block, False, True, tier)
-    else:
-        evaluate_distribution(results, block, False, False, tier)
+        return inverse_links(work, block, tier)
+    if block.formula == Formula.INVERSE_DERIV2:
+        return density_slopes(work, block, tier)
+    if block.formula == Formula.DERIV:
+        return link_derivatives(work, block, 1, tier)
+    if block.formula == Formula.DERIV2:
+        return link_derivatives(work, block, 2, tier)
+    if block.formula == Formula.CHANGE:
+        return changes(work, block, tier)
+    if block.formula == Formula.ENTROPY:
+        return entropies(work, block, tier)
+    if block.folded and block.standard:
+        return evaluate_distribution(work, block, True, True, tier)
+    if block.folded:
+        return evaluate_distribution(work, block, True, False, tier)
+    if block.standard:
+        return evaluate_distribution(work, block, False, True, tier)
+    return evaluate_distribution(work, block, False, False, tier)
 
 
-cdef Py_ssize_t run_tier(Block block, int* undecided, Number tier) noexcept nogil:
-    cdef Estimates results
+cdef Py_ssize_t run_tier(const Block* given, int* undecided, Number tier) noexcept nogil:
+    cdef Block block = given[0]
+    cdef Work work
+    cdef uint32_t doubts[BLOCK_SIZE]
+    cdef Bound bound = evaluate(&work, block, tier)
     cdef Py_ssize_t i
-    evaluate(&results, block, tier)
     if block.estimates != NULL:
         for i in range(block.count):
-            block.estimates[i] = delivered(&results, i, tier)
-    return round_block(&results, block, undecided, tier)
+            block.estimates[i] = estimate(&work, i, bound, tier)
+    if not round_block(&work, bound, block, doubts, tier):
+        return 0
+    if Number is not Wide:
+        settle_known(block, doubts, tier)
+    return list_doubts(doubts, block.count, undecided)
 
 
 cdef Py_ssize_t run_stage(const Block* block, int* undecided) noexcept nogil:
     if block.accurate:
-        return run_tier(block[0], undecided, Wide(Pair(0, 0), 0))
+        return run_tier(block, undecided, Wide(Pair(0, 0), 0))
     if block.single:
-        return run_tier(block[0], undecided, <double>0)
-    return run_tier(block[0], undecided, Pair(0, 0))
+        return run_tier(block, undecided, <double>0)
+    return run_tier(block, undecided, Pair(0, 0))
 
 
 stage = PyCapsule_New(<void*><Stage>run_stage, NULL, NULL)

@@ -1,6 +1,6 @@
 # Single doubles: their bits, their exponents, and selections that vectorise.
 
-from libc.math cimport INFINITY, NAN, copysign, fabs, fma
+from libc.math cimport INFINITY, copysign, fabs, fma
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -17,6 +17,7 @@ cdef extern from *:
 # in its low bits. INTEGER_SHIFTER / n does the same for multiples of 1/n.
 cdef const double INTEGER_SHIFTER = 1.5 * 2.0**52
 cdef const uint64_t EXPONENT_BITS = 0x7FF0000000000000
+cdef const uint64_t FRACTION_BITS = 0x000FFFFFFFFFFFFF
 
 
 cdef inline uint64_t bits_of(double x) noexcept nogil:
@@ -45,9 +46,13 @@ cdef inline double clamp(double x, double limit) noexcept nogil:
     return at_most(at_least(x, -limit), limit)
 
 
+cdef inline double nan_unless(bint condition, double x) noexcept nogil:
+    """NaN leaves a lane undecided. Given it as a constant, GCC would compute both branches."""
+    return from_bits(bits_of(x) | (<uint64_t>0 if condition else ~<uint64_t>0))
+
+
 cdef inline double confine(double x, double low, double high) noexcept nogil:
-    """x inside [low, high] and NaN outside, which leaves the lane undecided."""
-    return x if (x >= low) & (x <= high) else NAN
+    return nan_unless((x >= low) & (x <= high), x)
 
 
 cdef inline double exponent_of(double x) noexcept nogil:
@@ -57,8 +62,8 @@ cdef inline double exponent_of(double x) noexcept nogil:
 
 
 cdef inline double mantissa_of(double x) noexcept nogil:
-    """x / 2^exponent_of(x)."""
-    return from_bits((bits_of(x) & ~EXPONENT_BITS) | bits_of(1.0))
+    """|x| / 2^exponent_of(x). It lies in [1, 2) whatever x is."""
+    return from_bits((bits_of(x) & FRACTION_BITS) | bits_of(1.0))
 
 
 cdef inline double unscaler_of(double x) noexcept nogil:

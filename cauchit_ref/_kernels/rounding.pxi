@@ -1,9 +1,29 @@
-# The rounding test. Both ends of an estimate's error interval are rounded, and if they give the
+# The rounding test. Both ends of a result's error interval are rounded, and if they give the
 # same float, that is the correctly rounded result. Otherwise, NaN included, the lane is in doubt.
+
+# Covers every underflow in the float64 fast tier: a few times 2⁻¹⁰⁷⁴, which is then divided by
+# nothing smaller than SMALLEST_FAST_SCALE. Results near or below it go to the accurate stage.
+cdef const double UNDERFLOW_ERROR = 2.0**-900
 
 cdef struct Rounded:
     double value
     bint in_doubt
+
+
+cdef inline Estimate estimate(
+    const Work* work, Py_ssize_t i, Bound bound, Number tier
+) noexcept nogil:
+    cdef Number value = get(&work.value, i, tier)
+    cdef double absolute = magnitude(bound.absolute + by_tier(tier, 0, UNDERFLOW_ERROR, 0), value)
+    if bound.per_lane:
+        absolute += work.error[i]
+    cdef double error = fma(magnitude(value, value), bound.relative, absolute)
+    if Number is double:
+        return Estimate(value, 0.0, error, 0.0)
+    elif Number is Pair:
+        return Estimate(value.hi, value.lo, error, 0.0)
+    else:
+        return Estimate(value.mantissa.hi, value.mantissa.lo, error, value.exponent)
 
 
 cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
@@ -30,37 +50,39 @@ cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
     cdef double first = clamp(x.exponent, 900)
     cdef double value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
     # Even a result that underflows needs a certain sign.
-    cdef bint in_doubt = (upper != lower) | (x.bound > 0.5 * size.hi)
-    cdef bint is_finite = fabs(x.hi) != INFINITY  # if not, it is a known result
-    return Rounded(sign * value if is_finite else x.hi, in_doubt & is_finite)
+    return Rounded(sign * value, (upper != lower) | (x.bound > 0.5 * size.hi))
 
 
-cdef inline Py_ssize_t round_block(
-    const Estimates* results, Block block, int* undecided, Number tier
+cdef inline bint round_block(
+    const Work* work, Bound bound, Block block, uint32_t* doubts, Number tier
 ) noexcept nogil:
-    """Fill the block's output, and list and count the lanes in doubt."""
-    cdef uint32_t doubts[BLOCK_SIZE]
+    """Fill the block's output, mark the lanes in doubt, and say whether there are any."""
+    if bound.per_lane:  # two copies of the loop, neither with a branch
+        return round_lanes(work, Bound(bound.relative, bound.absolute, True), block, doubts, tier)
+    return round_lanes(work, Bound(bound.relative, bound.absolute, False), block, doubts, tier)
+
+
+cdef inline bint round_lanes(
+    const Work* work, Bound bound, Block block, uint32_t* doubts, Number tier
+) noexcept nogil:
     cdef uint32_t any_doubt = 0
     cdef Estimate x
     cdef Rounded rounded
-    cdef float upper
     cdef Py_ssize_t i
     for i in range(block.count):
-        x = delivered(results, i, tier)
+        x = estimate(work, i, bound, tier)
         if Number is double:
-            upper = <float>(x.hi + x.bound)
-            rounded.in_doubt = upper != <float>(x.hi - x.bound)
-            (<float*>block.out)[i] = upper
+            rounded.value = x.hi + x.bound  # rounded as it is stored
+            rounded.in_doubt = <float>rounded.value != <float>(x.hi - x.bound)
+        elif Number is Pair:
+            rounded.value = x.hi + (x.lo + x.bound)
+            rounded.in_doubt = rounded.value != x.hi + (x.lo - x.bound)
         else:
-            if Number is Pair:
-                rounded.value = x.hi + (x.lo + x.bound)
-                rounded.in_doubt = rounded.value != x.hi + (x.lo - x.bound)
-            else:
-                rounded = round_wide(x, block.single)
-            (<double*>block.out)[i] = rounded.value
-        doubts[i] = -rounded.in_doubt
+            rounded = round_wide(x, block.single)
+        store(block.out, i, rounded.value, tier)
+        doubts[i] = rounded.in_doubt
         any_doubt |= doubts[i]
-    return list_doubts(doubts, block.count, undecided) if any_doubt else 0
+    return any_doubt
 
 
 cdef Py_ssize_t list_doubts(const uint32_t* doubts, int count, int* undecided) noexcept nogil:
@@ -74,5 +96,5 @@ cdef Py_ssize_t list_doubts(const uint32_t* doubts, int count, int* undecided) n
         if any_doubt:
             for i in range(group, stop):
                 undecided[found] = i
-                found += doubts[i] & 1
+                found += doubts[i]
     return found

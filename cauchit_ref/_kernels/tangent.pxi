@@ -9,10 +9,6 @@
 # At the pole T is just very large, which turns the formula into −1/τ. The float32 tier divides
 # the poles out instead: Q(a) = v·P(v²) / (a·(1 − a)) with v = a − ½ and a smooth P.
 
-cdef struct Tangents:
-    Lanes tau  # before δ is taken off; in the float32 tier, v/(a·(1 − a)) and v²
-    Cells cells
-
 cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
 
 
@@ -25,7 +21,7 @@ cdef inline double tangent_error(Number tier) noexcept nogil:
     double  the polynomial, 2⁻³⁹·⁶, and a dozen roundings
     Pair    the terms beyond πr are at most w = (π·2⁻¹⁰)²/3 = 2⁻¹⁸·³ of τ:
               their coefficient, r², two Horner steps, the product by r, τ.lo   6·u·w
-              δ ≤ u·|T|/(1 + T²) is left out of them                            3·u·w
+              δ ≤ u·|T|/(1 + T²) is taken off without its factor 1 + τ²         3·u·w
               the polynomial                                                    2⁻⁷²
             in all 2⁻⁶⁸·⁰
     Wide    the angle and the series, 2⁻¹⁰¹; two sums and the quotient, 2⁻¹⁰⁰
@@ -33,21 +29,22 @@ cdef inline double tangent_error(Number tier) noexcept nogil:
     return by_tier(tier, 2.0**-38, 2.0**-67, 2.0**-96)
 
 
-cdef inline void reduce_tangent(
-    Tangents* lanes, Py_ssize_t i, double p, double origin, double slope, Number tier
+cdef inline void start_tangent(
+    Work* work, Py_ssize_t i, double p, double origin, double slope, Number tier
 ) noexcept nogil:
+    """Leave the cell and tan(πr), or in the float32 tier v/(a·(1 − a)) and v²."""
     cdef double v, poles, shifted, nearest, rest
     cdef Number r, tau
     if Number is not Wide:
-        p = p if fma(-p, p, p) >= SMALLEST_FAST_LEVEL else NAN
+        p = nan_unless(fma(-p, p, p) >= SMALLEST_FAST_LEVEL, p)
     if Number is double:
         v = fma(p, slope, origin - 0.5)
         poles = fma(p, slope, origin) * fma(p, -slope, 1 - origin)
-        lanes.tau.hi[i], lanes.tau.lo[i] = v / poles, v * v
+        work.value.hi[i], work.coarse[i] = v / poles, v * v
     else:
         shifted = fma(p, slope, TAN_SHIFTER + origin)
         nearest = (shifted - (TAN_SHIFTER + origin)) / slope
-        lanes.cells.index[i] = bits_of(shifted) % TAN_STEPS
+        work.cell[i] = bits_of(shifted) % TAN_STEPS
         r = scaled(promote(p - nearest, tier), slope)
         if Number is Pair:
             rest = r.hi * tan_double(r.hi * r.hi)
@@ -56,17 +53,27 @@ cdef inline void reduce_tangent(
         else:
             r = multiply(r, pi())
             tau = multiply(r, tan_accurate(in_units(multiply(r, r), 0)))
-        put(&lanes.tau, i, tau)
+        put(&work.value, i, tau)
 
 
-cdef inline Number tangent(const Tangents* lanes, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef Number base, tau = get(&lanes.tau, i, tier)
+cdef inline void reduce_tangents(
+    Work* work, Block block, double origin, double slope, Number tier
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(block.count):
+        start_tangent(work, i, load(block.x, i, tier), origin, slope, tier)
+    if Number is not double:
+        look_up(work, TAN_TABLE, block)
+
+
+cdef inline Number tangent(const Work* work, Py_ssize_t i, Number tier) noexcept nogil:
+    cdef Number base, tau = get(&work.value, i, tier)
     cdef double nearest, overshoot
     cdef Pair numerator, denominator
     if Number is double:
-        return tau * tan_single(lanes.tau.lo[i])
+        return tau * tan_single(work.coarse[i])
     else:
-        nearest, overshoot = lanes.cells.entry[i].hi, lanes.cells.entry[i].lo
+        nearest, overshoot = work.entry[i].hi, work.entry[i].lo
         if Number is Pair:
             tau.lo -= overshoot
             numerator = fast_two_sum(nearest, tau.hi)

@@ -24,7 +24,7 @@ cdef inline Wide wide_from_double(double x) noexcept nogil:
     cdef double exponent = exponent_of(normal) - boost
     exponent = INFINITY_EXPONENT if fabs(x) == INFINITY else exponent
     exponent = ZERO_EXPONENT if x == 0 else exponent
-    return Wide(Pair(0.0 if x == 0 else mantissa_of(normal), 0.0), exponent)
+    return Wide(Pair(0.0 if x == 0 else copysign(mantissa_of(normal), x), 0.0), exponent)
 
 
 cdef inline Pair in_units(Wide x, double exponent) noexcept nogil:

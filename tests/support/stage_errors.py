@@ -7,7 +7,7 @@ oracle could serve:  python tests/support/stage_errors.py MILLIONS [NAME...]
 import sys
 
 import numpy as np
-from kernel_inputs import DTYPES, NAMES, as_arrays, parameters, sample
+from kernel_inputs import DTYPES, NAMES, OF_PROBABILITY, as_arrays, parameters, sample
 
 from cauchit_ref import _kernels
 from cauchit_ref._kernels import probe
@@ -28,9 +28,13 @@ def estimates(name, args, *, accurate):
 
 
 def reaches_the_bound(name, args):
-    """Where the value is not one that the driver settles exactly, whatever the stages say."""
-    exact = {"ppf": (0, 1), "isf": (0, 1), "link": (0, 1), "deriv": (0, 1), "deriv2": (0, 1)}
-    return np.isfinite(args[0]) & ~np.isin(args[0], exact.get(name.split(".")[1], ()))
+    """Where the result comes from an estimate, and is not a limit or otherwise known."""
+    x = args[0]
+    if name == "cauchit.change":
+        return x != args[1]
+    if name.split(".")[1] in OF_PROBABILITY:
+        return (x > 0) & (x < 1)
+    return np.isfinite(x) & ((x > 0) | (not name.startswith("half")))
 
 
 def fast_error_shares(name, args):
