@@ -1,0 +1,1 @@
+"""Drop-in classes for other libraries. Each submodule imports its library; this does not."""
