@@ -1,0 +1,33 @@
+"""Check an installed wheel, with the Python of its environment and from outside the checkout."""
+
+import os
+import subprocess
+import sys
+from importlib.metadata import files
+from pathlib import Path
+
+import cauchit_ref
+from cauchit_ref._kernels.cpu import supported_builds
+
+SUPPORT = Path(__file__).parent
+ROOT = SUPPORT.parents[1]
+
+assert not Path(cauchit_ref.__file__).is_relative_to(ROOT), "this is the checkout, not the wheel"
+assert sys.float_info.min / 2 > 0, "importing made the process flush subnormals"
+
+installed = {file.as_posix() for file in files("cauchit-ref")}
+tops = {path.split("/")[0] for path in installed} - {".."}
+assert {top for top in tops if not top.endswith(".dist-info")} == {"cauchit_ref"}, tops
+
+needed = {"cauchit_ref/py.typed", "cauchit_ref/_kernels/driver.pyi"} | {
+    f"cauchit_ref/{path.relative_to(ROOT).as_posix()}"
+    for path in (ROOT / "validation").rglob("*")
+    if path.is_file() and path.suffix != ".pyc"
+}
+assert needed <= installed, f"missing from the wheel: {needed - installed}"
+
+for build in supported_builds():
+    environment = os.environ | {"CAUCHIT_REF_ISA": build}
+    digest = subprocess.check_output([sys.executable, SUPPORT / "digest.py"], env=environment)
+    assert digest == (ROOT / "tests/kernels/output.sha256").read_bytes(), f"{build} differs"
+    print(f"{build}: the committed digest")
