@@ -29,6 +29,11 @@ class Influence:
         lengths = -2 * np.copysign(distance[rows], self.eta[rows]) / self.error[rows]
         return np.asarray(self.params + (self.root @ (directions * lengths)).T)
 
+    def nearby(self, pairs: int, rng: np.random.Generator) -> Floats:
+        """Return random points some standard errors away, in opposite pairs."""
+        moves = _REACH * rng.standard_normal((pairs, len(self.params))) @ self.root.T
+        return self.params + np.vstack([moves, -moves])
+
     def sketch(self, rows: int, rng: np.random.Generator) -> Likelihood:
         """Return an unbiased estimate of the likelihood, from about `rows` observations.
 

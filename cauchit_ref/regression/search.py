@@ -18,6 +18,7 @@ from .newton import climb, newton_step
 _ROUNDS = 4
 _STARTS = (8, 64)  # the fewest and most scattered starts in a round
 _WORK = 600_000  # starts × observations × parameters in a round, within those bounds
+_NEARBY_WORK = 2_000_000  # the same for pairs of starts on all of large data
 _SKETCH_ROWS = 1500
 _SKETCH_ROWS_PER_PARAMETER = 40
 _LARGER = 12  # times as large are the samples that give the first start and vet the others
@@ -93,8 +94,10 @@ class _Search:
                 sketch = _Search(influence.sketch(_LARGER * rows, self.rng), self.basis, self.rng)
                 sketch.climb_from(starts)
                 starts = sketch.rivals_of(self.best)
-            # No sample resolves close maxima, so come at a rough summit from its steep side too.
-            self.climb_from(np.vstack([starts, 2 * self.best]) if rough else starts)
+            if rough:  # no sample resolves close maxima, so look around on all the data
+                pairs = int(np.clip(_NEARBY_WORK // self.likelihood.design.size, 1, _STARTS[0]))
+                starts = np.vstack([starts, influence.nearby(pairs, self.rng)])
+            self.climb_from(starts)
             if not self.rose_above(height):
                 break
 
