@@ -13,6 +13,15 @@ cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
     void propagate_pending_error "PyErr_Occurred"() except *
 
+
+cdef inline fenv_t enter_default_environment() noexcept nogil:
+    """Round to nearest, keep subnormals and trap nothing. Returns the environment to restore."""
+    cdef fenv_t callers
+    fegetenv(&callers)
+    fesetenv(FE_DFL_ENV)
+    return callers
+
+
 ctypedef fused real:
     float
     double

@@ -69,10 +69,8 @@ cdef class Kernel:
         The error bounds assume rounding to nearest and gradual underflow, and lanes computed on
         speculation raise flags, so the caller's floating-point environment is put aside.
         """
-        cdef fenv_t callers
+        cdef fenv_t callers = enter_default_environment()
         cdef int invalid
-        fegetenv(&callers)
-        fesetenv(FE_DFL_ENV)
         try:
             if job.single:
                 invalid = run_blocks(self, job, <float>0)

@@ -5,7 +5,9 @@ from math import inf
 from .block import Formula
 from .driver import Kernel
 
-CAUCHY_EXACT = {
+Exact = dict[float, float]
+
+CAUCHY_EXACT: dict[Formula, Exact] = {
     Formula.PDF: {-inf: 0, inf: 0},
     Formula.LOGPDF: {-inf: -inf, inf: -inf},
     Formula.CDF: {-inf: 0, inf: 1},
@@ -16,11 +18,11 @@ CAUCHY_EXACT = {
     Formula.ISF: {0: inf, 0.25: 1, 0.5: 0, 0.75: -1, 1: -inf},
     Formula.ENTROPY: {},
 }
-HALFCAUCHY_EXACT = CAUCHY_EXACT | {
+HALFCAUCHY_EXACT: dict[Formula, Exact] = CAUCHY_EXACT | {
     Formula.PPF: {0: 0, 0.5: 1, 1: inf},
     Formula.ISF: {0: inf, 0.5: 1, 1: 0},
 }
-LINK = {
+LINK: dict[str, tuple[Formula, Exact]] = {
     "link": (Formula.PPF, CAUCHY_EXACT[Formula.PPF]),
     "deriv": (Formula.DERIV, {0: inf, 1: inf}),
     "deriv2": (Formula.DERIV2, {0: -inf, 0.5: 0, 1: inf}),

@@ -6,7 +6,10 @@ from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memset
 
-from .driver cimport FE_INVALID, OUT, Job, Kernel, Stream, feraiseexcept, propagate_pending_error
+from .driver cimport (
+    FE_INVALID, OUT, Job, Kernel, Stream, enter_default_environment, fenv_t, feraiseexcept,
+    fesetenv, propagate_pending_error,
+)
 
 import numpy as np
 
@@ -68,6 +71,14 @@ cdef class Function:
         PyUFunc_AddPromoter(self.ufunc, (np.dtype,) * kernel.arity + (None,), promoter)
 
     def __call__(self, *arguments):
+        # Casts too depend on the environment: one that flushes would lose float32 subnormals.
+        cdef fenv_t callers = enter_default_environment()
+        try:
+            return self.call(arguments)
+        finally:
+            fesetenv(&callers)
+
+    cdef object call(self, tuple arguments):
         out = arguments[self.kernel.arity]
         if out is None:
             result = self.call_directly(arguments)

@@ -80,6 +80,21 @@ def test_when_torch_flushes_subnormals():
     assert (got, still_flushing) == (EXPECTED, 0)
 
 
+def test_casts_ignore_the_environment_too():
+    torch = pytest.importorskip("torch")
+    x = np.array([1e-44, 1e-40], "float32")
+
+    def evaluate():
+        return [call("halfcauchy.cdf", x, scale).tobytes() for scale in (np.float64(1), 1e-41)]
+
+    expected = evaluate()
+    torch.set_flush_denormal(True)
+    try:
+        assert evaluate() == expected
+    finally:
+        torch.set_flush_denormal(False)
+
+
 def test_whatever_the_precision_of_mpmath():
     with mpmath.workprec(10):
         assert (digest(), mpmath.mp.prec) == (EXPECTED, 10)
