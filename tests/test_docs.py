@@ -59,9 +59,9 @@ def run_session(text):
         printed = done.stdout + done.stderr
         assert done.returncode in (0, 1) or shown.strip(), f"{command}\n{printed}"
         assert "Traceback" not in printed, f"{command}\n{printed}"
-        assert doctest.OutputChecker().check_output(
-            f"...{shown.strip()}...", printed, FLAGS
-        ), f"{command}\n{printed}"
+        assert doctest.OutputChecker().check_output(f"...{shown.strip()}...", printed, FLAGS), (
+            f"{command}\n{printed}"
+        )
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +74,11 @@ def scratch_directory(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", [*modules(cauchit_ref), *modules(cauchit_ref.validation)])
 def test_docstrings(name):
     require_peers(name)
-    tests = [test for test in doctest.DocTestFinder().find(importlib.import_module(name)) if test.examples]
+    tests = [
+        test
+        for test in doctest.DocTestFinder().find(importlib.import_module(name))
+        if test.examples
+    ]
     assert tests
     for test in tests:
         run_examples(test)

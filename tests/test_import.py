@@ -20,7 +20,8 @@ def run(code, cwd, **environment):
 
 
 def test_importing_loads_numpy_only(tmp_path):
-    code = "import sys, numpy; before = {*sys.modules}; import cauchit_ref; print(*{*sys.modules} - before)"
+    code = "import sys, numpy; old = {*sys.modules}\n"
+    code += "import cauchit_ref; print(*sys.modules.keys() - old)"
     loaded = run(code, tmp_path).stdout.split()
     assert "cauchit_ref._kernels" in loaded
     foreign = {name.split(".")[0] for name in loaded} - sys.stdlib_module_names - {"cauchit_ref"}

@@ -16,8 +16,8 @@ except ModuleNotFoundError:
         "run `pip install -e .` in it, or import an installed copy from another directory"
     ) from None
 
-from .functions import KERNELS
 from .driver import use_build
+from .functions import KERNELS
 from .ufuncs import Function
 
 if TYPE_CHECKING:

@@ -4,15 +4,16 @@
 #
 #     atan z = atan(c/s) + atan t,    t = (z·s − c) / (z·c + s),
 #
-# with |t| ≤ 2⁻⁸, falling to 2⁻⁹ in the cells at 0 and ±∞. There c or s is zero, so a small result
-# keeps its relative accuracy. The table holds ½ + atan(c/s)/π for c from −1 to 1; its entry at
-# c − 1 is atan(c/s)/π. The float32 tier takes multiples of ½, where atan(c/s)/π is just c/2.
+# with |t| < 1.01·2⁻⁸, and half that in the cells at 0 and ±∞. There c or s is zero, so a small
+# result keeps its relative accuracy. The table holds ½ + atan(c/s)/π for c from −1 to 1; its entry
+# at c − 1 is atan(c/s)/π. The float32 tier takes multiples of ½, where atan(c/s)/π is just c/2.
 
 
 cdef inline double arctangent_error(Number tier) noexcept nogil:
-    """A bound on the error, relative to the result and (up to 2⁻¹⁰³) to 1 minus the result.
+    """A bound on the error, relative to the result and also to its distance from its limit at +∞.
 
-    Neither of those is smaller than 0.99·|t|/π, and the error of z is not amplified. u = 2⁻⁵³.
+    Neither is smaller than 0.94·|t|/π, and the error of z is not amplified. The second claim
+    leaves out the rounding of the last sum: 2⁻¹⁰³ in pairs, and 2⁻¹⁰⁵ in Wide. u = 2⁻⁵³.
 
     double  the polynomial, 2⁻⁴⁰·¹, and a dozen roundings
     Pair    the terms beyond t/π are at most w = 2⁻¹⁸/3 of the result, as in the outermost cells:
@@ -30,8 +31,8 @@ cdef inline Number rotated(Number z, double c, double s) noexcept nogil:
     """t = (z·s − c) / (z·c + s)."""
     cdef Pair product, denominator
     if Number is Pair:
-        # Both cancellations are exact: z·s − c by Sterbenz's lemma, and s − (z·c + s) because
-        # s is zero or a multiple of the sum's last place.
+        # Both cancellations are exact: z·s − c because c is a multiple of the product's last
+        # place and |c| ≤ 2|z·s|, and s − (z·c + s) because s is a multiple of the sum's.
         product = multiply(z, s)
         denominator = two_fma(z.hi, c, s)
         denominator.lo = plus_product(denominator.lo, z.lo, c)
@@ -90,6 +91,7 @@ cdef inline Number arctangent(
     else:
         entry = Pair(work.entry[i].hi - minus, work.entry[i].lo)
         if Number is Pair:
+            # Exact: entry/total ≤ 2, or 2.004 in the second cell, where no binade is crossed.
             total = two_fma(t.hi, inverse_pi().hi, entry.hi)
             square = t.hi * t.hi
             rest = fma(t.lo, fma(square, -inverse_pi().hi, inverse_pi().hi), total.lo + entry.lo)

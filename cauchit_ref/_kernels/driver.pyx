@@ -212,8 +212,8 @@ cdef int drain(
     """Empty the queue through stages 2 and 3."""
     cdef double values[BLOCK_SIZE]
     cdef int undecided[BLOCK_SIZE]
-    cdef Py_ssize_t i, undecided_count
-    cdef double value
+    cdef Py_ssize_t i, undecided_count, asked = -1
+    cdef double value = NAN
     block.accurate, block.count, block.out = True, queue.count, values
     block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
     block.scale = queue.arguments[<int>SCALE]
@@ -221,10 +221,19 @@ cdef int drain(
     for i in range(queue.count):
         record(job, queue.positions[i], values[i], 2, dtype)
     for i in undecided[:undecided_count]:
-        value = ask_oracle(kernel, queue, i, job.single)
+        if asked < 0 or not same_arguments(queue, i, asked):  # as in an array of one value
+            value, asked = ask_oracle(kernel, queue, i, job.single), i
         record(job, queue.positions[i], value, 3, dtype)
     queue.count = 0
     return 0
+
+
+cdef inline bint same_arguments(const Queue* queue, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    cdef int slot
+    for slot in range(OUT):
+        if queue.arguments[slot][i] != queue.arguments[slot][j]:
+            return False
+    return True
 
 
 cdef double ask_oracle(

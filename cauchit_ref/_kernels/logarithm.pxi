@@ -19,7 +19,8 @@ cdef inline Bound logarithm_bound(double relative, double absolute, Number tier)
               sum and adding the bound, ½ each; v.lo ≤ 11·u is carried to first order only, 11.
               In all 15.5, and the bound is 32
             absolute: the low parts, up to 2⁻³³, are rounded five times, 2⁻⁸³
-    Wide    relative: log 2 in two parts, and its product with e, 2⁻⁹⁶; the series, 2⁻¹⁰⁰
+    Wide    relative: the low part of log 2, and three roundings of its product with e, 2⁻⁹⁵·³;
+              the series, 2⁻¹⁰⁰
             per lane, unless x is in the cell of 1: the table, log 2 and their sum, 2⁻⁹⁵·⁵
     """
     relative += by_tier(tier, 2.0**-42, 0, 2.0**-94)

@@ -1,8 +1,11 @@
 # The rounding test. Both ends of a result's error interval are rounded, and if they give the
 # same float, that is the correctly rounded result. Otherwise, NaN included, the lane is in doubt.
 
-# Covers every underflow in the float64 fast tier: a few times 2⁻¹⁰⁷⁴, which is then divided by
-# nothing smaller than SMALLEST_FAST_SCALE. Results near or below it go to the accurate stage.
+# An underflow in the float64 fast tier costs a few times 2⁻¹⁰⁷⁴, and is then divided by nothing
+# smaller than SMALLEST_FAST_SCALE. Results near or below this bound go to the accurate stage.
+# Three cases are relative errors instead, within the other bounds: a quantile multiplies by
+# scale a Q that is zero or above 2⁻⁹⁰⁰; the logarithm's argument is above SMALLEST_FAST_LOG; and
+# a divisor above 2¹⁰²² has a subnormal reciprocal, which is good to 2⁻⁵¹.
 cdef const double UNDERFLOW_ERROR = 2.0**-900
 
 cdef struct Rounded:
@@ -49,8 +52,8 @@ cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
     # The exponent is applied in two steps, of which the first cannot leave the normal range.
     cdef double first = clamp(x.exponent, 900)
     cdef double value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
-    # Even a result that underflows needs a certain sign.
-    return Rounded(sign * value, (upper != lower) | (x.bound > 0.5 * size.hi))
+    # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
+    return Rounded(sign * value, (upper != lower) | (x.bound > 2.0**-27 * size.hi))
 
 
 cdef inline bint round_block(

@@ -33,13 +33,17 @@ cdef inline Bound tails(Work* work, Block block, bint upper, Number tier) noexce
 
 
 cdef inline Bound log_tails(Work* work, Block block, bint upper, Number tier) noexcept nogil:
-    """The error of P is at most ε·min(P, 1 − P), which moves log P by at most 1.45·ε·|log P|."""
+    """The error of P is at most ε·min(P, 1 − P), which moves log P by at most 1.45·ε·|log P|.
+
+    Near 1, the absolute error of P is within the logarithm's bound. In Wide it counts only from
+    1 − P = 2⁻¹⁰ on, where `excess` ends, and so is at most 2⁻⁹⁵ of log P.
+    """
     cdef Number p
     cdef Py_ssize_t i
     reduce_tails(work, block, upper, tier)
     for i in range(block.count):
         p = probability(work, block, i, upper, 0.0, tier)
-        if Number is Pair:  # its absolute bound covers what P loses near 1
+        if Number is Pair:
             p = fast_two_sum(p.hi, p.lo)
         else:
             put(&work.excess, i, probability(work, block, i, upper, 1.0, tier))

@@ -21,7 +21,7 @@ cdef inline double tangent_error(Number tier) noexcept nogil:
     double  the polynomial, 2⁻³⁹·⁶, and a dozen roundings
     Pair    the terms beyond πr are at most w = (π·2⁻¹⁰)²/3 = 2⁻¹⁸·³ of τ:
               their coefficient, r², two Horner steps, the product by r, τ.lo   6·u·w
-              δ ≤ u·|T|/(1 + T²) is taken off without its factor 1 + τ²         3·u·w
+              δ lacks its factor 1 + τ²: at most, over the table's entries,     3·u·w
               the polynomial                                                    2⁻⁷²
             in all 2⁻⁶⁸·⁰
     Wide    the angle and the series, 2⁻¹⁰¹; two sums and the quotient, 2⁻¹⁰⁰

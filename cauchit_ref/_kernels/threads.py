@@ -59,32 +59,40 @@ def evaluate_in_pieces(kernel: Kernel, out: NDArray[Any], arguments: list[NDArra
     invalid: list[bool] = []
     failures: list[BaseException] = []
 
-    def work() -> None:
+    def work(busy: threading.RLock) -> None:
         try:
-            while True:
-                try:
-                    piece = pieces.popleft()
-                except IndexError:
-                    return
-                invalid.append(kernel.evaluate(out[piece], [array[piece] for array in arguments]))
+            with busy:
+                while piece := next_piece():
+                    chosen = [array[piece] for array in arguments]
+                    invalid.append(kernel.evaluate(out[piece], chosen))
         except BaseException as failure:
             pieces.clear()
             failures.append(failure)
 
-    workers = [threading.Thread(target=work) for _ in range(threads - 1)]
+    def next_piece() -> slice | None:
+        with contextlib.suppress(IndexError):
+            return pieces.popleft()
+        return None
+
+    locks = [threading.RLock() for _ in range(threads)]
+    workers = [threading.Thread(target=work, args=[lock]) for lock in locks[1:]]
     try:
         with contextlib.suppress(RuntimeError):  # no more threads to be had: fewer do the work
             for worker in workers:
                 worker.start()
-        work()
+        work(locks[0])
     finally:
-        pieces.clear()
-        for worker in workers:
-            while worker.is_alive():  # the arrays borrow NumPy's memory, so outwait even Ctrl-C
-                try:
-                    worker.join()
-                except KeyboardInterrupt as interrupt:
-                    failures.append(interrupt)
+        # The arrays borrow NumPy's memory, so no worker may outlast this call, even after Ctrl-C.
+        # Thread.join cannot promise that: once interrupted, it takes its thread for finished.
+        while locks:
+            try:
+                pieces.clear()
+                with locks[-1]:
+                    locks.pop()
+            except BaseException as failure:
+                failures.append(failure)
+    for worker in filter(threading.Thread.is_alive, workers):
+        worker.join()
     if failures:
         raise failures[0]
     return any(invalid)

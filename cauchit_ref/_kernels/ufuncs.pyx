@@ -84,10 +84,7 @@ cdef class Function:
             result = self.call_directly(arguments)
             if result is not None:
                 return result
-        inputs = [
-            from_sequence(argument) if isinstance(argument, (list, tuple)) else argument
-            for argument in arguments[:self.kernel.arity]
-        ]
+        inputs = [as_input(argument) for argument in arguments[:self.kernel.arity]]
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
 
     cdef object call_directly(self, tuple arguments):
@@ -148,9 +145,13 @@ cdef inline Stream contiguous_stream(cnp.ndarray array) noexcept:
     return Stream(cnp.PyArray_BYTES(array), cnp.PyArray_ITEMSIZE(array))
 
 
-cdef object from_sequence(sequence):
-    """A list of real numbers is float64, whatever kind they are."""
-    array = np.asarray(sequence)
+cdef object as_input(argument):
+    """Python's integers count as its floats do, and a list of real numbers as float64."""
+    if type(argument) is int:
+        return float(argument)
+    if not isinstance(argument, (list, tuple)):
+        return argument
+    array = np.asarray(argument)
     if array.dtype == object and all([isinstance(item, (int, float)) for item in array.flat]):
         return array.astype(float64)  # integers too large for NumPy's own
     return array.astype(float64) if array.dtype.char in "ef" else array

@@ -104,6 +104,7 @@ def test_arguments_are_converted_to_the_results_dtype_first():
     x = X.astype("float32")
     assert_same_bits(cauchy.pdf(x, loc=0.1), cauchy.pdf(x, loc=np.float32(0.1)))
     assert cauchy.sf(10**30) == cauchy.sf([10**30])[0] == cauchy.sf(1e30)
+    assert cauchit.inverse(-(10**30), out=np.empty(())) == cauchy.sf(1e30)
 
 
 @pytest.mark.parametrize(

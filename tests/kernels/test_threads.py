@@ -1,6 +1,8 @@
 import _thread
 import multiprocessing
+import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -88,6 +90,35 @@ def test_ctrl_c_stops_the_work_and_its_threads():
         threads.evaluate_in_pieces(kernel, out, [np.broadcast_to(1.0, out.shape)])
     assert kernel.pieces < len(out) / threads.LONGEST_PIECE / 2
     assert threading.active_count() == before
+
+
+def test_no_worker_outlasts_an_interrupted_wait():
+    """It would write to memory that NumPy has freed."""
+    main, working, finished = threading.main_thread(), threading.Event(), []
+
+    class Straggler:
+        def evaluate(self, out, arguments):
+            if threading.current_thread() is main:
+                working.wait()
+            elif not working.is_set():
+                working.set()
+                time.sleep(0.1)  # the caller runs out of pieces and waits
+                signal.pthread_kill(main.ident, signal.SIGINT)
+                time.sleep(0.1)
+                finished.append(True)
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.evaluate_in_pieces(Straggler(), np.empty(LONG), [])
+    assert finished
+
+
+def test_the_last_resort_is_not_asked_again_for_a_repeated_argument(monkeypatch):
+    rounded, asked = oracle.rounded, []
+    expected = [rounded("cauchy.logpdf", x, 0.0, 1 / np.pi) for x in (0.0, 2e-9)]
+    monkeypatch.setattr(oracle, "rounded", lambda *a, **k: asked.append(a) or rounded(*a, **k))
+    got = cauchy.logpdf(np.repeat([0.0, 2e-9], 100), scale=1 / np.pi)
+    assert_same_bits(got, np.repeat(expected, 100))
+    assert len(asked) == 2
 
 
 def long_sum():
