@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from .. import cauchit, cauchy
 from .inputs import Floats
 
-# Elements in a temporary array: few enough to stay in the cache.
-_BLOCK = 2**16
+# Linear predictors handled at once: few enough for them and their covariates to stay in the cache.
+_BLOCK = 2**13
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class Likelihood:
 
     def _blocks(self, params: Floats) -> Iterator[tuple[slice, slice, Floats]]:
         observations = len(self.weights)
-        for rows in _slices(observations, _BLOCK // 8):
-            for points in _slices(len(params), _BLOCK // 8 // observations):
+        for rows in _slices(observations, _BLOCK):
+            for points in _slices(len(params), _BLOCK // observations):
                 yield points, rows, params[points] @ self.design[:, rows] + self.offset[rows]
 
 
@@ -83,7 +83,7 @@ def gram(design: Floats, weights: Floats) -> Floats:
     """Return the sum of weightᵢ · zᵢzᵢᵀ over observations; `weights` may be a stack of vectors."""
     size, observations = design.shape
     total = np.zeros((weights[..., 0].size * size, size))
-    for rows in _slices(observations, _BLOCK // 8):
+    for rows in _slices(observations, _BLOCK):
         weighted = design[:, rows] * weights[..., None, rows]
         total += weighted.reshape(len(total), -1) @ design[:, rows].T
     return total.reshape(*weights.shape[:-1], size, size)
