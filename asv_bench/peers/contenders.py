@@ -10,8 +10,8 @@ import numpy as np
 from scipy import stats
 
 from ..benchmarks.workloads import Arrays, bind
-from .textbook import EXPRESSIONS
-from .timing import OURS, Call
+from .textbook import Expression, forms
+from .timing import OURS, Call, race
 
 
 def _scipy_deriv2(p: Any) -> Any:
@@ -49,10 +49,14 @@ def _statsmodels_calls(name: str, arrays: Arrays) -> dict[str, Call]:
     return {"statsmodels": partial(link if member == "link" else getattr(link, member), *arrays)}
 
 
-def _torch_call(name: str, arrays: Arrays) -> Call:
+def _numpy_call(expression: Expression, arrays: Arrays) -> Call:
+    return partial(expression, np, *arrays)
+
+
+def _torch_call(expression: Expression, arrays: Arrays) -> Call:
     import torch
 
-    return partial(EXPRESSIONS[name], torch, *map(torch.from_numpy, arrays))
+    return partial(expression, torch, *map(torch.from_numpy, arrays))
 
 
 @cache
@@ -67,25 +71,31 @@ def _jax_namespace() -> SimpleNamespace:
     def ignoring_out(name: str) -> Callable[..., Any]:
         return lambda *arguments, out=None: getattr(jax.numpy, name)(*arguments)
 
-    names = ("atan", "divide", "log", "sin", "square", "tan")
+    names = ("atan", "divide", "log", "sin", "square", "subtract", "tan")
     return SimpleNamespace(**{name: ignoring_out(name) for name in names})
 
 
-def _jax_call(name: str, arrays: Arrays) -> Call:
+def _jax_call(expression: Expression, arrays: Arrays) -> Call:
     import jax
 
-    compiled = jax.jit(partial(EXPRESSIONS[name], _jax_namespace()))
+    compiled = jax.jit(partial(expression, _jax_namespace()))
     resident = jax.device_put(arrays)
     return lambda: compiled(*resident).block_until_ready()
 
 
 def everyone(name: str, arrays: Arrays) -> dict[str, Call]:
     """Return the calls of cauchit_ref and of every peer that has the function."""
+
+    def fastest_form(call_of: Callable[[Expression, Arrays], Call]) -> Call:
+        calls = {str(index): call_of(form, arrays) for index, form in enumerate(forms(name))}
+        seconds = race(calls, rounds=2) if len(calls) > 1 else {"0": 0.0}
+        return calls[min(seconds, key=seconds.__getitem__)]
+
     return {
         OURS: bind(name, arrays),
-        "NumPy": partial(EXPRESSIONS[name], np, *arrays),
+        "NumPy": fastest_form(_numpy_call),
         "SciPy": scipy_call(name, arrays),
         **_statsmodels_calls(name, arrays),
-        "torch": _torch_call(name, arrays),
-        "JAX": _jax_call(name, arrays),
+        "torch": fastest_form(_torch_call),
+        "JAX": fastest_form(_jax_call),
     }

@@ -1,7 +1,7 @@
 """Confines a process to some CPUs. This module must not import a numerical library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -16,12 +16,13 @@ _POOL_SIZES = (
 )
 
 
-def confine(cpus: Sequence[int]) -> None:
+def confine(cpus: Sequence[int], settings: Mapping[str, str] | None = None) -> None:
     """Run on `cpus` with as many threads. Libraries size their pools when they are imported."""
     os.sched_setaffinity(0, cpus)  # Later threads inherit it, and XLA sizes its pool by it.
     os.environ.update(dict.fromkeys(_POOL_SIZES, str(len(cpus))), JAX_PLATFORMS="cpu")
+    os.environ.update(settings or {})
 
 
-def confined_process(cores: int) -> ProcessPoolExecutor:
-    """Start a fresh interpreter on that many cores."""
-    return ProcessPoolExecutor(1, get_context("spawn"), confine, (AVAILABLE[:cores],))
+def confined_process(cores: int, **settings: str) -> ProcessPoolExecutor:
+    """Start a fresh interpreter on that many cores, with more environment variables."""
+    return ProcessPoolExecutor(1, get_context("spawn"), confine, (AVAILABLE[:cores], settings))

@@ -16,7 +16,7 @@ from scipy import stats
 from ..benchmarks import workloads
 from ..benchmarks.workloads import bind, everyday, load
 from . import contenders, cores
-from .timing import OURS, Call, Timing, race
+from .timing import OURS, SAMPLER, Call, Timing, race
 
 _AWKWARD_SIZE = 2**14
 _AWKWARD_INPUTS: dict[str, Callable[[str, str, int], workloads.Arrays]] = {
@@ -117,7 +117,29 @@ def sampler(plan: Plan) -> Iterator[Timing]:
         }
         seconds = race(calls, plan.rounds)
         floor = seconds.pop("uniforms")
-        yield Timing("HalfCauchy.sample", "float64", size, seconds, floor=floor)
+        yield Timing(SAMPLER, "float64", size, seconds, floor=floor)
+
+
+def _arrays_and_sampler(plan: Plan) -> list[Timing]:
+    return [*arrays(plan), *sampler(plan)]
+
+
+def avx2(plan: Plan) -> Iterator[Timing]:
+    """On a CPU with AVX-512, time everyone as if it had none."""
+    if load("_kernels", "ISA") != "avx512":
+        return
+    features = np.show_config(mode="dicts")["SIMD Extensions"]["found"]
+    with cores.confined_process(
+        1,
+        CAUCHIT_REF_ISA="avx2",
+        NPY_DISABLE_CPU_FEATURES=" ".join(
+            f for f in features if f.startswith(("AVX512", "X86_V4"))
+        ),
+        ATEN_CPU_CAPABILITY="avx2",
+        MKL_ENABLE_INSTRUCTIONS="AVX2",
+        XLA_FLAGS="--xla_cpu_max_isa=AVX2",
+    ) as process:
+        yield from process.submit(_arrays_and_sampler, plan).result()
 
 
 def drop_in(plan: Plan) -> Iterator[Timing]:
@@ -146,5 +168,5 @@ def drop_in(plan: Plan) -> Iterator[Timing]:
 
 SECTIONS: dict[str, Callable[[Plan], Iterator[Timing]]] = {
     section.__name__: section
-    for section in (arrays, layouts, awkward, scalars, threads, imports, sampler, drop_in)
+    for section in (arrays, avx2, layouts, awkward, scalars, threads, imports, sampler, drop_in)
 }

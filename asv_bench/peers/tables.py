@@ -44,6 +44,22 @@ def _arrays(timings: Sequence[Timing]) -> Iterator[str]:
         yield _by_function((t for t in timings if (t.dtype, t.size) == (dtype, size)), _per_element)
 
 
+def _avx2(timings: Sequence[Timing]) -> Iterator[str]:
+    yield (
+        "NumPy has vector atan and tan only with AVX-512, so the ratios depend on the CPU. Here"
+        " cauchit_ref, NumPy, torch and JAX are all held to AVX2 on the same core: the fastest"
+        " peer's time over ours, and in brackets our nanoseconds for one element and that peer."
+    )
+    yield _by_function(
+        timings,
+        lambda t: {
+            f"{t.dtype}, {count(t.size)}": (
+                f"{_ratio(t.speedup())} ({t.nanoseconds():.2f}, {t.fastest_peer})"
+            )
+        },
+    )
+
+
 def _each_dtype(timings: Sequence[Timing], cells: Callable[[Timing], Cells]) -> Iterator[str]:
     for dtype in dict.fromkeys(timing.dtype for timing in timings):
         yield f"### {dtype}"
@@ -133,6 +149,7 @@ def _drop_in(timings: Sequence[Timing]) -> Iterator[str]:
 
 _SECTIONS = {
     "arrays": ("Arrays on one core", _arrays),
+    "avx2": ("Without AVX-512", _avx2),
     "layouts": ("Parameters and strides", _layouts),
     "awkward": ("Extreme and special input", _awkward),
     "scalars": ("Scalars", _scalars),

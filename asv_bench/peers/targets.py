@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .timing import OURS, Timing
+from .timing import OURS, SAMPLER, Timing
 
 Results = Mapping[str, Sequence[Timing]]
 _Ratios = Sequence[tuple[float, str]]
@@ -55,18 +55,24 @@ def _mean(work: str, timings: Sequence[Timing], bound: float) -> Iterator[Verdic
         yield Verdict(f"{work}, {count(size)} elements", target, f"{mean:.2f}x", mean >= bound)
 
 
-def judge(results: Results) -> Iterator[Verdict]:
-    """Yield a verdict on each target that was measured."""
+def _one_core(measured: Sequence[Timing], note: str = "") -> Iterator[Verdict]:
+    functions = [timing for timing in measured if timing.function != SAMPLER]
     for dtype, mean, each, rational in (("float64", 3, 2, 1), ("float32", 1.5, 0.7, 0.7)):
-        timings = [timing for timing in results.get("arrays", ()) if timing.dtype == dtype]
+        timings = [timing for timing in functions if timing.dtype == dtype]
         hard = [timing for timing in timings if not is_rational(timing.function)]
         easy = [timing for timing in timings if is_rational(timing.function)]
-        work = f"{dtype} with atan, tan or log / fastest peer"
+        work = f"{note}{dtype} with atan, tan or log / fastest peer"
         yield from _mean(work, hard, mean)
         yield from _each(work, _speedups(hard), each)
-        work = f"{dtype} pdf and derivatives of the inverse / NumPy"
+        work = f"{note}{dtype} pdf and derivatives of the inverse / NumPy"
         yield from _each(work, _speedups(easy, "NumPy"), rational)
+    draws = [timing for timing in measured if timing.function == SAMPLER]
+    yield from _each(f"{note}sampler / faster of NumPy and SciPy", _speedups(draws), 3)
 
+
+def judge(results: Results) -> Iterator[Verdict]:
+    """Yield a verdict on each target that was measured."""
+    yield from _one_core([*results.get("arrays", ()), *results.get("sampler", ())])
     costs = [
         (timing.speedup(case), _label(timing, case))
         for timing in results.get("layouts", ())
@@ -78,9 +84,9 @@ def judge(results: Results) -> Iterator[Verdict]:
         ("awkward", "every binade, 0, ±1, inf or NaN / SciPy", 1),
         ("scalars", "one Python scalar / SciPy", 30),
         ("threads", "two cores / our one core", 1.6),
-        ("sampler", "sampler / faster of NumPy and SciPy", 3),
     ):
         yield from _each(work, _speedups(results.get(section, ())), bound)
     for timing in results.get("imports", ()):
         taken = timing.seconds[OURS] * 1e3
         yield Verdict("`import cauchit_ref` after NumPy", "≤ 30 ms", f"{taken:.1f} ms", taken <= 30)
+    yield from _one_core(results.get("avx2", ()), "all held to AVX2: ")

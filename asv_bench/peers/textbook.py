@@ -50,6 +50,16 @@ def _pdf(peak: float) -> Expression:
     return expression
 
 
+def _logpdf(peak: float) -> Expression:
+    def expression(xp: Any, x: Any) -> Any:
+        y = xp.square(x)
+        y += 1
+        y = xp.log(y, out=y)
+        return xp.subtract(log(peak), y, out=y)
+
+    return expression
+
+
 def _entropy(width: float) -> Expression:
     def expression(xp: Any, scale: Any) -> Any:
         y = xp.log(scale)
@@ -68,6 +78,14 @@ def _inverse_deriv2(xp: Any, eta: Any) -> Any:
     y *= y
     y *= -pi / 2
     return xp.divide(eta, y, out=y)
+
+
+def _deriv_by_tan(xp: Any, p: Any) -> Any:
+    y = _link(xp, p)
+    y *= y
+    y += 1
+    y *= pi
+    return y
 
 
 def _deriv(xp: Any, p: Any) -> Any:
@@ -105,7 +123,7 @@ def _distribution(family: str, width: float, **others: Expression) -> dict[str, 
     return {f"{family}.{name}": expression for name, expression in members.items()}
 
 
-EXPRESSIONS: dict[str, Expression] = {
+_EXPRESSIONS: dict[str, Expression] = {
     "cauchit.link": _link,
     "cauchit.inverse": _atan(1 / pi, 0.5),
     "cauchit.inverse_deriv": _pdf(1 / pi),
@@ -130,3 +148,13 @@ EXPRESSIONS: dict[str, Expression] = {
         isf=_tan(-pi / 2, pi / 2),
     ),
 }
+_ALTERNATIVES = {
+    "cauchit.deriv": [_deriv_by_tan],
+    "cauchy.logpdf": [_logpdf(1 / pi)],
+    "halfcauchy.logpdf": [_logpdf(2 / pi)],
+}
+
+
+def forms(name: str) -> list[Expression]:
+    """Return the ways to write a function. Which is fastest depends on the library."""
+    return [_EXPRESSIONS[name], *_ALTERNATIVES.get(name, [])]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 OURS = "cauchit_ref"
+SAMPLER = "HalfCauchy.sample"
 Call = Callable[[], object]
 
 _SAMPLE_SECONDS = 0.002

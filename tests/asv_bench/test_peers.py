@@ -10,7 +10,7 @@ if not hasattr(os, "sched_setaffinity"):
     pytest.skip("the comparison pins CPUs, which needs Linux", allow_module_level=True)
 
 from asv_bench.benchmarks.workloads import FUNCTIONS, everyday  # noqa: E402
-from asv_bench.peers import contenders, cores, measure, page, tables, targets  # noqa: E402
+from asv_bench.peers import contenders, cores, measure, page, tables, targets, textbook  # noqa: E402
 from asv_bench.peers.timing import OURS, Timing  # noqa: E402
 
 
@@ -35,6 +35,8 @@ def test_every_peer_computes_the_same_function_and_spares_its_input(name, dtype)
         result = np.asarray(call())
         np.testing.assert_allclose(result, expected, rtol=1e-5, err_msg=peer)
         assert result.dtype == dtype or peer == "SciPy"
+    for form in textbook.forms(name):
+        np.testing.assert_allclose(form(np, *arrays), expected, rtol=1e-5)
     np.testing.assert_array_equal(arrays, everyday(name, dtype, 20))
 
 
@@ -67,7 +69,9 @@ def test_a_loss_is_measured_against_the_fastest_peer_and_shown():
 def test_the_page_keeps_its_prose(tmp_path, monkeypatch):
     monkeypatch.setattr(measure, "_TORCH_SIZES", [2])
     plan = measure.Plan(["cauchy.cdf"], ["float32"], [16], rounds=1)
-    results = {name: list(run(plan)) for name, run in measure.SECTIONS.items() if name != "threads"}
+    in_this_process = measure.SECTIONS.keys() - {"avx2", "threads"}
+    results = {name: list(measure.SECTIONS[name](plan)) for name in in_this_process}
+    results["avx2"] = results["arrays"] + results["sampler"]
     results["threads"] = [Timing("cauchy.cdf", "float32", 2**23, {OURS: 1, "one core": 2})]
     path = tmp_path / "performance.md"
     shutil.copy(page.PATH, path)
@@ -79,7 +83,7 @@ def test_the_page_keeps_its_prose(tmp_path, monkeypatch):
     page.write(results, 1, path)
     assert prose() == before
     assert f"numpy {np.__version__}" in path.read_text("utf-8")
-    assert path.read_text("utf-8").count("\n## ") == before.count("\n## ") + 7
+    assert path.read_text("utf-8").count("\n## ") == before.count("\n## ") + 8
     assert "cauchy.cdf" in path.with_suffix(".svg").read_text("utf-8")
 
 
