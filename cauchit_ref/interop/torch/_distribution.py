@@ -43,19 +43,37 @@ class HalfCauchy(torch.distributions.HalfCauchy):
             _require("scale", self.scale, self.scale < math.inf, "finite")
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
-        """Broadcast to `batch_shape` without copying the scale."""
+        """Broadcast to `batch_shape` without copying the scale.
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).expand((3,)).batch_shape
+        torch.Size([3])
+        """
         inherited: Any = super()  # torch leaves these two methods without annotations.
         instance = inherited._get_checked_instance(HalfCauchy, _instance)
         expanded: Self = inherited.expand(batch_shape, instance)
         return expanded
 
     def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
-        """Return the draws of `rsample`, without a gradient."""
+        """Return the draws of `rsample`, without a gradient.
+
+        Examples
+        --------
+        >>> HalfCauchy(torch.ones(3)).sample((2,)).shape
+        torch.Size([2, 3])
+        """
         with torch.no_grad():
             return self.rsample(sample_shape).detach()
 
     def rsample(self, sample_shape: Sequence[int] = ()) -> Tensor:
-        """Draw float64 quantiles of uniforms from the CPU generator, cast to the scale's dtype."""
+        """Draw float64 quantiles of uniforms from the CPU generator, cast to the scale's dtype.
+
+        Examples
+        --------
+        >>> HalfCauchy(torch.ones(3, requires_grad=True)).rsample().requires_grad
+        True
+        """
         shape = self._extended_shape(tuple(sample_shape))
         uniform = torch.rand(shape, dtype=torch.float64, device="cpu").clamp_min_(SMALLEST_UNIFORM)
         draws = _functions.icdf(uniform, self.scale.cpu().double())
@@ -64,15 +82,33 @@ class HalfCauchy(torch.distributions.HalfCauchy):
         return draws.to(self.scale.dtype).to(self.scale.device)
 
     def log_prob(self, value: Tensor | float) -> Tensor:
-        """Return the log of the density at `value`."""
+        """Return the log of the density at `value`.
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).log_prob(torch.tensor(10.0))
+        tensor(-5.0667)
+        """
         return self._evaluate(_functions.log_prob, self._in_support(value))
 
     def cdf(self, value: Tensor | float) -> Tensor:
-        """Return P(X ≤ `value`)."""
+        """Return P(X ≤ `value`).
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).cdf(torch.tensor(1e-8))
+        tensor(6.3662e-09)
+        """
         return self._evaluate(_functions.cdf, self._in_support(value))
 
     def icdf(self, prob: Tensor | float) -> Tensor:
-        """Return the x with P(X ≤ x) = `prob`."""
+        """Return the x with P(X ≤ x) = `prob`.
+
+        Examples
+        --------
+        >>> HalfCauchy(2.0).icdf(torch.tensor([0, 0.5, 1]))
+        tensor([0., 2., inf])
+        """
         prob = self._as_tensor(prob)
         if self._validate_args:
             unit_interval: Any = constraints.unit_interval
@@ -80,7 +116,13 @@ class HalfCauchy(torch.distributions.HalfCauchy):
         return self._evaluate(_functions.icdf, prob)
 
     def entropy(self) -> Tensor:
-        """Return the differential entropy, log(2π·scale)."""
+        """Return the differential entropy, log(2π·scale).
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).entropy()
+        tensor(1.8379)
+        """
         return self._evaluate(_functions.entropy)
 
     def _as_tensor(self, value: Tensor | float) -> Tensor:
