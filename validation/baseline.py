@@ -38,7 +38,7 @@ def save(results: tuple[Result, ...], path: Path) -> None:
 
 
 def _line(benchmark: Benchmark) -> str:
-    error = float(f"{benchmark.max_ulp:.3g}")  # more digits would only add noise to a diff
+    error = float(f"{round(benchmark.max_ulp, 2):.3g}")  # more digits are noise in a diff
     shown = f"{error:g}" if math.isfinite(error) else '"Infinity"'
     return f'{{"max_ulp": {shown}, "points": {benchmark.points}, "inputs": "{benchmark.inputs}"}}'
 

@@ -27,13 +27,13 @@ from .measuring.evidence import Rule
 from .measuring.exhaustive import applies_to
 from .measuring.judge import judge
 from .selfcheck import documents
+from .targets import TIMEOUT
 from .targets.builtin import BUILT_IN, r
 from .targets.command import CommandTarget
 from .targets.isolated import IsolatedTarget
 from .targets.protocol import Target
 from .targets.python import PythonTarget
 
-TIMEOUT = 60.0
 _MOST_THREADS = 3  # each may hold a process with torch in it
 
 

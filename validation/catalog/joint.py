@@ -35,6 +35,15 @@ def _nudge(draws: Draws) -> Floats:
     return 1 + draws.signed(float(draws.info.eps) / 4, 2.0**-4)
 
 
+def _probabilities(draws: Draws) -> Floats:
+    """Draw many points at the least distance from 0, 1/2 and 1, where formulas are worst.
+
+    In a uniform sample, one lucky point would set the largest error, and so a baseline.
+    """
+    offset = draws.signed(_ORDINARY[0], 0.25)
+    return np.where(draws.chance(0.5), 0.5 + offset, offset % 1)
+
+
 def _everything(args: Arguments) -> Mask:
     return np.ones(len(args[0]), bool)
 
@@ -49,27 +58,30 @@ def has_bad_parameters(parameters: Arguments) -> Mask:
     return np.asarray(~(np.all(np.isfinite(parameters), axis=0) & (parameters[-1] > 0)))
 
 
-def _graded(draw: Callable[[Draws, Callable[[], Floats]], list[Floats]]) -> list[Region]:
-    """Make three regions from a way to draw points, given a source of magnitudes."""
+def _graded(draw: Callable[[Draws, Callable[[], Floats], float], list[Floats]]) -> list[Region]:
+    """Make three regions from a way to draw points.
+
+    It takes a source of magnitudes, and the share of points with an unrelated first argument.
+    """
     return [
         Region(
             "ordinary parameters",
             "loc or scale may be ignored or misplaced",
-            lambda d: draw(d, lambda: d.magnitudes(*_ORDINARY)),
+            lambda d: draw(d, lambda: d.magnitudes(*_ORDINARY), 0),
             _is_ordinary,
             standard=False,
         ),
         Region(
             "wide parameters",
             "x, loc and scale differ by many orders of magnitude",
-            lambda d: draw(d, lambda: d.magnitudes(*_moderate(d))),
+            lambda d: draw(d, lambda: d.magnitudes(*_moderate(d)), 0.5),
             is_moderate,
             standard=False,
         ),
         Region(
             "extreme parameters",
             "x - loc, x/scale or scale^2 leaves the range of floats",
-            lambda d: draw(d, lambda: _anything(d)),
+            lambda d: draw(d, lambda: _anything(d), 0.5),
             _everything,
             standard=False,
         ),
@@ -90,17 +102,15 @@ _BAD_SCALES = (-1, 0, inf, nan)
 def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
     """Return the regions of a function of (x, scale) if folded, or else of (x, loc, scale)."""
 
-    def draw(draws: Draws, magnitudes: Callable[[], Floats]) -> list[Floats]:
+    def draw(draws: Draws, magnitudes: Callable[[], Floats], unrelated: float) -> list[Floats]:
         scale = magnitudes()
         loc = np.where(draws.chance(1 if folded else 0.25), 0, draws.signs() * magnitudes())
         if quantile:
-            tail = magnitudes()
-            tail = np.where(tail < 1, tail, 1 - draws.magnitudes(float(draws.info.eps), 0.5))
-            x = np.where(draws.chance(0.5), tail, draws.uniform())
+            near, far = _probabilities(draws), magnitudes()
+            far = np.where(far < 1, far, 1 - draws.magnitudes(float(draws.info.eps), 0.5))
         else:
-            near = loc + scale * draws.signed(2.0**-20, 2.0**20)
-            usable = draws.chance(0.5) & (np.abs(near) <= draws.info.max)
-            x = np.where(usable, near, draws.signs() * magnitudes())
+            near, far = loc + scale * draws.signed(*_ORDINARY), draws.signs() * magnitudes()
+        x = np.where(draws.chance(unrelated) | (np.abs(near) > draws.info.max), far, near)
         return [np.abs(x), scale] if folded else [x, loc, scale]
 
     loc = () if folded else (-3.0,)
@@ -137,7 +147,7 @@ def quantile_crossing(direction: int) -> Region:
     """Return the points at which loc + direction * scale * link(p) is close to 0."""
 
     def draw(draws: Draws) -> list[Floats]:
-        p, scale = draws.uniform().astype(draws.dtype), draws.magnitudes(*_ORDINARY)
+        p, scale = _probabilities(draws).astype(draws.dtype), draws.magnitudes(*_ORDINARY)
         offset = scale.astype(draws.dtype) * cauchit.link(p.astype(np.float64))
         return [p, -direction * offset * _nudge(draws), scale]
 
@@ -162,8 +172,8 @@ def entropy_regions(root: float) -> tuple[Region, ...]:
             standard=False,
         ),
         _invalid(*((scale,) for scale in _BAD_SCALES), first_parameter=0),
-        replace(crossing, standard=False),
-        *_graded(lambda draws, magnitudes: [magnitudes()]),
+        replace(crossing, standard=False, costly=True),
+        *_graded(lambda draws, magnitudes, unrelated: [magnitudes()]),
     )
 
 

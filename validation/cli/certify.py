@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import NoVerdictError
+from ..targets import TIMEOUT
 from .options import Functions, OneDtype
 
 
@@ -41,7 +42,7 @@ def certify(
     ] = False,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long the target may take over one batch.")
-    ] = 60,
+    ] = TIMEOUT,
     json: Annotated[Path | None, _file("Write the report as JSON.")] = None,
     html: Annotated[Path | None, _file("Write the report as one page, with plots.")] = None,
     save_baseline: Annotated[Path | None, _file("Record today's errors.")] = None,

@@ -55,8 +55,9 @@ class Confirmer:
             return None
 
         def exceeds(index: int) -> bool:
-            error = self.errors(index)[judged]
-            return error > rule.limit or error == rule.limit == 0.5  # a tie rounded to odd
+            if rule.limit == 0.5:  # a tie rounded to odd has no larger error, but is wrong
+                return self._rounded(index).hex() != float(self._evidence.got[index]).hex()
+            return self.errors(index)[judged] > rule.limit
 
         if exceeds(worst):
             return worst
@@ -66,9 +67,12 @@ class Confirmer:
     def point(self, index: int) -> Point:
         """Describe a point in full."""
         name, args = self._function.name, point(self._evidence.args, index)
-        expected = oracle.rounded(name, *args, dtype=self._dtype)
-        got = float(self._evidence.got[index])
+        got, expected = float(self._evidence.got[index]), self._rounded(index)
         return Point(args, got, expected, *self.errors(index), oracle.condition(name, *args))
+
+    def _rounded(self, index: int) -> float:
+        args = point(self._evidence.args, index)
+        return oracle.rounded(self._function.name, *args, dtype=self._dtype)
 
     def _ranked(self, estimates: Floats, indices: NDArray[np.intp]) -> NDArray[np.intp]:
         """Put the largest errors first, and among infinite ones the least extreme input."""

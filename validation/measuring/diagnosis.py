@@ -78,6 +78,13 @@ def _ignored_parameter(case: Case) -> bool:
     return False
 
 
+def _too_few_digits(case: Case) -> bool:
+    """The error is small, and all everyday values are short decimals."""
+    got, digits = case.everyday.got[:200], case.info.precision
+    short = all(got.dtype.type(f"{value:.{digits}g}") == value for value in got.tolist())
+    return short and len(set(got)) > 100 and bool(_relative_error(case.worst)[0] < 1e-3)
+
+
 def _lower_precision(case: Case) -> bool:
     if case.info.bits == 32:
         return False
@@ -175,6 +182,7 @@ _CAUSES: dict[str, tuple[Callable[[Case], bool], str]] = {
     "no domain check": (_no_domain_check, "the result should be NaN or an error"),
     "wrong endpoint": (_wrong_endpoint, "the value at or past the end of the range is wrong"),
     "ignored parameter": (_ignored_parameter, "the values are those of loc 0 or scale 1"),
+    "too few digits": (_too_few_digits, "values are cut short when printed; write 17 digits"),
     "lower precision": (_lower_precision, "the errors are those of float32 arithmetic"),
     "flush-to-zero": (_flush_to_zero, "subnormal numbers are treated as zero"),
     "cancellation": (_cancellation, "a rounding error outgrows the small quantity that matters"),

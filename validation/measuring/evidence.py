@@ -77,6 +77,8 @@ class Rule:
 
     def suspects(self, evidence: Evidence) -> Mask:
         """Say which points may exceed the limit. Only the oracle can convict them."""
+        if self.limit == 0.5:
+            return ~evidence.right
         return ~evidence.right & (evidence.error + evidence.doubt >= self._allowed(evidence))
 
     def culprits(self, evidence: Evidence) -> Mask:
@@ -105,10 +107,9 @@ def screen(function: Function, args: Arguments, answers: Answers) -> Evidence:
     if function.name == "cauchit.inverse":
         right |= (got == 1) & (cauchy.cdf(args[0]) == 1)
     error, doubt = _distance(function, args, got, expected)
-    np.minimum(error, 0.5, out=error, where=right)
-    error[np.isnan(error)] = np.inf
-    not_finite = ~np.isfinite(expected)
-    error[not_finite] = np.where(right[not_finite], 0, np.inf)
+    finite = np.isfinite(expected)
+    error = np.where(right, np.fmin(error, finite / 2), np.where(finite, error, np.inf))
+    np.fmin(error, np.inf, out=error)  # NaN for a number
     allowance = tolerance.allowance(function, args, expected)
     in_range = tolerance.in_range(function, args)
     return Evidence(args, got, expected, raised, right, error, doubt, allowance, in_range)

@@ -15,7 +15,7 @@ PIECE = 2**23
 
 PIECES = range(0, 2**32, PIECE)
 
-_BATCH = 2**16
+_BATCH = 2**17
 
 
 def applies_to(function: Function, dtype: str) -> bool:
@@ -40,26 +40,36 @@ def sweep(target: Target, rule: Rule, start: int) -> Sweep:
     with np.errstate(all="ignore"):
         for args in batches(function, start):
             (answers,) = target.evaluate(function, [args])
-            rounded = _certainly_right(function, args, answers)
-            others = np.flatnonzero(~rounded)
+            message = message or answers.message
+            rounded, wild = _triage(function, args, answers)
+            others = np.flatnonzero(~(rounded | wild))
             if len(others) < _BATCH:
                 args, answers = select(args, others), answers.select(others)
             evidence = screen(function, args, answers)
             points += _BATCH - len(others) + len(evidence)
-            right += _BATCH - len(others) + int(np.count_nonzero(evidence.right))
-            culprits += int(np.count_nonzero(rule.culprits(evidence) & rule.covers(evidence)))
+            right += int(np.count_nonzero(rounded) + np.count_nonzero(evidence.right))
+            guilty = rule.culprits(evidence) & rule.covers(evidence)
+            culprits += _BATCH if wild.any() and guilty.all() else int(np.count_nonzero(guilty))
             kept.append(_telling(rule, evidence))
-            message = message or answers.message
         return Sweep(points, right, culprits, _telling(rule, Evidence.join(kept)), message)
 
 
-def _certainly_right(function: Function, args: Arguments, answers: Answers) -> Mask:
-    """Most points are right, and one comparison spares them the full screening."""
+def _triage(function: Function, args: Arguments, answers: Answers) -> tuple[Mask, Mask]:
+    """Find the points that need no screening: those right, and most of a batch wholly wild.
+
+    If every point is wrongly NaN or infinite, or wrongly not, the first and last speak for all.
+    """
+    nowhere = np.zeros(_BATCH, bool)
     if answers.replies.min() == Reply.RAISED == answers.replies.max():
-        return ~function.in_support(args)
+        return ~function.in_support(args), nowhere
     got, expected = answers.values.astype(np.float32, copy=False), function.kernel(*args)
+    answered = answers.replies == Reply.VALUE
     same = (got == expected) | np.isnan(got) & np.isnan(expected)
-    return np.asarray(same & (answers.replies == Reply.VALUE))
+    wild = answered & (np.isfinite(got) != np.isfinite(expected))
+    if not wild.all():
+        return same & answered, nowhere
+    wild[[0, -1]] = False
+    return nowhere, wild
 
 
 def _telling(rule: Rule, evidence: Evidence) -> Evidence:

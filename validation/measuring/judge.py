@@ -48,7 +48,7 @@ def judge(survey: Survey, rule: Rule) -> Result:
         judged_ulp=max(each.judged_error() for each in judges),
         worst_beyond=_worst(judges, covered=False),
         regions={each.name: max(map(each.plain_error, (True, False))) for each in judges},
-        fixed={each.name: each.benchmark() for each in judges if each.name in survey.digests},
+        fixed={each.name: each.benchmark() for each in judges if each.is_benchmark()},
         findings=tuple(findings),
         trusted=axis.trusted(rule, line),
         laws=laws.check(function, line, survey.probe),
@@ -60,7 +60,8 @@ def _priority(function: Function, finding: Finding) -> tuple[float, ...]:
     """Lead with what fails the target, and with what needs no parameters to reproduce."""
     standard = function.is_standard(tuple(np.array([arg]) for arg in finding.worst.args))[0]
     raised, error = finding.kind == "raised", finding.worst.judged_ulp
-    return not finding.in_range, not raised, not standard, -error, -finding.count
+    mixed = finding.region == EVERY_FLOAT32  # its points may have several causes
+    return not finding.in_range, not raised, mixed, not standard, -error, -finding.count
 
 
 def _thinned(evidence: Evidence) -> Evidence:
@@ -92,10 +93,18 @@ class _RegionJudge:
             return self.plain_error(True)
         return self._largest_judged(self._covered)
 
+    def is_benchmark(self) -> bool:
+        """In a sample of one variable, the one most extreme point would decide, by luck."""
+        is_sample = self.name == "everyday" and len(self._survey.function.variables) == 1
+        return self.name in self._survey.digests and not is_sample
+
     def benchmark(self) -> Benchmark:
         count = len(self._survey.batches[self.name][0])
         fixed = self._evidence.in_range & (np.arange(len(self._evidence)) < count)
-        return Benchmark(count, self._largest_judged(fixed), self._survey.digests[self.name])
+        error = self._largest_judged(fixed)
+        if error < np.inf:  # once no digit is right, a larger error is no worse
+            error = min(error, 2 / float(np.finfo(self._survey.dtype).eps))
+        return Benchmark(count, error, self._survey.digests[self.name])
 
     def findings(self, line: Evidence, everyday: Evidence) -> list[Finding]:
         """Report errors raised and errors made, those in the range of the verdict if any."""

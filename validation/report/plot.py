@@ -14,27 +14,26 @@ from ..findings import Result
 from ..measuring.axis import position
 
 _COLOURS = ("#c2410c", "#2563eb", "#a16207", "#15803d")
-_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 14, 34, 44
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 22, 34, 44
 _LARGEST = 1e17  # errors from here to infinity share the top of the plot
 _ERROR_TICKS = {"0.5": 0.5, "4": 4, "100": 100, "1e4": 1e4, "1e8": 1e8, "1e16": 1e16, "∞": math.inf}
-_SIZES = {
-    "float64": {"1e-16": 1e-16, "0.01": 0.01, "1": 1, "100": 100, "1e16": 1e16, "1e300": 1e300},
-    "float32": {"1e-7": 1e-7, "0.1": 0.1, "1": 1, "10": 10, "1e7": 1e7, "1e38": 1e38},
-}
+# Ticks in order of importance. One that would collide with an earlier one is dropped.
+_SIZES = ("1", "1e16", "1e-16", "1e300", "1e38", "1e7", "1e-7", "1e3", "1e-3")
 _PROBABILITIES = {
     "0": 0,
+    "1/2": 0.5,
+    "1": 1,
+    "1/4": 0.25,
+    "3/4": 0.75,
     "1e-16": 1e-16,
     "1e-7": 1e-7,
-    "0.01": 0.01,
-    "1/4": 0.25,
-    "0.499": 0.499,
-    "1/2": 0.5,
-    "0.501": 0.501,
-    "3/4": 0.75,
-    "0.99": 0.99,
     "1−1e-7": 1 - 1e-7,
-    "1": 1,
+    "0.001": 0.001,
+    "0.999": 0.999,
+    "0.499": 0.499,
+    "0.501": 0.501,
 }
+_LABEL_WIDTH = 40
 
 
 @cache
@@ -69,12 +68,12 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
         share = 1 if error == math.inf else 0.03 + 0.89 * share
         return round(height - _BOTTOM - (height - _BOTTOM - _TOP) * share, 1)
 
-    ticks: dict[str, float] = {"0": 0, **_SIZES[dtype]}
-    if argument == "p":
-        unwanted = "1e-7" if dtype == "float64" else "1e-16"
-        ticks = {label: p for label, p in _PROBABILITIES.items() if label != unwanted}
-    elif not one_sided:
-        ticks |= {f"−{label}": -x for label, x in _SIZES[dtype].items()}
+    sizes = {label: float(label) for label in _SIZES if float(label) < float(np.finfo(dtype).max)}
+    negative = {} if one_sided else {f"−{label}": -x for label, x in sizes.items()}
+    ticks: dict[str, float] = {}
+    for label, x in (_PROBABILITIES if argument == "p" else {"0": 0, **sizes, **negative}).items():
+        if all(abs(across(x) - other) >= _LABEL_WIDTH for other in ticks.values()):
+            ticks[label] = across(x)
     lines = [
         (label, colour, [(across(x), up(y)) for x, y in result.profile if x >= 0 or not one_sided])
         for (label, result), colour in zip(series.items(), _COLOURS, strict=False)
@@ -88,7 +87,7 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
             width=width,
             height=height,
             box=(_LEFT, _TOP, width - _RIGHT, height - _BOTTOM),
-            x_ticks={label: across(x) for label, x in ticks.items()},
+            x_ticks=ticks,
             y_ticks={label: up(error) for label, error in _ERROR_TICKS.items()},
             limit=up(first.limit),
             lines=lines,

@@ -137,13 +137,12 @@ def facts(result: Result, group: list[Finding]) -> list[tuple[str, str]]:
     error = f"{size(worst.ulp)} ULP"
     if worst.judged_ulp < worst.ulp and result.judged_ulp < (result.worst or worst).ulp:
         error += f", or {size(worst.judged_ulp)} ULP of the largest term"
-    condition = "" if math.isnan(worst.condition) else f"; condition number {size(worst.condition)}"
     return [
         ("cause", f"{finding.cause}: {finding.explanation}" if finding.cause else "not identified"),
         *place,
         ("got", number(worst.got, dtype)),
         expected,
-        ("error", f"{error} (limit {result.limit:g}){condition}"),
+        ("error", f"{error} (limit {result.limit:g}){_condition(worst)}"),
     ]
 
 
@@ -173,6 +172,19 @@ def _inwards(end: float, dtype: str, rounding: str) -> str:
     return number(end, dtype)
 
 
+def _condition(point: Point) -> str:
+    return "" if math.isnan(point.condition) else f"; condition number {size(point.condition)}"
+
+
+def extremes(result: Result) -> list[tuple[str, str]]:
+    """Say where the largest errors are, within the range of the verdict and beyond it."""
+    return [
+        (label, f"{size(point.ulp)} ULP at {where(result, point)}{_condition(point)}")
+        for label, point in (("worst", result.worst), ("beyond", result.worst_beyond))
+        if point
+    ]
+
+
 def outlook(result: Result) -> list[tuple[str, str]]:
     """Say where a failing function can still be trusted, and which laws it breaks."""
     ranges = [("trusted", _trusted(result))] if result.failed and result.profile else []
@@ -187,7 +199,7 @@ def fix(results: list[Result]) -> str | None:
     )
 
 
-FIX_NOTE = "in NumPy, in float64 even for float32 input; `cauchit-ref certify stable` checks it"
+FIX_NOTE = "NumPy, in float64 for either dtype; certified as the target 'stable'"
 
 
 def change(each: Change) -> str:
@@ -216,5 +228,5 @@ def verdict(report: Report) -> str:
         quality = "correctly rounded" if report.max_ulp == 0.5 else "within the limits"
         return f"{word}: {target} is {quality} at {points} of {functions}."
     if failed := len({result.function for result in tried if result.failed}):
-        return f"{word}: {target} fails in {failed} of {functions}."
+        return f"{word}: {target} fails in {failed} of {functions} judged."
     return f"{word}: {target} breaks a law or disagrees with a worked example."

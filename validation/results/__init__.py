@@ -22,7 +22,7 @@ def survey(
 ) -> tuple[list[Survey], tuple[str, ...]]:
     """Screen the rows of a file by region, and return notes on the file as well."""
     dtypes = {dtype for _, dtype in subjects}
-    sheets = read(path, dtypes.pop() if len(dtypes) == 1 else "float64")
+    sheets = read(path, dtypes.pop() if len(dtypes) == 1 else None)
     surveys, blurred, wrong = [], [], False
     for function, dtype in subjects:
         surveys.append(gathered := Survey(function, dtype))

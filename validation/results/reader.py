@@ -29,7 +29,7 @@ _NOT_NUMBERS = {
     **dict.fromkeys(["error", "#num!", "#div/0!", "#value!", "#n/a"], Reply.RAISED),
 }
 _UNUSED = {"", "na", "nan", "n/a", "null", "none", "-"}
-_SIGNIFICAND = re.compile(r"^[+-]?[0.]*([\d.]*)", re.M)
+_SIGNIFICAND = re.compile(r"^[+-]?0*(?:(\.)0*)?([\d.]*)", re.M)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Sheet:
     """The most significant digits that any number of this dtype was written with."""
 
 
-def read(path: Path, default_dtype: str) -> dict[tuple[str, str], Sheet]:
+def read(path: Path, default_dtype: str | None) -> dict[tuple[str, str], Sheet]:
     """Read a file. `default_dtype` applies if it has no dtype column."""
     try:
         with path.open("rb") as file:
@@ -53,7 +53,7 @@ def read(path: Path, default_dtype: str) -> dict[tuple[str, str], Sheet]:
 
 
 class _Reader:
-    def __init__(self, rows: Rows, default_dtype: str) -> None:
+    def __init__(self, rows: Rows, default_dtype: str | None) -> None:
         self._rows, self._default_dtype = rows, default_dtype
         self._digits: dict[tuple[str, bool], int] = defaultdict(int)
         self._marks: dict[str, tuple[int, str]] = {}
@@ -78,7 +78,11 @@ class _Reader:
             function = lookup(name.strip().lower())
         except NoVerdictError as error:
             raise self._rows.error(line, str(error)) from None
-        dtype = dtype.strip().lower() if "dtype" in self._rows.header else self._default_dtype
+        if "dtype" not in self._rows.header:
+            if not self._default_dtype:
+                raise self._rows.error(line, "there is no dtype column; add one, or give --dtype")
+            return function, self._default_dtype
+        dtype = dtype.strip().lower()
         if dtype not in DTYPES:
             raise self._rows.error(line, f"dtype is {excerpt(dtype)}, not float64 or float32")
         return function, dtype
@@ -128,8 +132,9 @@ class _Reader:
             raise self._rows.error(lines[error.index], cause) from None
         key = dtype, column == "value"
         if self._digits[key] < ENOUGH_DIGITS[dtype]:
-            written = _SIGNIFICAND.findall("\n".join(texts))
-            most = max(len(digits) - digits.count(".") for digits in written)
+            written = map("".join, _SIGNIFICAND.findall("\n".join(texts)))
+            # Programs that keep 15 digits still write a large whole number in full.
+            most = max(len(each) - 1 if "." in each else min(len(each), 15) for each in written)
             self._digits[key] = max(self._digits[key], 17 if "x" in joined else most)
         return numbers, kinds
 

@@ -71,7 +71,8 @@ class Rows:
         for text in islice(self._lines, _MAX_TITLE_LINES):
             for delimiter in ",;\t| ":
                 cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-                names = [cell.strip().lower() for cell in cells]
+                # R's read.csv renames the column "function", a reserved word, to "function."
+                names = [cell.strip().lower().removesuffix(".") for cell in cells]
                 if {"function", "value"} <= set(names) and {"x", "scale"} & set(names):
                     return delimiter, names
         raise NoVerdictError(

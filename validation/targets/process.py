@@ -20,7 +20,7 @@ class Child:
     def __init__(self, argv: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         process = subprocess.Popen(
-            argv, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            argv, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, pipesize=1 << 20
         )
         assert process.stdin
         assert process.stdout
@@ -114,5 +114,7 @@ def _kill_group(process: "subprocess.Popen[bytes]") -> None:
 
 def _reap(process: "subprocess.Popen[bytes]") -> None:
     _kill_group(process)
-    with contextlib.suppress(BrokenPipeError), process:  # closes the pipes and waits
-        pass
+    process.wait()
+    for pipe in filter(None, (process.stdin, process.stdout)):  # `_keep_tail` closes the third
+        with contextlib.suppress(BrokenPipeError):
+            pipe.close()

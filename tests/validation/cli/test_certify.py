@@ -1,0 +1,118 @@
+import json
+import os
+import pty
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+COMMAND = [sys.executable, "-c", "from cauchit_ref.validation.cli import main; main()"]
+SMALL = ["--function", "halfcauchy.sf", "--dtype", "float32"]
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*words, **options):
+    return subprocess.run([*COMMAND, *words], capture_output=True, text=True, **options)
+
+
+def test_exit_status_files_and_the_command_that_repeats_the_run():
+    files = ["--json", "r.json", "--html", "r.html", "--save-baseline", "b.json"]
+    failed = run("certify", "textbook", *SMALL, *files)
+    assert (failed.returncode, failed.stderr) == (1, "")
+    assert failed.stdout.splitlines()[-1].startswith("FAILED")
+    assert sorted(os.listdir()) == ["b.json", "r.html", "r.json"]
+
+    repeat = shlex.split(json.loads(Path("r.json").read_text())["command"])
+    assert run(*repeat[1:]).stdout == failed.stdout
+    assert run(*repeat[1:], "--baseline", "b.json").returncode == 0
+
+
+def test_inputs_can_be_read_back_but_hold_no_values():
+    Path("in.csv").write_text(text := run("inputs", *SMALL).stdout)
+    assert text.startswith("function,dtype,x,x1,loc,scale,value\nhalfcauchy.sf,float32,0,,,1,\n")
+    assert run("certify", "--results", "in.csv").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--function", "cauchy.cfd"], "did you mean cauchy.cdf"),
+        (["--results", "missing.csv"], "cannot read missing.csv"),
+        (["--json", "missing/r.json"], "does not exist"),
+        (["--results", "mine.csv", "--json", "mine.csv"], "would be overwritten"),
+        (["--baseline", "mine.csv", "--html", "mine.csv"], "would be overwritten"),
+        (["r"], "install R"),
+        (["torch"], "pip install torch"),
+    ],
+)
+def test_no_verdict_is_one_line_and_status_2(words, message):
+    Path("mine.csv").write_text("precious")
+    Path("sitecustomize.py").write_text("import sys; sys.modules['torch'] = None")
+    done = run("certify", *words, env=os.environ | {"PATH": "", "PYTHONPATH": "."})
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert done.stderr.count("\n") == 1
+    assert Path("mine.csv").read_text() == "precious"
+
+
+@pytest.mark.parametrize("words", [["certify", *SMALL], ["inputs"]])
+def test_a_closed_pipe_prints_no_traceback(words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, *words], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+    assert words == ["inputs"] or done.returncode == 0
+
+
+def test_an_ascii_terminal_gets_a_progress_bar_and_the_report():
+    screen, terminal = pty.openpty()
+    env = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "ascii"}
+    command = [*COMMAND, "certify", *SMALL]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=env)
+    assert b"halfcauchy.sf float32" in os.read(screen, 1 << 16)
+    os.close(screen), os.close(terminal)
+    assert (done.returncode, b"erratum" in done.stdout) == (0, True)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
+@pytest.mark.parametrize(
+    ("target", "number"),
+    [
+        (["hang.py"], signal.SIGINT),
+        (["--command", "sleep 1000 & echo $! > pid; wait"], signal.SIGTERM),
+    ],
+)
+def test_an_interrupt_leaves_no_child_and_no_file(target, number):
+    Path("hang.py").write_text("""
+import os, pathlib
+def halfcauchy_sf(x):
+    pathlib.Path("pid").write_text(str(os.getpid()))
+    os.system("sleep 1000")
+""")
+    process = subprocess.Popen(
+        [*COMMAND, "certify", *target, *SMALL, "--json", "r.json"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not (Path("pid").exists() and (pid := Path("pid").read_text().strip())):
+        assert process.poll() is None
+        time.sleep(0.05)
+    assert is_running(pid)
+    process.send_signal(number)
+    assert process.communicate(timeout=30) == (None, b"")
+    assert process.returncode == 130
+    assert not is_running(pid)
+    assert set(os.listdir()) - {"__pycache__"} == {"hang.py", "pid"}

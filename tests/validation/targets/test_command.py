@@ -1,0 +1,85 @@
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cauchit_ref.validation import NoVerdictError, certify
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
+
+
+def command_for(source, directory):
+    program = {".c": "cc", ".js": "node", ".R": "Rscript"}[source.suffix]
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    if program != "cc":
+        return shlex.join([program, str(source)])
+    binary = directory / "adapter"
+    flags = ["-Wall", "-Wextra", "-Werror", "-lm"]
+    subprocess.run(["cc", source, "-o", binary, *flags], check=True)
+    return shlex.quote(str(binary))
+
+
+@pytest.mark.parametrize("name", ["adapter.c", "adapter.js", "adapter.R"])
+def test_each_example_adapter_passes_and_fails_with_a_wrong_formula(name, tmp_path):
+    command = command_for(EXAMPLES / name, tmp_path)
+    report = certify(command=command, functions=[*OFFERED, "cauchy.entropy"], dtype="float64")
+    assert [result.status for result in report.results] == ["passed", "passed", "unsupported"]
+
+    source = (EXAMPLES / name).read_text()
+    (tmp_path / name).write_text(source.replace("loc - x)", "loc - x + 1e-12)"))
+    command = command_for(tmp_path / name, tmp_path)
+    assert not certify(command=command, functions="cauchy.cdf", dtype="float64")
+
+
+def test_printing_too_few_digits_is_named(tmp_path):
+    (source := tmp_path / "adapter.c").write_text(
+        (EXAMPLES / "adapter.c").read_text().replace("%.17g", "%g")
+    )
+    report = certify(command=command_for(source, tmp_path), functions="cauchy.cdf")
+    assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
+
+
+def judge(command, **options):
+    return certify(command=command, functions="cauchy.entropy", dtype="float64", **options)
+
+
+def test_a_command_may_offer_only_the_standard_parameters():
+    script = '{ print ($3 == 1 ? "2.5310242469692907" : "unsupported") }'
+    (result,) = judge(f"awk {shlex.quote(script)}").results
+    assert (result.status, result.points, result.standard_only) == ("passed", 1, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("sed s/.*/error/", "raised"),
+        ("sed s/.*/0x1p-1/", "inaccurate"),
+        ("sed -n '1,5s/.*/1/p'", "crashed"),
+        ("kill -SEGV $$", "crashed"),
+        ("if read line; then exit 3; fi", "crashed"),
+        ("if read line; then sleep 1000; fi", "timed out"),
+        ("sleep 1000", "timed out"),
+    ],
+)
+def test_ways_to_fail(command, status):
+    report = judge(command, timeout=1 if status == "timed out" else 60)
+    assert (report.results[0].status, report.passed) == (status, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("no-such-program-anywhere", "cannot start.*not found"),
+        ("sed s/.*/unsupported/", "offers none"),
+        ("echo Welcome; sed s/.*/1/", "answer 1 of the command is 'Welcome'"),
+        ("sed 's/.*/1/;p'", "answers to"),
+        ("yes 1", "far more than one number"),
+    ],
+)
+def test_no_verdict(command, message):
+    with pytest.raises(NoVerdictError, match=message):
+        judge(command)

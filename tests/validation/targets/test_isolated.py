@@ -1,0 +1,81 @@
+import sys
+
+import pytest
+
+from cauchit_ref.validation import NoVerdictError, certify
+
+HEAD = "import os, sys, time\nfrom cauchit_ref import cauchit, halfcauchy\n"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def apply(source, name="target.py"):
+        (tmp_path / name).write_text(HEAD + source)
+        return tmp_path / name
+
+    return apply
+
+
+def test_each_way_to_fail_is_told_apart_and_spares_the_other_functions(write, capfd):
+    target = write("""
+def cauchit_link(p): print("dying", flush=True); os.abort()
+def cauchit_inverse(eta): time.sleep(1000)
+def cauchit_deriv(p): sys.exit(0)
+def cauchit_deriv2(p): raise KeyError("no")
+def cauchit_inverse_deriv(eta): return eta
+def halfcauchy_cdf(x):
+    print("noise" * 20000); os.write(1, b"noise"); sys.stdin.read()
+    return halfcauchy.cdf(x)
+""")
+    report = certify(target, dtype="float32", timeout=4)
+    assert {r.function: r.status for r in report.results if r.status != "unsupported"} == {
+        "cauchit.link": "crashed",
+        "cauchit.inverse": "timed out",
+        "cauchit.deriv": "crashed",
+        "cauchit.deriv2": "raised",
+        "cauchit.inverse_deriv": "inaccurate",
+        "halfcauchy.cdf": "passed",
+    }
+    assert "Aborted" in report.result("cauchit.link", "float32").detail
+    assert report.result("cauchit.link", "float32").detail.endswith("dying")
+    assert not report.passed
+    assert capfd.readouterr() == ("", "")
+
+
+def test_flush_to_zero_is_caught_and_stays_in_the_target(write):
+    pytest.importorskip("torch")
+    target = write("""
+import numpy as np, torch
+assert torch.set_flush_denormal(True)
+def halfcauchy_cdf(x): return np.arctan(np.maximum(x, 0)) / (np.pi / 2)
+""")
+    result = certify(target, functions="halfcauchy.cdf", dtype="float64").results[0]
+    assert {f.cause for f in result.findings if f.region == "subnormal"} == {"flush-to-zero"}
+    assert sys.float_info.min / 2 > 0
+
+
+def test_a_module_is_found_in_the_working_directory(write, tmp_path, monkeypatch):
+    write("__version__ = '9.9'\nhalfcauchy_entropy = halfcauchy.entropy", "my_library.py")
+    monkeypatch.chdir(tmp_path)
+    report = certify("my_library", dtype="float32")
+    assert report.passed
+    assert report.versions["my_library"] == "9.9"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def broken(:", "SyntaxError"),
+        ("import not_installed_anywhere", "No module named 'not_installed_anywhere'"),
+        ("os._exit(3)", "exit status 3"),
+        ("def cdf(x): return x", r"should define, say, cauchit_link\(p\)"),
+    ],
+)
+def test_a_target_that_cannot_start_gets_no_verdict(write, source, message):
+    with pytest.raises(NoVerdictError, match=message):
+        certify(write(source), functions="cauchit.link")
+
+
+def test_an_unknown_name_lists_the_built_in_ones():
+    with pytest.raises(NoVerdictError, match="stable, textbook, scipy"):
+        certify("sicpy")
