@@ -124,10 +124,8 @@ def certify(
     ]
     words = [option, source, *(word for pair in options if pair[1] is not None for word in pair)]
     words += ["--exhaustive"] * exhaustive
-    named = isinstance(source, str | Path)
-    repeat = (
-        shlex.join(["cauchit-ref", "certify", *filter(None, map(str, words))]) if named else None
-    )
+    line = shlex.join(["cauchit-ref", "certify", *filter(None, map(str, words))])
+    repeat = line if isinstance(source, str | Path) else None
     report = Report(_describe(source), repeat, max_ulp, _versions(), _platform(), ())
 
     if results is not None:

@@ -90,7 +90,7 @@ class Result:
     judged_ulp: float = 0.0
     """The largest error in that range, as the verdict counts it."""
     worst_beyond: Point | None = None
-    """The largest plain error beyond that range."""
+    """The largest plain error beyond that range, at valid parameters."""
     regions: dict[str, float] = field(default_factory=dict)
     """The largest plain error in each region."""
     fixed: dict[str, Benchmark] = field(default_factory=dict)

@@ -13,7 +13,9 @@ from ..floats import Arguments, Floats, Mask
 from .draws import Draws
 from .region import MODERATE, Interval, Region, is_moderate, listed, span
 
-_ORDINARY = (2.0**-7, 2.0**7)
+ORDINARY, INVALID = "ordinary parameters", "invalid parameters"
+
+_ORDINARY_SIZES = (2.0**-7, 2.0**7)
 
 
 def _moderate(draws: Draws) -> Interval:
@@ -40,7 +42,7 @@ def _probabilities(draws: Draws) -> Floats:
 
     In a uniform sample, one lucky point would set the largest error, and so a baseline.
     """
-    offset = draws.signed(_ORDINARY[0], 0.25)
+    offset = draws.signed(_ORDINARY_SIZES[0], 0.25)
     return np.where(draws.chance(0.5), 0.5 + offset, offset % 1)
 
 
@@ -50,7 +52,9 @@ def _everything(args: Arguments) -> Mask:
 
 def _is_ordinary(args: Arguments) -> Mask:
     scale, size = args[-1], np.max(np.abs(args[1:] or args), axis=0)
-    return np.asarray(is_moderate(args) & (scale >= _ORDINARY[0]) & (size <= _ORDINARY[1]))
+    return np.asarray(
+        is_moderate(args) & (scale >= _ORDINARY_SIZES[0]) & (size <= _ORDINARY_SIZES[1])
+    )
 
 
 def has_bad_parameters(parameters: Arguments) -> Mask:
@@ -65,9 +69,9 @@ def _graded(draw: Callable[[Draws, Callable[[], Floats], float], list[Floats]]) 
     """
     return [
         Region(
-            "ordinary parameters",
+            ORDINARY,
             "loc or scale may be ignored or misplaced",
-            lambda d: draw(d, lambda: d.magnitudes(*_ORDINARY), 0),
+            lambda d: draw(d, lambda: d.magnitudes(*_ORDINARY_SIZES), 0),
             _is_ordinary,
             standard=False,
         ),
@@ -91,7 +95,7 @@ def _graded(draw: Callable[[Draws, Callable[[], Floats], float], list[Floats]]) 
 def _invalid(*rows: tuple[float, ...], first_parameter: int) -> Region:
     reason = "scale must be positive and finite, and loc finite"
     return replace(
-        listed("invalid parameters", reason, lambda f: rows, standard=False),
+        listed(INVALID, reason, lambda f: rows, standard=False),
         holds=lambda args: has_bad_parameters(args[first_parameter:]),
     )
 
@@ -109,7 +113,7 @@ def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
             near, far = _probabilities(draws), magnitudes()
             far = np.where(far < 1, far, 1 - draws.magnitudes(float(draws.info.eps), 0.5))
         else:
-            near, far = loc + scale * draws.signed(*_ORDINARY), draws.signs() * magnitudes()
+            near, far = loc + scale * draws.signed(*_ORDINARY_SIZES), draws.signs() * magnitudes()
         x = np.where(draws.chance(unrelated) | (np.abs(near) > draws.info.max), far, near)
         return [np.abs(x), scale] if folded else [x, loc, scale]
 
@@ -147,7 +151,7 @@ def quantile_crossing(direction: int) -> Region:
     """Return the points at which loc + direction * scale * link(p) is close to 0."""
 
     def draw(draws: Draws) -> list[Floats]:
-        p, scale = _probabilities(draws).astype(draws.dtype), draws.magnitudes(*_ORDINARY)
+        p, scale = _probabilities(draws).astype(draws.dtype), draws.magnitudes(*_ORDINARY_SIZES)
         offset = scale.astype(draws.dtype) * cauchit.link(p.astype(np.float64))
         return [p, -direction * offset * _nudge(draws), scale]
 

@@ -29,7 +29,8 @@ def certify(
     ] = None,
     results: Annotated[Path | None, _file("Judge the values in a CSV file.")] = None,
     command: Annotated[
-        str | None, typer.Option(help="Judge a shell command that speaks the line protocol.")
+        str | None,
+        typer.Option("--command", metavar="COMMAND", help="Judge a command, by the line protocol."),
     ] = None,
     functions: Functions = None,
     dtype: OneDtype = None,

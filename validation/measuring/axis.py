@@ -1,5 +1,6 @@
 """A function's errors in order of its first argument, at loc 0 and scale 1."""
 
+import math
 from functools import cache
 from itertools import pairwise
 
@@ -13,8 +14,7 @@ from .evidence import Evidence, Rule
 
 _SHARE_WORTH_NAMING = 0.02
 _MOST_STRETCHES = 3
-_BINS = 240
-_DECADES = {"float64": 324, "float32": 45}
+_BINS = 300
 
 
 def along_axis(function: Function, evidence: Evidence) -> Evidence:
@@ -40,18 +40,15 @@ def trusted(rule: Rule, axis: Evidence) -> tuple[tuple[float, float], ...]:
     return tuple((float(x[starts[run]]) + 0, float(x[stops[run] - 1]) + 0) for run in longest)
 
 
-def position(eta: Floats, dtype: str) -> Floats:
-    """Map the real line to [-1, 1], with room both for everyday sizes and for every decade."""
-    reach = np.arcsinh(_DECADES[dtype] / 2)
-    with np.errstate(divide="ignore"):
-        size = np.arcsinh(np.log10(np.abs(eta)) / 2) / reach
-    return np.asarray(np.copysign(size.clip(-1, 1) + 1, eta) / 2)
+def stretch(size: float) -> float:
+    """Spread magnitudes so that there is room both for everyday sizes and for every decade."""
+    return math.asinh(math.log10(size) / 2)
 
 
 @cache
 def _edges(dtype: str, probability: bool) -> Floats:
-    """Return bin edges that are evenly spaced in `position`."""
-    reach = np.arcsinh(_DECADES[dtype] / 2)
+    """Return bin edges that are evenly spaced in `stretch`, of x or of the link of p."""
+    reach = stretch(float(np.finfo(dtype).max))
     with np.errstate(over="ignore"):
         sizes = 10 ** (2 * np.sinh(np.linspace(-reach, reach, _BINS // 2)))
     eta = np.concatenate([-sizes[::-1], sizes])

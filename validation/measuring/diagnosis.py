@@ -168,6 +168,8 @@ def _underflow(case: Case) -> bool:
 
 def _clamping(case: Case) -> bool:
     """Many different inputs give one value, which is the least or greatest of all."""
+    if not case.on_axis:
+        return False
     kin, value = case.kin, case.worst.got[0]
     stuck = kin.expected[(kin.got == value) & ~kin.right]
     finite = kin.got[np.isfinite(kin.got) & np.isfinite(kin.args[0]) & np.isfinite(kin.expected)]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..catalog import Function
+from ..catalog.joint import INVALID, ORDINARY
 from ..findings import Benchmark, Finding, Point, Result, Status
 from ..floats import Mask
 from . import advice, axis, laws
@@ -17,13 +18,11 @@ _POINTS_TO_DIAGNOSE = 2**15
 def judge(survey: Survey, rule: Rule) -> Result:
     """Confirm the worst points of each region, and say what they mean."""
     function, dtype = survey.function, survey.dtype
-    regions = {name: Evidence.join(batches) for name, batches in survey.batches.items()}
     if survey.sweeps:
-        regions[EVERY_FLOAT32] = Evidence.join([sweep.kept for sweep in survey.sweeps])
-    regions = {name: evidence for name, evidence in regions.items() if len(evidence)}
-    if not regions:
+        survey.batches[EVERY_FLOAT32] = [sweep.kept for sweep in survey.sweeps]
+    if not any(len(batch) for batches in survey.batches.values() for batch in batches):
         return Result(function.name, dtype, "unsupported", rule.limit)
-    everything = Evidence.join(list(regions.values()))
+    everything, regions = survey.consolidate()
     line = axis.along_axis(function, everything)
     context = _thinned(line), _thinned(regions.get("everyday", everything.select(slice(0))))
     judges = [_RegionJudge(survey, rule, name, evidence) for name, evidence in regions.items()]
@@ -46,7 +45,7 @@ def judge(survey: Survey, rule: Rule) -> Result:
         exhaustive=sum(sweep.points for sweep in survey.sweeps) == 2**32,
         worst=_worst(judges, covered=True),
         judged_ulp=max(each.judged_error() for each in judges),
-        worst_beyond=_worst(judges, covered=False),
+        worst_beyond=_worst([each for each in judges if each.name != INVALID], covered=False),
         regions={each.name: max(map(each.plain_error, (True, False))) for each in judges},
         fixed={each.name: each.benchmark() for each in judges if each.is_benchmark()},
         findings=tuple(findings),
@@ -57,11 +56,12 @@ def judge(survey: Survey, rule: Rule) -> Result:
 
 
 def _priority(function: Function, finding: Finding) -> tuple[float, ...]:
-    """Lead with what fails the target, and with what needs no parameters to reproduce."""
+    """Lead with what fails the target, and with the simplest parameters that show it."""
     standard = function.is_standard(tuple(np.array([arg]) for arg in finding.worst.args))[0]
     raised, error = finding.kind == "raised", finding.worst.judged_ulp
     mixed = finding.region == EVERY_FLOAT32  # its points may have several causes
-    return not finding.in_range, not raised, mixed, not standard, -error, -finding.count
+    oddness = 0 if standard else 1 if finding.region == ORDINARY else 2
+    return not finding.in_range, not raised, mixed, oddness, -error, -finding.count
 
 
 def _thinned(evidence: Evidence) -> Evidence:
@@ -69,9 +69,10 @@ def _thinned(evidence: Evidence) -> Evidence:
 
 
 def _worst(judges: list["_RegionJudge"], *, covered: bool) -> Point | None:
-    best = max(judges, key=lambda each: each.plain_error(covered))
-    index = best.worst[covered]
-    return None if index is None else best.oracle.point(index)
+    best = max(judges, key=lambda each: each.plain_error(covered), default=None)
+    if best is None or (index := best.worst[covered]) is None:
+        return None
+    return best.oracle.point(index)
 
 
 class _RegionJudge:
@@ -99,7 +100,7 @@ class _RegionJudge:
         return self.name in self._survey.digests and not is_sample
 
     def benchmark(self) -> Benchmark:
-        count = len(self._survey.batches[self.name][0])
+        count = self._survey.fixed_points[self.name]
         fixed = self._evidence.in_range & (np.arange(len(self._evidence)) < count)
         error = self._largest_judged(fixed)
         if error < np.inf:  # once no digit is right, a larger error is no worse

@@ -32,7 +32,8 @@ class Survey:
     function: Function
     dtype: str
     batches: dict[str, list[Evidence]] = field(default_factory=dict)
-    """The first batch of each region is its fixed points."""
+    fixed_points: dict[str, int] = field(default_factory=dict)
+    """How many were judged. They are each region's first batch."""
     digests: dict[str, str] = field(default_factory=dict)
     messages: dict[str, str] = field(default_factory=dict)
     unsupported: int = 0
@@ -50,9 +51,19 @@ class Survey:
     def record(self, region: str, args: Arguments, evidence: Evidence) -> Evidence:
         """Record a batch that has been screened."""
         if region not in self.digests:
-            self.digests[region] = digest(args)
+            self.digests[region], self.fixed_points[region] = digest(args), len(evidence)
         self.batches.setdefault(region, []).append(evidence)
         return evidence
+
+    def consolidate(self) -> tuple[Evidence, dict[str, Evidence]]:
+        """Give up the batches for one array of all points, and a view of it for each region."""
+        everything = Evidence.join([batch for each in self.batches.values() for batch in each])
+        regions, start = {}, 0
+        for name, batches in self.batches.items():
+            if count := sum(map(len, batches)):
+                regions[name] = everything.select(slice(start, start := start + count))
+        self.batches.clear()
+        return everything, regions
 
 
 def digest(args: Arguments) -> str:

@@ -11,9 +11,9 @@ from cauchit_ref import cauchit
 
 from ..catalog import CATALOG
 from ..findings import Result
-from ..measuring.axis import position
+from ..measuring.axis import stretch
 
-_COLOURS = ("#c2410c", "#2563eb", "#a16207", "#15803d")
+_COLOURS = ("#c2410c", "#2563eb", "#a855f7", "#15803d")
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 22, 34, 44
 _LARGEST = 1e17  # errors from here to infinity share the top of the plot
 _ERROR_TICKS = {"0.5": 0.5, "4": 4, "100": 100, "1e4": 1e4, "1e8": 1e8, "1e16": 1e16, "∞": math.inf}
@@ -25,11 +25,10 @@ _PROBABILITIES = {
     "1": 1,
     "1/4": 0.25,
     "3/4": 0.75,
-    "1e-16": 1e-16,
     "1e-7": 1e-7,
-    "1−1e-7": 1 - 1e-7,
-    "0.001": 0.001,
+    "1e-30": 1e-30,
     "0.999": 0.999,
+    "0.001": 0.001,
     "0.499": 0.499,
     "0.501": 0.501,
 }
@@ -56,11 +55,19 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
     argument, dtype = CATALOG[first.function].arguments[0], first.dtype
     one_sided = argument == "scale" or (argument == "x" and first.function.startswith("half"))
 
+    # A probability is placed by its link, which is never within eps of 0, nor above 1/eps.
+    eps, largest = float(np.finfo(dtype).eps), float(np.finfo(dtype).max)
+    least, most = (eps / 2, 1 / eps) if argument == "p" else (1 / largest, largest)
+
+    def offset(eta: float) -> float:
+        size = min(max(abs(eta), least), most if eta > 0 else largest)
+        return math.copysign(stretch(size) - stretch(least), eta)
+
     def across(x: float) -> float:
-        place = float(position(np.array(cauchit.link(x) if argument == "p" else x), dtype))
-        return round(
-            _LEFT + (width - _LEFT - _RIGHT) * (place if one_sided else (place + 1) / 2), 1
-        )
+        start = 0 if one_sided else offset(-math.inf)
+        place = offset(float(cauchit.link(x)) if argument == "p" else x)
+        share = (place - start) / (offset(math.inf) - start)
+        return round(_LEFT + (width - _LEFT - _RIGHT) * share, 1)
 
     def up(error: float) -> float:
         # The square root leaves room to tell 1 ULP from 4.
@@ -68,7 +75,7 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
         share = 1 if error == math.inf else 0.03 + 0.89 * share
         return round(height - _BOTTOM - (height - _BOTTOM - _TOP) * share, 1)
 
-    sizes = {label: float(label) for label in _SIZES if float(label) < float(np.finfo(dtype).max)}
+    sizes = {label: float(label) for label in _SIZES if float(label) < largest}
     negative = {} if one_sided else {f"−{label}": -x for label, x in sizes.items()}
     ticks: dict[str, float] = {}
     for label, x in (_PROBABILITIES if argument == "p" else {"0": 0, **sizes, **negative}).items():

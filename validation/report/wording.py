@@ -6,6 +6,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 import numpy as np
 
 from ..catalog import CATALOG, STANDARD
+from ..catalog.joint import INVALID
 from ..findings import Change, Finding, Point, Report, Result
 
 HEADINGS = ("function", "dtype", "points", "correct", "max ULP", "beyond", "verdict")
@@ -69,13 +70,15 @@ def legend(report: Report) -> list[str]:
             " 1e-100..1e100 (1e-12..1e12 in float32)."
         )
     if any(result.worst_beyond for result in results):
-        lines.append(
-            '"beyond" is the largest error at more extreme or invalid parameters. It fails nothing.'
-        )
+        lines.append('"beyond" is the largest error at more extreme parameters. It fails nothing.')
     if relaxed := [result for result in results if _is_relaxed(result)]:
         figures = ", ".join(f"{r.function} {r.dtype} {size(r.judged_ulp)}" for r in relaxed)
         lines.append(f"* A sum that cancels is judged in ULP of its largest term: {figures}.")
     for label, chosen in (
+        (
+            "A number at invalid parameters, which fails nothing",
+            [r for r in results if any(f.region == INVALID and not f.in_range for f in r.findings)],
+        ),
         ("Only at loc 0 and scale 1", [r for r in results if r.standard_only]),
         (
             "Unsupported at some points",
