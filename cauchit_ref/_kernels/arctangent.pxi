@@ -51,8 +51,9 @@ cdef inline void start_arctangent(
 ) noexcept nogil:
     cdef double s, c, position, size = fabs(leading(z))
     if Number is double:
-        s = 0.5 if size > TAN_EIGHTH_PI else 1.0
-        s = 0.0 if size > 1 / TAN_EIGHTH_PI else s
+        # This line falls through ¾ and ¼ at tan(π/8) and tan(3π/8), which are 2 apart.
+        s = at_least(fma(size, -0.25, 0.75 + 0.25 * TAN_EIGHTH_PI), 0.0)
+        s = (s + INTEGER_SHIFTER / 2) - INTEGER_SHIFTER / 2
     else:
         # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
         s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER

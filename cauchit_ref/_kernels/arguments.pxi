@@ -31,16 +31,15 @@ cdef inline double load_scale(Block block, Py_ssize_t i, Number tier) noexcept n
     return scale if Number is Wide else confine(scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
 
 
-cdef inline Number standardize(Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    """z = (x − loc) / scale."""
+cdef inline Number centre(Block block, Py_ssize_t i, Number tier) noexcept nogil:
+    """x − loc."""
     cdef double x = load(block.x, i, tier)
-    cdef Number offset = promote(nan_unless(x >= 0, x) if block.folded else x, tier)
-    if block.standard:
-        return offset
-    if not block.folded:
-        offset = add(offset, -load_loc(block, i, tier))
-    return divide(offset, promote(load_scale(block, i, tier), tier))
+    if block.folded:
+        return promote(nan_unless(x >= 0, x), tier)
+    return promote(x, tier) if block.standard else add(promote(x, tier), -load_loc(block, i, tier))
 
 
-cdef inline Number times_scale(Number x, Block block, Py_ssize_t i) noexcept nogil:
-    return x if block.standard else multiply(x, load_scale(block, i, x))
+cdef inline Number standardize(Block block, Py_ssize_t i, Number tier) noexcept nogil:
+    """(x − loc) / scale."""
+    cdef Number d = centre(block, i, tier)
+    return d if block.standard else divide(d, promote(load_scale(block, i, tier), tier))

@@ -1,27 +1,20 @@
-# Densities and entropies. With z = (x − loc)/scale, and k = π, or π/2 if folded:
+# Densities and entropies. With d = x − loc, and k = π, or π/2 if folded:
 #
-#     pdf = 1 / (k·scale·(1 + z²))       entropy = log(4k·scale)
-
-
-cdef inline void start_spreads(Work* work, Block block, Number tier) noexcept nogil:
-    cdef Py_ssize_t i
-    if not block.standard:
-        for i in range(block.count):
-            put(&work.value, i, standardize(block, i, tier))
-
-
-cdef inline Number spread(const Work* work, Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    """scale·(1 + z²)."""
-    cdef Number z = standardize(block, i, tier) if block.standard else get(&work.value, i, tier)
-    return times_scale(one_plus_square(z), block, i)
+#     pdf = scale / (k·(d² + scale²))     entropy = log(4k·scale)
 
 
 cdef inline Bound densities(Work* work, Block block, Number tier) noexcept nogil:
     cdef Pair inverse_k = pair_scaled(inverse_pi(), 2.0 if block.folded else 1.0)
+    cdef Number d, scale
     cdef Py_ssize_t i
-    start_spreads(work, block, tier)
     for i in range(block.count):
-        put(&work.value, i, divide(inverse_k, spread(work, block, i, tier)))
+        d = centre(block, i, tier)
+        if block.standard:
+            put(&work.value, i, divide(inverse_k, one_plus_square(d)))
+        else:
+            scale = promote(load_scale(block, i, tier), tier)
+            d = add(multiply(d, d), multiply(scale, scale))
+            put(&work.value, i, divide(multiply(scale, inverse_k), d))
     return relative_bound(arithmetic_error(tier))
 
 
@@ -38,13 +31,9 @@ cdef inline Bound density_slopes(Work* work, Block block, Number tier) noexcept 
 
 
 cdef inline Bound log_densities(Work* work, Block block, Number tier) noexcept nogil:
-    cdef Pair k = pair_scaled(pi(), 0.5 if block.folded else 1.0)
-    cdef Py_ssize_t i
-    start_spreads(work, block, tier)
-    for i in range(block.count):
-        put(&work.value, i, multiply(spread(work, block, i, tier), k))
-    logarithms(work, block, -1.0, False, tier)
-    return logarithm_bound(0.0, arithmetic_error(tier), tier)
+    cdef Bound of_density = densities(work, block, tier)
+    logarithms(work, block, False, tier)
+    return logarithm_bound(0.0, of_density.relative, tier)
 
 
 cdef inline Bound entropies(Work* work, Block block, Number tier) noexcept nogil:
@@ -52,5 +41,5 @@ cdef inline Bound entropies(Work* work, Block block, Number tier) noexcept nogil
     cdef Py_ssize_t i
     for i in range(block.count):  # the logarithm refuses any scale that is out of its range
         put(&work.value, i, multiply(four_k, load(block.scale, i, tier)))
-    logarithms(work, block, 1.0, False, tier)
+    logarithms(work, block, False, tier)
     return logarithm_bound(0.0, arithmetic_error(tier), tier)

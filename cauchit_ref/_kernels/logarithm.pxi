@@ -59,17 +59,15 @@ cdef inline void reduce_logarithm(Work* work, Py_ssize_t i, Number x, bint near_
     work.coarse[i] = e
 
 
-cdef inline void logarithms(
-    Work* work, Block block, double sign, bint near_one, Number tier
-) noexcept nogil:
-    """Replace each x by sign·log x."""
+cdef inline void logarithms(Work* work, Block block, bint near_one, Number tier) noexcept nogil:
+    """Replace each x by log x."""
     cdef Py_ssize_t i
     for i in range(block.count):
         reduce_logarithm(work, i, get(&work.value, i, tier), near_one)
     if Number is not double:
         look_up(work, LOG_TABLE, block)
     for i in range(block.count):
-        put(&work.value, i, scaled(logarithm(work, i, tier), sign))
+        put(&work.value, i, logarithm(work, i, tier))
 
 
 cdef inline Number logarithm(Work* work, Py_ssize_t i, Number tier) noexcept nogil:

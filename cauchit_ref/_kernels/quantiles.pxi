@@ -16,7 +16,7 @@ cdef inline Bound quantiles(Work* work, Block block, bint upper, Number tier) no
         return relative_bound(tangent_error(tier))
 
     for i in range(block.count):
-        total = term = times_scale(get(&work.value, i, tier), block, i)
+        total = term = multiply(get(&work.value, i, tier), load_scale(block, i, tier))
         if not block.folded:  # the sum may cancel, so the term's error counts absolutely
             total = add(term, load_loc(block, i, tier))
             work.error[i] = magnitude(term, total) * tangent_error(tier)

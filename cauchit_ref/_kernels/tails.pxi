@@ -48,7 +48,7 @@ cdef inline Bound log_tails(Work* work, Block block, bint upper, Number tier) no
         else:
             put(&work.excess, i, probability(work, block, i, upper, 1.0, tier))
         put(&work.value, i, p)
-    logarithms(work, block, 1.0, Number is not Pair, tier)
+    logarithms(work, block, Number is not Pair, tier)
     return logarithm_bound(1.5 * arctangent_error(tier), 0.0, tier)
 
 
