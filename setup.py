@@ -1,6 +1,7 @@
 """Build the kernels: one source, compiled once for each instruction set."""
 
 import os
+import subprocess
 import sysconfig
 from glob import glob
 
@@ -19,9 +20,10 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"
 STRICT = ["-O1" if CHECKED else "-O3", "-fno-fast-math", "-fno-unsafe-math-optimizations"]
 ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv", "-g0"]
 # The loops vectorise only if every step in them is inlined.
-INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-# GCC would give each loop a second, narrower copy, which doubles the time to build.
-INLINE += ["--param=vect-epilogues-nomask=0", "-Wno-unused-function"]
+INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))", "-Wno-unused-function"]
+# GCC would compute both sides of a selection where one is a constant, and would give each loop
+# a second, narrower copy that doubles the time to build.
+GCC_ONLY = ["-fno-tree-pre", "-fno-thread-jumps", "--param=vect-epilogues-nomask=0"]
 
 BUILDS = {"baseline": INLINE}
 if sysconfig.get_platform().endswith("x86_64"):
@@ -56,6 +58,10 @@ class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
             raise SystemExit("cauchit_ref's kernels need GCC or Clang")
+        version = subprocess.check_output([*self.compiler.compiler_so, "--version"], text=True)
+        if "clang" not in version:
+            for module in self.extensions:
+                module.extra_compile_args += GCC_ONLY
         super().build_extensions()
 
 

@@ -27,6 +27,7 @@ cdef struct Block:
     const void* loc  # also the second argument of cauchit.change
     const void* scale
     void* out  # overlaps no input
+    const void* ahead  # optional: where the next block's input will come from
     Estimate* estimates  # optional: receives the results before rounding
 
 # Fills block.out, lists the lanes that it could not decide, and returns how many those are.

@@ -1,26 +1,8 @@
 from .block cimport Formula, Stage
 
-cdef extern from "<fenv.h>" nogil:
-    ctypedef struct fenv_t:
-        pass
-    const fenv_t* FE_DFL_ENV
-    int FE_INVALID
-    int fegetenv(fenv_t*)
-    int fesetenv(const fenv_t*)
-    int feraiseexcept(int)
-
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
     void propagate_pending_error "PyErr_Occurred"() except *
-
-
-cdef inline fenv_t enter_default_environment() noexcept nogil:
-    """Round to nearest, keep subnormals and trap nothing. Returns the environment to restore."""
-    cdef fenv_t callers
-    fegetenv(&callers)
-    fesetenv(FE_DFL_ENV)
-    return callers
-
 
 ctypedef fused real:
     float

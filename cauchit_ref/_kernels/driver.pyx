@@ -9,6 +9,10 @@ from libc.math cimport INFINITY, NAN, fabs, isnan
 from libc.string cimport memset
 
 from .block cimport BLOCK_SIZE, Block, Formula, Stage
+from .environment cimport Environment, enter_default_environment, restore_environment
+
+cdef enum:
+    UNCACHED = 1 << 17  # arrays this long are worth prefetching
 
 cdef struct Queue:
     double arguments[3][BLOCK_SIZE]
@@ -69,15 +73,16 @@ cdef class Kernel:
         The error bounds assume rounding to nearest and gradual underflow, and lanes computed on
         speculation raise flags, so the caller's floating-point environment is put aside.
         """
-        cdef fenv_t callers = enter_default_environment()
+        cdef Environment callers
         cdef int invalid
+        enter_default_environment(&callers)
         try:
             if job.single:
                 invalid = run_blocks(self, job, <float>0)
             else:
                 invalid = run_blocks(self, job, <double>0)
         finally:
-            fesetenv(&callers)
+            restore_environment(&callers)
         return invalid
 
 
@@ -113,7 +118,7 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
             for i in range(min(job.count, BLOCK_SIZE)):
                 buffers[slot][i] = <real>value
     block.formula, block.folded, block.single = kernel.formula, kernel.folded, job.single
-    block.accurate, block.estimates, queue.count = False, NULL, 0
+    block.accurate, block.ahead, block.estimates, queue.count = False, NULL, NULL, 0
     block.standard = (
         uniform[<int>LOC] and buffers[<int>LOC][0] == 0
         and uniform[<int>SCALE] and buffers[<int>SCALE][0] == 1
@@ -134,6 +139,8 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
                 )
         block.x, block.loc, block.scale = arrays[<int>X], arrays[<int>LOC], arrays[<int>SCALE]
         block.out = arrays[<int>OUT]
+        if job.count >= UNCACHED:
+            block.ahead = element(job.streams[kernel.slots[0]], start + block.count - 1, dtype)
         undecided_count = run_stage(&block, undecided)
         if out.stride != sizeof(real):
             for i in range(block.count):
@@ -214,7 +221,7 @@ cdef int drain(
     cdef int undecided[BLOCK_SIZE]
     cdef Py_ssize_t i, undecided_count, asked = -1
     cdef double value = NAN
-    block.accurate, block.count, block.out = True, queue.count, values
+    block.accurate, block.ahead, block.count, block.out = True, NULL, queue.count, values
     block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
     block.scale = queue.arguments[<int>SCALE]
     undecided_count = run_stage(&block, undecided)

@@ -25,8 +25,9 @@ cdef inline double by_tier(Number tier, double plain, double pair, double wide) 
 cdef inline double arithmetic_error(Number tier) noexcept nogil:
     """A bound on the relative error of any of our formulas between the cores.
 
-    The longest is the density with loc and scale. It rounds 10 times in doubles, counting twice
-    what is squared, and the table in pairs.pxi adds up to less than 400·u² < 2⁻⁹⁷ for it.
+    The longest are the density with loc and scale, and its slope. They round at most 8 times in
+    doubles, counting twice what is squared, and the table in pairs.pxi adds up to less than
+    200·u² < 2⁻⁹⁸ for them.
     """
     return by_tier(tier, 2.0**-48, 2.0**-96, 2.0**-96)
 

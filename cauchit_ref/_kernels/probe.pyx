@@ -21,7 +21,7 @@ def estimates(
     cdef Block block
     cdef Py_ssize_t start
     block.formula, block.folded, block.standard = formula, folded, standard
-    block.accurate, block.single, block.out = accurate, single, out
+    block.accurate, block.single, block.ahead, block.out = accurate, single, NULL, out
     for start in range(0, len(x), BLOCK_SIZE):
         block.count = min(BLOCK_SIZE, len(x) - start)
         block.x, block.loc, block.scale = &x[start], &loc[start], &scale[start]

@@ -6,9 +6,9 @@ from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memset
 
-from .driver cimport (
-    FE_INVALID, OUT, Job, Kernel, Stream, enter_default_environment, fenv_t, feraiseexcept,
-    fesetenv, propagate_pending_error,
+from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
+from .environment cimport (
+    FE_INVALID, Environment, enter_default_environment, feraiseexcept, restore_environment
 )
 
 import numpy as np
@@ -72,11 +72,12 @@ cdef class Function:
 
     def __call__(self, *arguments):
         # Casts too depend on the environment: one that flushes would lose float32 subnormals.
-        cdef fenv_t callers = enter_default_environment()
+        cdef Environment callers
+        enter_default_environment(&callers)
         try:
             return self.call(arguments)
         finally:
-            fesetenv(&callers)
+            restore_environment(&callers)
 
     cdef object call(self, tuple arguments):
         out = arguments[self.kernel.arity]

@@ -57,8 +57,9 @@ cdef inline void look_up(Work* work, const double* table, Block block) noexcept 
     """
     cdef Py_ssize_t line, i
     for line in range(block.count // 8):
-        prefetch(block.x, BLOCK_SIZE + 8 * line)
-        prefetch(block.out, 8 * line)
+        if block.ahead != NULL:
+            prefetch(block.ahead, 8 * line)
+            prefetch(block.out, 8 * line)
         for i in range(8):  # unrolled by the compiler
             fetch(work, table, 8 * line + i)
     for i in range(block.count - block.count % 8, block.count):
