@@ -3,7 +3,7 @@
 
 from cpython.pycapsule cimport PyCapsule_New
 
-from .block cimport BLOCK_SIZE, Block, Estimate, Formula, Stage
+from .block cimport BLOCK_SIZE, EXACT_POINTS, Block, Estimate, Exact, Formula, Report, Stage
 
 include "floats.pxi"
 include "pairs.pxi"
@@ -19,7 +19,7 @@ include "tails.pxi"
 include "quantiles.pxi"
 include "densities.pxi"
 include "rounding.pxi"
-include "known.pxi"
+include "exact.pxi"
 
 
 cdef inline Bound evaluate_distribution(
@@ -65,7 +65,7 @@ cdef inline Bound evaluate(Work* work, Block block, Number tier) noexcept nogil:
     return evaluate_distribution(work, block, False, False, tier)
 
 
-cdef Py_ssize_t run_tier(const Block* given, int* undecided, Number tier) noexcept nogil:
+cdef void run_tier(const Block* given, Report* report, Number tier) noexcept nogil:
     cdef Block block = given[0]
     cdef Work work
     cdef uint32_t doubts[BLOCK_SIZE]
@@ -74,19 +74,18 @@ cdef Py_ssize_t run_tier(const Block* given, int* undecided, Number tier) noexce
     if block.estimates != NULL:
         for i in range(block.count):
             block.estimates[i] = estimate(&work, i, bound, tier)
-    if not round_block(&work, bound, block, doubts, tier):
-        return 0
-    if Number is not Wide:
-        settle_known(block, doubts, tier)
-    return list_doubts(doubts, block.count, undecided)
+    report.count = 0
+    if round_block(&work, bound, block, doubts, tier):
+        report_doubts(block, doubts, report, tier)
 
 
-cdef Py_ssize_t run_stage(const Block* block, int* undecided) noexcept nogil:
+cdef void run_stage(const Block* block, Report* report) noexcept nogil:
     if block.accurate:
-        return run_tier(block, undecided, Wide(Pair(0, 0), 0))
-    if block.single:
-        return run_tier(block, undecided, <double>0)
-    return run_tier(block, undecided, Pair(0, 0))
+        run_tier(block, report, Wide(Pair(0, 0), 0))
+    elif block.single:
+        run_tier(block, report, <double>0)
+    else:
+        run_tier(block, report, Pair(0, 0))
 
 
 stage = PyCapsule_New(<void*><Stage>run_stage, NULL, NULL)

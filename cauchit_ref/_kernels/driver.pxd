@@ -1,4 +1,4 @@
-from .block cimport Formula, Stage
+from .block cimport Exact, Formula, Stage
 
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
@@ -10,7 +10,6 @@ ctypedef fused real:
 
 cdef enum:
     X, LOC, SCALE, OUT, ARRAY_COUNT
-    MAX_EXACT_POINTS = 5
 
 cdef struct Stream:
     char* data  # NULL for a parameter that the function does not have
@@ -28,12 +27,10 @@ cdef Stage run_stage
 
 cdef class Kernel:
     cdef readonly str name
-    cdef readonly Formula formula
-    cdef readonly bint folded
+    cdef Formula formula
+    cdef bint folded
     cdef readonly int arity
     cdef int slots[3]  # the stream of each argument in order
-    cdef int exact_count
-    cdef double exact_points[MAX_EXACT_POINTS]
-    cdef double exact_values[MAX_EXACT_POINTS]
+    cdef Exact exact
 
     cdef int run(self, const Job* job) except -1 nogil

@@ -10,8 +10,6 @@ def use_build(capsule: object) -> None: ...
 
 class Kernel:
     name: str
-    formula: Formula
-    folded: bool
     arity: int
     def __init__(
         self,
@@ -19,7 +17,10 @@ class Kernel:
         formula: Formula,
         folded: bool,
         arguments: tuple[str, ...],
-        exact: Mapping[float, float],
+        *,
+        domain: tuple[float, float],
+        support: float,
+        values: Mapping[float, float],
     ) -> None: ...
     def evaluate(
         self,

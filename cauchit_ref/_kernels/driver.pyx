@@ -1,15 +1,17 @@
 """The driver, which takes arrays block by block through the three stages.
 
-Stage 1 sees every element. What it leaves undecided is settled at once if the result is exact
-or NaN, and otherwise queued, so that stage 2 also runs on full vectors. Stage 3 is the oracle.
+Stage 1 sees every element. What it leaves undecided is queued, so that stage 2 also runs on full
+vectors. Stage 3 is the oracle.
 """
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.math cimport INFINITY, NAN, fabs, isnan
-from libc.string cimport memset
+from libc.math cimport INFINITY, NAN
+from libc.string cimport memcpy, memset
 
-from .block cimport BLOCK_SIZE, Block, Formula, Stage
+from .block cimport BLOCK_SIZE, EXACT_POINTS, Block, Formula, Report, Stage
 from .environment cimport Environment, enter_default_environment, restore_environment
+
+include "streams.pxi"
 
 cdef enum:
     UNCACHED = 1 << 17  # arrays this long are worth prefetching
@@ -27,20 +29,18 @@ def use_build(capsule):
 
 
 cdef class Kernel:
-    """One function: its formula, the order of its arguments, and its exact values.
+    """One function: its formula, the order of its arguments, and where it needs no estimate."""
 
-    `exact` maps x to the result or, for a quantile, to the result at loc 0 and scale 1.
-    """
-
-    def __init__(self, str name, Formula formula, bint folded, tuple arguments, dict exact):
-        if len(exact) > MAX_EXACT_POINTS:
-            raise ValueError(f"{name} has more than {<int>MAX_EXACT_POINTS} exact points")
-        self.name, self.formula, self.folded = name, formula, folded
-        self.arity, self.exact_count = len(arguments), len(exact)
-        for k, argument in enumerate(arguments):
-            self.slots[k] = {"x": X, "x1": LOC, "loc": LOC, "scale": SCALE}[argument]
-        for k, (point, value) in enumerate(exact.items()):
-            self.exact_points[k], self.exact_values[k] = point, value
+    def __init__(
+        self, str name, Formula formula, bint folded, tuple arguments, *, domain, support, values
+    ):
+        self.name, self.formula, self.folded, self.arity = name, formula, folded, len(arguments)
+        slots = {"x": X, "x1": LOC, "loc": LOC, "scale": SCALE}
+        self.slots = [slots[argument] for argument in arguments] + [0] * (3 - self.arity)
+        self.exact.lowest, self.exact.highest = domain
+        self.exact.support, self.exact.off_support = support, values.get(-INFINITY, NAN)
+        padding = [NAN] * (EXACT_POINTS - len(values))
+        self.exact.points, self.exact.values = [*values, *padding], [*values.values(), *padding]
 
     def evaluate(self, real[:] out, arguments, unsigned char[::1] stages=None):
         """Fill `out` without the GIL, and say whether any argument was outside the domain."""
@@ -86,10 +86,6 @@ cdef class Kernel:
         return invalid
 
 
-cdef inline real* element(Stream stream, Py_ssize_t position, real _) noexcept nogil:
-    return <real*>(stream.data + position * stream.stride)
-
-
 cdef inline void record(
     const Job* job, Py_ssize_t position, double value, unsigned char stage, real dtype
 ) noexcept nogil:
@@ -102,11 +98,11 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
     cdef real buffers[ARRAY_COUNT][BLOCK_SIZE]
     cdef real* arrays[ARRAY_COUNT]
     cdef bint uniform[OUT]
-    cdef int undecided[BLOCK_SIZE]
+    cdef size_t ahead[2 * ARRAY_COUNT]
+    cdef Report report
     cdef Stream stream, out = job.streams[<int>OUT]
-    cdef Py_ssize_t number, start, i, slot, undecided_count
-    cdef double x, loc, scale, value
-    cdef bint invalid = False
+    cdef Py_ssize_t number, start, i, slot
+    cdef double value
     cdef Queue queue
     cdef Block block
 
@@ -118,7 +114,8 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
             for i in range(min(job.count, BLOCK_SIZE)):
                 buffers[slot][i] = <real>value
     block.formula, block.folded, block.single = kernel.formula, kernel.folded, job.single
-    block.accurate, block.ahead, block.estimates, queue.count = False, NULL, NULL, 0
+    block.accurate, block.estimates, queue.count = False, NULL, 0
+    block.exact, block.ahead, block.ahead_count, report.invalid = &kernel.exact, ahead, 0, False
     block.standard = (
         uniform[<int>LOC] and buffers[<int>LOC][0] == 0
         and uniform[<int>SCALE] and buffers[<int>SCALE][0] == 1
@@ -134,83 +131,25 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
             arrays[<int>OUT] = element(out, start, dtype)
         for slot in range(OUT):
             if not uniform[slot]:
-                arrays[slot] = gather(
-                    job.streams[slot], start, block.count, buffers[slot], out
-                )
+                arrays[slot] = gather(job.streams[slot], start, block.count, buffers[slot], out)
         block.x, block.loc, block.scale = arrays[<int>X], arrays[<int>LOC], arrays[<int>SCALE]
         block.out = arrays[<int>OUT]
-        if job.count >= UNCACHED:
-            block.ahead = element(job.streams[kernel.slots[0]], start + block.count - 1, dtype)
-        undecided_count = run_stage(&block, undecided)
+        if real is double and job.count >= UNCACHED:
+            block.ahead_count = plan_ahead(job, start, ahead)
+        run_stage(&block, &report)
         if out.stride != sizeof(real):
-            for i in range(block.count):
-                element(out, start + i, dtype)[0] = buffers[<int>OUT][i]
+            scatter(arrays[<int>OUT], out, start, block.count)
 
-        if queue.count + undecided_count > BLOCK_SIZE:
+        if queue.count + report.count > BLOCK_SIZE:
             drain(kernel, job, block, &queue, dtype)
-        for i in undecided[:undecided_count]:
-            x, loc, scale = arrays[<int>X][i], arrays[<int>LOC][i], arrays[<int>SCALE][i]
-            if isnan(x) or isnan(loc) or isnan(scale):
-                record(job, start + i, NAN, 1, dtype)
-            elif not in_domain(kernel.formula, x, loc, scale):
-                record(job, start + i, NAN, 1, dtype)
-                invalid = True
-            elif find_exact(kernel, x, loc, scale, &value):
-                record(job, start + i, value, 1, dtype)
-            else:
-                for slot in range(OUT):
-                    queue.arguments[slot][queue.count] = arrays[slot][i]
-                queue.positions[queue.count] = start + i
-                queue.count += 1
+        for i in range(report.count):
+            for slot in range(OUT):
+                queue.arguments[slot][queue.count + i] = arrays[slot][report.undecided[i]]
+            queue.positions[queue.count + i] = start + report.undecided[i]
+        queue.count += report.count
     if queue.count:
         drain(kernel, job, block, &queue, dtype)
-    return invalid
-
-
-cdef inline real* gather(
-    Stream stream, Py_ssize_t start, Py_ssize_t count, real* buffer, Stream out
-) noexcept nogil:
-    """A block of an argument, copied if it is strided or if the output could overwrite it."""
-    cdef real* first = element(stream, start, buffer[0])
-    cdef Py_ssize_t distance = <char*>first - <char*>element(out, start, buffer[0])
-    cdef Py_ssize_t i, size = count * sizeof(real)
-    if stream.stride == sizeof(real):
-        if out.stride == sizeof(real) and not -size < distance < size:
-            return first
-        for i in range(count):
-            buffer[i] = first[i]
-    else:
-        for i in range(count):
-            buffer[i] = element(stream, start + i, buffer[0])[0]
-    return buffer
-
-
-cdef inline bint is_quantile(Formula formula) noexcept nogil:
-    return formula in (Formula.PPF, Formula.ISF)
-
-
-cdef inline bint in_domain(Formula formula, double x, double loc, double scale) noexcept nogil:
-    if is_quantile(formula) or formula in (Formula.DERIV, Formula.DERIV2):
-        if x < 0 or x > 1:
-            return False
-    return formula == Formula.CHANGE or (fabs(loc) < INFINITY and 0 < scale < INFINITY)
-
-
-cdef inline bint find_exact(
-    Kernel kernel, double x, double loc, double scale, double* value
-) noexcept nogil:
-    """Limits and rational results. loc ± scale may be a tie, which no error bound can decide.
-
-    For float32 that sum is rounded twice, harmlessly: a double has over twice the digits.
-    """
-    cdef int k
-    for k in range(kernel.exact_count):
-        if x == kernel.exact_points[k]:
-            value[0] = kernel.exact_values[k]
-            if is_quantile(kernel.formula):
-                value[0] = loc + scale * value[0]
-            return True
-    return False
+    return report.invalid
 
 
 cdef int drain(
@@ -218,16 +157,16 @@ cdef int drain(
 ) except -1 nogil:
     """Empty the queue through stages 2 and 3."""
     cdef double values[BLOCK_SIZE]
-    cdef int undecided[BLOCK_SIZE]
-    cdef Py_ssize_t i, undecided_count, asked = -1
+    cdef Report report
+    cdef Py_ssize_t i, asked = -1
     cdef double value = NAN
-    block.accurate, block.ahead, block.count, block.out = True, NULL, queue.count, values
+    block.accurate, block.ahead_count, block.count, block.out = True, 0, queue.count, values
     block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
     block.scale = queue.arguments[<int>SCALE]
-    undecided_count = run_stage(&block, undecided)
+    run_stage(&block, &report)
     for i in range(queue.count):
         record(job, queue.positions[i], values[i], 2, dtype)
-    for i in undecided[:undecided_count]:
+    for i in report.undecided[:report.count]:
         if asked < 0 or not same_arguments(queue, i, asked):  # as in an array of one value
             value, asked = ask_oracle(kernel, queue, i, job.single), i
         record(job, queue.positions[i], value, 3, dtype)

@@ -1,6 +1,7 @@
 # Single doubles: their bits, their exponents, and selections that vectorise.
 
-from libc.math cimport INFINITY, copysign, fabs, fma
+from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY, NAN, copysign, fabs, fma
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from . cimport driver
-from .block cimport BLOCK_SIZE, Block, Estimate, Formula
-from .driver cimport real
+from .block cimport BLOCK_SIZE, Block, Estimate, Report
+from .driver cimport Kernel, real
 
 
 def estimates(
-    Formula formula, bint folded, bint standard, bint accurate, bint single,
+    Kernel kernel, bint standard, bint accurate, bint single,
     const real[::1] x, const real[::1] loc, const real[::1] scale,
 ):
     """Return a row (hi, lo, bound, exponent) for each element."""
@@ -17,14 +17,15 @@ def estimates(
     rows = np.empty((len(x), 4))
     cdef double[:, ::1] view = rows
     cdef double out[BLOCK_SIZE]
-    cdef int undecided[BLOCK_SIZE]
+    cdef Report report
     cdef Block block
     cdef Py_ssize_t start
-    block.formula, block.folded, block.standard = formula, folded, standard
-    block.accurate, block.single, block.ahead, block.out = accurate, single, NULL, out
+    block.formula, block.folded, block.exact = kernel.formula, kernel.folded, &kernel.exact
+    block.standard, report.invalid = standard, False
+    block.accurate, block.single, block.ahead_count, block.out = accurate, single, 0, out
     for start in range(0, len(x), BLOCK_SIZE):
         block.count = min(BLOCK_SIZE, len(x) - start)
         block.x, block.loc, block.scale = &x[start], &loc[start], &scale[start]
         block.estimates = <Estimate*>&view[start, 0]
-        driver.run_stage(&block, undecided)
+        driver.run_stage(&block, &report)
     return rows

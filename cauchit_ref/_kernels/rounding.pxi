@@ -68,7 +68,7 @@ cdef inline bint round_block(
 cdef inline bint round_lanes(
     const Work* work, Bound bound, Block block, uint32_t* doubts, Number tier
 ) noexcept nogil:
-    cdef uint32_t any_doubt = 0
+    cdef uint32_t found = 0
     cdef Estimate x
     cdef Rounded rounded
     cdef Py_ssize_t i
@@ -84,20 +84,5 @@ cdef inline bint round_lanes(
             rounded = round_wide(x, block.single)
         store(block.out, i, rounded.value, tier)
         doubts[i] = rounded.in_doubt
-        any_doubt |= doubts[i]
-    return any_doubt
-
-
-cdef Py_ssize_t list_doubts(const uint32_t* doubts, int count, int* undecided) noexcept nogil:
-    """Usually there is just one, so pass over whole groups of lanes."""
-    cdef int group, stop, i, found = 0
-    cdef uint32_t any_doubt
-    for group in range(0, count, 32):
-        stop, any_doubt = min(group + 32, count), 0
-        for i in range(group, stop):
-            any_doubt |= doubts[i]
-        if any_doubt:
-            for i in range(group, stop):
-                undecided[found] = i
-                found += doubts[i]
+        found |= doubts[i]
     return found

@@ -4,7 +4,7 @@
 # and keeps the table look-ups, which are scalar, out of the vector code.
 
 cdef extern from *:
-    void builtin_prefetch "__builtin_prefetch"(void*) noexcept nogil
+    void prefetch "__builtin_prefetch"(void*) noexcept nogil
 
 cdef struct Lanes:
     double hi[BLOCK_SIZE]
@@ -57,9 +57,8 @@ cdef inline void look_up(Work* work, const double* table, Block block) noexcept 
     """
     cdef Py_ssize_t line, i
     for line in range(block.count // 8):
-        if block.ahead != NULL:
-            prefetch(block.ahead, 8 * line)
-            prefetch(block.out, 8 * line)
+        for i in range(block.ahead_count):
+            prefetch(<void*>(block.ahead[i] + 8 * line * sizeof(double)))
         for i in range(8):  # unrolled by the compiler
             fetch(work, table, 8 * line + i)
     for i in range(block.count - block.count % 8, block.count):
@@ -68,8 +67,3 @@ cdef inline void look_up(Work* work, const double* table, Block block) noexcept 
 
 cdef inline void fetch(Work* work, const double* table, Py_ssize_t i) noexcept nogil:
     memcpy(&work.entry[i], table + 2 * work.cell[i], sizeof(Pair))
-
-
-cdef inline void prefetch(const void* doubles, Py_ssize_t i) noexcept nogil:
-    """A hint, which may point beyond the array."""
-    builtin_prefetch(<void*>(<size_t>doubles + i * sizeof(double)))

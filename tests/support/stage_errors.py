@@ -22,9 +22,7 @@ def estimates(name, args, *, accurate):
     columns = as_arrays([given["x"], given.get("loc", 0), given.get("scale", 1)])
     columns = [np.ascontiguousarray(column, float if accurate else dtype) for column in columns]
     standard |= not parameters(name)
-    return probe.estimates(
-        kernel.formula, kernel.folded, standard, accurate, dtype == np.float32, *columns
-    ).T
+    return probe.estimates(kernel, standard, accurate, dtype == np.float32, *columns).T
 
 
 def reaches_the_bound(name, args):
