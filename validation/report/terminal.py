@@ -9,6 +9,7 @@ from . import wording
 
 WIDTH = 80
 _MOST_CHANGES = 40
+_JUSTIFY = {"l": str.ljust, "r": str.rjust}
 
 
 def to_text(report: Report) -> str:
@@ -49,7 +50,7 @@ def _heading(title: str) -> list[str]:
 def _columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
     """Lay out cells, dropping a column that has nothing under its heading."""
     columns = [
-        [f"{cell:{alignment}{max(map(len, column))}}" for cell in column]
+        [_JUSTIFY[alignment](cell, max(map(len, column))) for cell in column]
         for column, alignment in zip(zip(*rows, strict=True), alignments, strict=True)
         if any(column[1:])
     ]
@@ -62,7 +63,7 @@ def _examples(document: str, examples: list[Example]) -> Iterator[str]:
         return wording.number(value, "float64")
 
     rows = [(e.example, e.printed, shown(e), "ok" if e.agrees else "FAIL") for e in examples]
-    header, *lines = _columns([("example", "printed", "value", ""), *rows], "<<<<")
+    header, *lines = _columns([("example", "printed", "value", ""), *rows], "llll")
     yield from (*_heading(f"Worked examples: {document}"), header)
     for example, line in zip(examples, lines, strict=True):
         yield line if example.computed is not None else line.removesuffix("ok").rstrip()
@@ -78,14 +79,14 @@ def _laws(laws: Sequence[Law]) -> Iterator[str]:
             (law.name, law.statement, f"{law.points:,}", "BROKEN" if law.broken_at else "holds")
             for law in laws
         ]
-        yield from (*_heading("Laws"), *_columns([("law", "", "points", ""), *rows], "<<><"))
+        yield from (*_heading("Laws"), *_columns([("law", "", "points", ""), *rows], "llrl"))
     for law in laws:
         yield from _wrap(f"{law.statement} fails at {law.broken_at}") if law.broken_at else ()
 
 
 def _table(report: Report) -> Iterator[str]:
     rows = [wording.row(result) for result in report.results if result.status != "unsupported"]
-    yield from (*_heading("Accuracy"), *_columns([wording.HEADINGS, *rows], "<<>>>><"), "")
+    yield from (*_heading("Accuracy"), *_columns([wording.HEADINGS, *rows], "llrrrrl"), "")
     for line in wording.legend(report):
         yield from _wrap(line, rest="  ")
 
