@@ -41,14 +41,8 @@ cdef inline Number rotated(Number z, double c, double s) noexcept nogil:
         return divide(add(multiply(z, s), -c), add(multiply(z, c), s))
 
 
-cdef inline bint rotates_at_once(bint exact_z, Number tier) noexcept nogil:
-    """Where z is a plain double, one loop is short enough to pick (c, s) and to find t."""
-    return Number is double or (Number is Pair and exact_z)
-
-
-cdef inline void start_arctangent(
-    Work* work, Py_ssize_t i, Number z, double offset, bint exact_z
-) noexcept nogil:
+cdef inline void start_arctangent(Work* work, Py_ssize_t i, Number z, double offset) noexcept nogil:
+    """Leave c, and the cell and z or, in the float32 tier, t already."""
     cdef double s, c, position, size = fabs(leading(z))
     if Number is double:
         # This line falls through ¾ and ¼ at tan(π/8) and tan(3π/8), which are 2 apart.
@@ -57,27 +51,28 @@ cdef inline void start_arctangent(
     else:
         # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
         s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER
-    c = copysign(1 - s, leading(z))
-    if Number is not double:
+    work.coarse[i] = c = copysign(1 - s, leading(z))
+    if Number is double:
+        put(&work.value, i, rotated(z, c, s))
+    else:
         position = at_least(c + (ARCTAN_SHIFTER + 2 * offset), ARCTAN_SHIFTER)
         work.cell[i] = bits_of(position) - bits_of(ARCTAN_SHIFTER)
-    if Number is double or not rotates_at_once(exact_z, z):
-        work.coarse[i] = c
-    put(&work.value, i, rotated(z, c, s) if rotates_at_once(exact_z, z) else z)
+        put(&work.value, i, z)
 
 
 cdef inline void reduce_arctangents(
     Work* work, Block block, bint exact_z, Number tier
 ) noexcept nogil:
-    """Follows `start_arctangent` on every lane, and leaves t and the table's entry."""
-    cdef double c
+    """Fetch the entries and replace z by t. If `exact_z`, every z is a plain double."""
+    cdef Number z
     cdef Py_ssize_t i
     if Number is not double:
         look_up(work, ARCTAN_TABLE, block)
-    if not rotates_at_once(exact_z, tier):
         for i in range(block.count):
-            c = work.coarse[i]
-            put(&work.value, i, rotated(get(&work.value, i, tier), c, 1 - fabs(c)))
+            z = get(&work.value, i, tier)
+            if Number is Pair:
+                z.lo = 0.0 if exact_z else z.lo  # known, so that its terms drop out
+            put(&work.value, i, rotated(z, work.coarse[i], 1 - fabs(work.coarse[i])))
 
 
 cdef inline Number arctangent(

@@ -13,7 +13,7 @@ cdef inline void reduce_tails(Work* work, Block block, bint upper, Number tier) 
     cdef Py_ssize_t i
     for i in range(block.count):
         z = scaled(standardize(block, i, tier), -1.0 if upper else 1.0)
-        start_arctangent(work, i, z, tail_offset(block, upper), block.standard)
+        start_arctangent(work, i, z, tail_offset(block, upper))
     reduce_arctangents(work, block, block.standard, tier)
 
 
@@ -59,7 +59,7 @@ cdef inline Bound inverse_links(Work* work, Block block, Number tier) noexcept n
     for i in range(block.count):
         eta = load(block.x, i, tier)
         eta = nan_unless(eta < INFINITY, at_most(eta, last))
-        start_arctangent(work, i, promote(eta, tier), 0.5, True)
+        start_arctangent(work, i, promote(eta, tier), 0.5)
     reduce_arctangents(work, block, True, tier)
     for i in range(block.count):
         put(&work.value, i, arctangent(work, i, 0.5, 0.0, tier))
@@ -79,7 +79,7 @@ cdef inline Bound changes(Work* work, Block block, Number tier) noexcept nogil:
         low = promote(start if start < end else end, tier)
         high = end if start < end else start
         z = divide(add(multiply(low, high), 1.0), add(low, -high))
-        start_arctangent(work, i, z, 0.5, False)
+        start_arctangent(work, i, z, 0.5)
     reduce_arctangents(work, block, False, tier)
     for i in range(block.count):
         sign = copysign(1.0, load(block.loc, i, tier) - load(block.x, i, tier))
