@@ -65,6 +65,12 @@ def _wrong_endpoint(case: Case) -> bool:
     return bool(at_end or at_edge) and case.worst.error[0] > 2**10
 
 
+def _explained_by(failures: Evidence, values: Floats) -> bool:
+    """The errors are gross, and nearly all the answers are these values instead."""
+    near = np.isclose(failures.got, values, rtol=1e-4, atol=0)
+    return bool(near.mean() > 0.9 and np.median(_relative_error(failures)) > 0.01)
+
+
 def _ignored_parameter(case: Case) -> bool:
     function, failures = case.function, case.failures
     for ignored in (*((name,) for name in function.parameters), function.parameters):
@@ -72,10 +78,20 @@ def _ignored_parameter(case: Case) -> bool:
             np.full_like(arg, STANDARD[name]) if name in ignored else arg
             for name, arg in zip(function.arguments, failures.args, strict=True)
         ]
-        near = np.isclose(failures.got, function.kernel(*args), rtol=1e-4, atol=0)
-        if near.mean() > 0.9 and np.median(_relative_error(failures)) > 0.01:
+        if _explained_by(failures, function.kernel(*args)):
             return True
     return False
+
+
+def _scale_as_loc(case: Case) -> bool:
+    """The everyday values of a half-Cauchy function are those of the standard one, shifted."""
+    function, everyday = case.function, case.everyday
+    if len(everyday) < _SEVERAL or function.arguments[1:] != ("scale",):
+        return False
+    x, scale = everyday.args
+    if function.arguments[0] == "p":
+        return _explained_by(everyday, scale + function.kernel(x, 1))
+    return _explained_by(everyday, function.kernel(x - scale, 1))
 
 
 def _too_few_digits(case: Case) -> bool:
@@ -134,7 +150,8 @@ def _cancellation(case: Case) -> bool:
     """One rounding explains the worst error, and errors grow gradually as it says."""
     function, worst, kin = case.function, case.worst, case.kin
     rounding = _one_rounding(function, worst)[0]
-    lost_all = rounding >= min(abs(worst.expected[0]), 1) / 4
+    # Only a function that magnifies the rounding, at a pole or in a log, can then give anything.
+    lost_all = rounding > case.info.eps and rounding >= min(abs(worst.expected[0]), 1) / 4
     if not (lost_all or abs(worst.got[0] - worst.expected[0]) <= 4 * rounding):
         return False
     kin = kin.select((kin.error > 16) & (_relative_error(kin) < 2.0**-8))
@@ -153,6 +170,8 @@ def _overflow(case: Case) -> bool:
     args = np.array(case.worst.args, np.float64)
     sizes = np.abs(np.log2(np.abs(args[args != 0])))
     if not (degenerate(case.worst)[0] and sizes.sum() >= case.info.maxexp / 4 - 1):
+        return False
+    if len(case.everyday) and degenerate(case.everyday).all():  # so size is not the reason
         return False
     x, start = case.kin.args[0], case.worst.args[0][0]
     further = (x / start > 2) if abs(start) > 1 else (x / start < 0.5) & (x / start > 0)
@@ -182,6 +201,7 @@ def _clamping(case: Case) -> bool:
 
 _CAUSES: dict[str, tuple[Callable[[Case], bool], str]] = {
     "no domain check": (_no_domain_check, "the result should be NaN or an error"),
+    "scale taken as loc": (_scale_as_loc, "the arguments are (x, scale); pass it on as scale="),
     "wrong endpoint": (_wrong_endpoint, "the value at or past the end of the range is wrong"),
     "ignored parameter": (_ignored_parameter, "the values are those of loc 0 or scale 1"),
     "too few digits": (_too_few_digits, "values are cut short when printed; write 17 digits"),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import certify
@@ -105,6 +106,25 @@ def test_the_cause_is_named_or_left_open(cause, name, func):
         finding = next(each for each in result.findings if each.cause != "wrong endpoint")
     assert finding.cause == cause
     assert f"def {CATALOG[name].identifier}(" in finding.fix
+
+
+@pytest.mark.parametrize("member", ["cdf", "logpdf", "ppf"])
+def test_scipys_second_argument_is_named_as_the_cause(member):
+    result = judge(f"halfcauchy.{member}", getattr(stats.halfcauchy, member))
+    assert result.findings[0].cause == "scale taken as loc"
+
+
+@pytest.mark.parametrize(
+    "func",
+    [
+        lambda x, loc, scale: cauchy.cdf(x / scale - loc),
+        lambda x, scale, loc: cauchy.cdf(x, loc=loc, scale=scale),
+    ],
+)
+def test_a_wrong_formula_is_not_blamed_on_arithmetic(func):
+    causes = {finding.cause for finding in judge("cauchy.cdf", func).findings}
+    assert None in causes
+    assert not causes & {"cancellation", "intermediate overflow"}
 
 
 def test_the_advice_runs_as_printed_and_mends_the_fault():
