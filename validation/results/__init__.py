@@ -32,11 +32,11 @@ def survey(
                     region, select(sheet.args, rows), sheet.answers.select(rows)
                 )
                 explained, unexplained = digits.explain(Rule(function, max_ulp), evidence, sheet)
-                blurred += [sheet.value_digits] if explained else []
+                blurred += [digits.shortfall(sheet)] if explained else []
                 wrong |= unexplained
     if not blurred:
         return surveys, ()
-    problem = f"{path} has values of at most {max(blurred)} significant digits, which could explain"
+    problem = f"{path} has {blurred[0]}, which could explain"
     if not wrong:
         raise NoVerdictError(f"{problem} every error. {digits.ADVICE}")
     return surveys, (f"{problem} some errors, but not all. {digits.ADVICE}",)

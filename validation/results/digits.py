@@ -10,11 +10,25 @@ from ..measuring.evidence import Evidence, Rule
 from .reader import ENOUGH_DIGITS, Sheet
 
 ADVICE = (
-    'Write every number with 17: sprintf("%.17g", x) in R (write.csv keeps 15), "%.17g" in C and'
-    " Python, x.toPrecision(17) in JavaScript."
+    'Write inputs and values with 17: sprintf("%.17g", x) in R (write.csv keeps 15), "%.17g" in C'
+    " and Python, x.toPrecision(17) in JavaScript."
 )
 
 _FEWEST_DIGITS_OF_AN_INPUT = 6  # shorter inputs were typed, not cut
+_KEPT_BY_R_AND_EXCEL = 15
+_MORE_THAN_ARE_TYPED = 100
+
+
+def shortfall(sheet: Sheet) -> str | None:
+    """Say which numbers of a sheet were written with too few digits, if any."""
+    enough = ENOUGH_DIGITS[sheet.answers.values.dtype.name]
+    if sheet.value_digits < enough:
+        return f"values of at most {sheet.value_digits} significant digits"
+    # Full values beside short inputs mean that the inputs are exact, unless a program cut them.
+    cut = sheet.argument_digits == _KEPT_BY_R_AND_EXCEL < enough
+    if cut and len(sheet.args[0]) >= _MORE_THAN_ARE_TYPED:
+        return f"inputs of at most {sheet.argument_digits} significant digits"
+    return None
 
 
 def explain(rule: Rule, evidence: Evidence, sheet: Sheet) -> tuple[bool, bool]:
@@ -24,7 +38,7 @@ def explain(rule: Rule, evidence: Evidence, sheet: Sheet) -> tuple[bool, bool]:
         return False, False
     evidence = evidence.select(suspects)
     plausible = np.zeros(len(evidence), bool)
-    if sheet.value_digits < ENOUGH_DIGITS[evidence.got.dtype.name]:
+    if shortfall(sheet):
         plausible = _plausible(rule, evidence, sheet) & ~evidence.raised
     oracle = Confirmer(rule.function, evidence)
     return (
@@ -46,7 +60,8 @@ def _plausible(rule: Rule, evidence: Evidence, sheet: Sheet) -> Mask:
     function, dtype = rule.function, evidence.got.dtype.name
     choices = [[arg] for arg in evidence.args]
     if (digits := sheet.argument_digits) < ENOUGH_DIGITS[dtype]:
-        digits = max(digits, sheet.value_digits, _FEWEST_DIGITS_OF_AN_INPUT)
+        if sheet.value_digits < ENOUGH_DIGITS[dtype]:
+            digits = max(digits, sheet.value_digits, _FEWEST_DIGITS_OF_AN_INPUT)
         choices = [
             [arg, *(end.astype(dtype) for end in _ends(arg, digits))] for arg in evidence.args
         ]

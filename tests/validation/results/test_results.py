@@ -141,6 +141,16 @@ def test_too_few_digits_give_no_verdict(judge, name):
         judge(filled(name, short, short))
 
 
+def test_inputs_cut_to_15_digits_give_no_verdict_beside_full_values(judge):
+    with pytest.raises(NoVerdictError, match="inputs of at most 15 significant digits"):
+        judge(filled("halfcauchy.cdf", spell, "{:.15g}".format))
+
+
+def test_a_typed_input_of_15_digits_is_judged_as_written(judge):
+    row = "halfcauchy.ppf,float64,0.999999999999999,578738609601021.12"
+    assert not judge(f"function,dtype,x,value\n{row}\n").passed
+
+
 def test_too_few_digits_do_not_hide_a_real_error(judge):
     report = judge(filled("halfcauchy.sf", lambda value: f"{1 - (1 - value):.15g}"))
     assert not report.passed
