@@ -75,7 +75,8 @@ def certify(
     baseline : str or pathlib.Path, optional
         Compare with this file. The verdict then says only whether accuracy got worse.
     save_baseline : str or pathlib.Path, optional
-        Record the errors in this file, however large they are.
+        Record the errors in this file, however large they are. If it is also `baseline`, it is
+        replaced only when accuracy is no worse.
     timeout : float
         Seconds that a target in its own process may take over one batch.
     executor : concurrent.futures.Executor, optional
@@ -142,16 +143,14 @@ def certify(
     elif all(result.status == "unsupported" for result in report.results):
         example = subjects[0][0]
         hint = f"; it should define, say, {example.identifier}({', '.join(example.arguments)})"
+        if results is not None:
+            hint = "; fill in its value column for at least one"
+        elif option or source in list(BUILT_IN):
+            hint = ""
         raise NoVerdictError(
-            f"{report.target} offers none of the functions and dtypes asked for"
-            + ("" if option or source in list(BUILT_IN) else hint)
+            f"{report.target} offers none of the functions and dtypes asked for{hint}"
         )
-    if save_baseline is not None and any(result.fixed for result in report.results):
-        baselines.save(report.results, Path(save_baseline))
-    elif save_baseline is not None:
-        note = f"Nothing was judged, so {save_baseline} was not written."
-        report = replace(report, notes=(*report.notes, note))
-    return report
+    return report if save_baseline is None else _save(report, Path(save_baseline), baseline)
 
 
 def assert_accurate(
@@ -253,6 +252,18 @@ def _run(
     names, dtypes = {f.name for f, _ in subjects}, list(dict.fromkeys(d for _, d in subjects))
     examples, laws = documents.examples(names, dtypes), documents.laws(names, dtypes)
     return replace(report, max_ulp=0.5, examples=examples, laws=laws)
+
+
+def _save(report: Report, path: Path, baseline: str | Path | None) -> Report:
+    if not any(result.fixed for result in report.results):
+        note = f"Nothing was judged, so {path} was not written."
+    elif baseline and not report.passed and path.exists() and path.samefile(baseline):
+        # Otherwise running the failed job again would pass it.
+        note = f"{path} was kept. To accept worse accuracy, save it without --baseline."
+    else:
+        baselines.save(report.results, path)
+        return report
+    return replace(report, notes=(*report.notes, note))
 
 
 def _describe(source: object) -> str:

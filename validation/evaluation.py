@@ -124,8 +124,10 @@ def _in_order(
     if not function.variables and len(x) == 1 and not given:
         return [*x]
     if len(x) != len(function.variables):
-        wanted = ("its scale once", "one number", "two numbers")[len(function.variables)]
-        by_name = " and ".join(function.parameters) if function.variables else ""
+        if not function.variables:
+            raise NoVerdictError(f"{signature} takes its scale once, as a number or by name")
+        wanted = ("one number", "two numbers")[len(function.variables) - 1]
+        by_name = " and ".join(function.parameters) if len(x) > 1 else ""
         advice = f"; give {by_name} by name" if by_name else ""
         raise NoVerdictError(f"{signature} takes {wanted}, but got {len(x)}{advice}")
     return [*x, *(given.get(key, STANDARD[key]) for key in function.parameters)]

@@ -34,6 +34,15 @@ def test_the_correct_fix_passes(recorded):
     assert {change.kind for change in report.comparison.changes} == {"better"}
 
 
+def test_a_baseline_is_replaced_by_a_better_run_but_not_by_a_worse_one(recorded, tmp_path):
+    (path := tmp_path / "accuracy.json").write_bytes(recorded.read_bytes())
+    assert run(stable.cauchy_cdf, baseline=path, save_baseline=path).passed
+    better = path.read_bytes()
+    report = run(textbook.cauchy_cdf, baseline=path, save_baseline=path)
+    assert (report.passed, "was kept" in report.notes[0]) == (False, True)
+    assert path.read_bytes() == better != recorded.read_bytes()
+
+
 def test_the_same_formula_with_other_roundings_passes(recorded):
     def cdf(x, loc, scale):
         return 0.5 + np.arctan2(x - loc, scale) * (1 / np.pi)

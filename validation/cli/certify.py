@@ -56,9 +56,8 @@ def certify(
     from .. import atomic, certification, report
 
     files = {path: view for path, view in ((json, report.to_json), (html, report.to_html)) if path}
-    _check_paths(
-        [json, html, save_baseline], [results, target, None if save_baseline else baseline]
-    )
+    _check_paths([json, html, save_baseline], [results, target])
+    _check_paths([json, html], [baseline])  # only a baseline may replace a baseline
     for path in files:
         atomic.check_writable(path)
     with _prompt_exit():

@@ -4,6 +4,7 @@ import importlib
 import importlib.machinery
 import importlib.util
 import inspect
+import numbers
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,6 +25,7 @@ _MAX_RETRIES = 2000
 """Calls spent on finding the bad values in one refused batch."""
 
 _FEW = 64
+_SCALAR_ADVICE = " (it works on scalars, so wrap it in numpy.vectorize)"
 
 
 class PythonTarget(Target):
@@ -68,16 +70,25 @@ class _Caller:
         raise NoVerdictError(f"{function.identifier} must be a function of ({', '.join(names)})")
 
     def __call__(self, args: Arguments) -> Floats:
-        copies = [arg.copy() for arg in args]  # it may write to them
-        keywords = dict(zip(self._keywords, copies[self._positional :], strict=False))
-        with np.errstate(all="ignore"):
-            returned = self._call(*copies[: self._positional], **keywords)
+        returned = self._apply([arg.copy() for arg in args])  # it may write to them
         values = np.array(returned)  # a copy, because it may reuse its buffer
         if values.dtype.kind not in "fiuO" or returned is None:
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
         if values.shape != args[0].shape and not values.size == len(args[0]) == 1:
             raise TypeError(f"it returned shape {values.shape} for {len(args[0])} points")
         return values.ravel() if values.dtype.kind == "f" else values.ravel().astype(np.float64)
+
+    def answers_as_scalars(self, args: Arguments, index: int) -> bool:
+        """Say whether it gives a number for one point that is not in arrays."""
+        try:
+            return isinstance(self._apply([arg[index] for arg in args]), numbers.Real)
+        except Exception:
+            return False
+
+    def _apply(self, args: Sequence[Any]) -> Any:
+        keywords = dict(zip(self._keywords, args[self._positional :], strict=False))
+        with np.errstate(all="ignore"):
+            return self._call(*args[: self._positional], **keywords)
 
 
 def _accepts(call: Callable[..., Any], positional: int, keywords: tuple[str, ...]) -> bool:
@@ -105,7 +116,7 @@ def _answer_in_parts(function: Function, caller: _Caller, args: Arguments) -> An
     """Bisect a refused batch, to find the bad values and still judge the rest."""
     answers = Answers.without_values(len(args[0]), Reply.UNTRIED)
     supported, counted = function.in_support(args), in_range(function, args)
-    messages = []
+    message = ""
     for group, excused in (
         (supported & counted, False),
         (supported & ~counted, False),
@@ -126,8 +137,10 @@ def _answer_in_parts(function: Function, caller: _Caller, args: Arguments) -> An
                     pending += reversed(np.array_split(part, 2))
                 elif len(part) == 1 or not found:  # it may refuse every array, and no one value
                     answers.replies[part[0]], found = Reply.RAISED, True
-                    messages.append(describe(error))
-    return Answers(answers.values, answers.replies, messages[0] if messages else "")
+                    if not message:
+                        scalar = caller.answers_as_scalars(args, part[0])
+                        message = describe(error) + _SCALAR_ADVICE * scalar
+    return Answers(answers.values, answers.replies, message)
 
 
 def describe(error: BaseException) -> str:
@@ -154,7 +167,9 @@ def load(name: str) -> ModuleType:
             ) from None
         raise NoVerdictError(f"cannot load {name}: {describe(error)}") from None
     except (Exception, SystemExit) as error:
-        raise NoVerdictError(f"cannot load {name}: {describe(error)}") from None
+        other_kind = Path(name).is_file() and not name.endswith(".py")
+        advice = "; for a file of values give --results, and for a program --command" * other_kind
+        raise NoVerdictError(f"cannot load {name}: {describe(error)}{advice}") from None
 
 
 def _load_file(path: Path) -> ModuleType:

@@ -38,7 +38,8 @@ def test_exit_status_files_and_the_command_that_repeats_the_run():
 def test_inputs_can_be_read_back_but_hold_no_values():
     Path("in.csv").write_text(text := run("inputs", *SMALL).stdout)
     assert text.startswith("function,dtype,x,x1,loc,scale,value\nhalfcauchy.sf,float32,0,,,1,\n")
-    assert run("certify", "--results", "in.csv").returncode == 2
+    done = run("certify", "--results", "in.csv")
+    assert (done.returncode, "fill in its value column" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,8 @@ def test_inputs_can_be_read_back_but_hold_no_values():
         (["--json", "missing/r.json"], "does not exist"),
         (["--results", "mine.csv", "--json", "mine.csv"], "would be overwritten"),
         (["--baseline", "mine.csv", "--html", "mine.csv"], "would be overwritten"),
+        (["--baseline", "mine.csv", "--json", "mine.csv", "--save-baseline", "b"], "overwritten"),
+        (["mine.csv"], "give --results"),
         (["r"], "install R"),
         (["torch"], "pip install torch"),
     ],

@@ -75,6 +75,8 @@ def test_raising_at_extreme_parameters_fails_nothing():
         (lambda x: x + 1j, "complex"),
         (lambda x: x[1:], "shape"),
         (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "ambiguous"),
+        (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "numpy.vectorize"),
+        (lambda x: float(halfcauchy.cdf(x)), "numpy.vectorize"),
     ],
 )
 def test_a_function_that_cannot_answer_an_array_is_said_to_raise(func, message):

@@ -124,7 +124,8 @@ def halfcauchy_pdf(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logpdf(x: Floats, scale: Floats) -> Floats:
-    return where(x < 0, -inf, log(scale / (pi / 2)) - 2 * log(hypot(x, scale)))
+    h = hypot(x, scale)
+    return where(x < 0, -inf, log(scale / (pi / 2)) - 2 * log(h))
 
 
 @in_float64
