@@ -20,6 +20,14 @@ def four_threads(monkeypatch):
     monkeypatch.setattr(threads, "REQUESTED_THREADS", 4)
 
 
+@pytest.fixture
+def ctrl_c():
+    """A test run that was started in the background ignores it."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def hard_arguments(name, dtype):
     rows = [case.args for case in hard_cases.load(dtype) if case.function == name]
     return list(np.array(rows, dtype).T.copy())
@@ -74,6 +82,7 @@ def test_a_failure_of_the_last_resort_is_raised(monkeypatch, size, scale_dtype):
         cauchy.cdf(np.full(size, x), loc=loc, scale=np.full(size, scale, scale_dtype))
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_stops_the_work_and_its_threads():
     class Interrupting:
         pieces = 0
@@ -92,6 +101,7 @@ def test_ctrl_c_stops_the_work_and_its_threads():
     assert threading.active_count() == before
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_no_worker_outlasts_an_interrupted_wait():
     """It would write to memory that NumPy has freed."""
     main, working, finished = threading.main_thread(), threading.Event(), []

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..floats import Arguments, Floats, Mask
 from .draws import Draws
 
-Info = np.finfo[Any]
+Info: TypeAlias = "np.finfo[Any]"  # NumPy 2.0 cannot subscript it at run time
 Interval = tuple[float, float]
 
 MODERATE = {"float64": 1e100, "float32": 1e12}

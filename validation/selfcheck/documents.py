@@ -71,9 +71,8 @@ def _round_trip(x: Floats, there: Kernel, back: Kernel) -> Mask:
 def _monotone(direction: int) -> Callable[[Floats, Kernel], Mask]:
     def holds(x: Floats, f: Kernel) -> Mask:
         here = direction * f(x)
-        return ~(direction * f(np.nextafter(x, np.inf)) < here) & ~(
-            np.append(here[1:], np.inf) < here
-        )
+        following = np.concatenate([here[1:], here[-1:]])
+        return ~(direction * f(np.nextafter(x, np.inf)) < here) & ~(following < here)
 
     return holds
 

@@ -87,7 +87,9 @@ def test_an_ascii_terminal_gets_a_progress_bar_and_the_report():
 
 
 def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    # In a bare environment, since ps hangs with AddressSanitizer preloaded.
+    command = ["ps", "-o", "stat=", "-p", pid]
+    state = subprocess.run(command, env={}, capture_output=True, text=True).stdout
     return state.strip()[:1] not in ("", "Z")
 
 
