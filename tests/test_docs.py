@@ -44,7 +44,7 @@ def require_peers(text):
 def run_examples(test):
     require_peers(test.name + "".join(example.source for example in test.examples))
     report = []
-    doctest.DocTestRunner(optionflags=FLAGS).run(test, out=report.append)
+    doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(test, out=report.append)
     assert not report, "".join(report)
 
 

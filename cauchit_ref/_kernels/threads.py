@@ -1,6 +1,6 @@
 """Share a long array among threads.
 
-The threads last for one call. That costs some 50 µs each, and leaves nothing to hang after a fork.
+The threads last for one call. That costs some 100 µs each, and leaves nothing to hang after a fork.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from .driver import Kernel
 
-ELEMENTS_PER_THREAD = 1 << 18  # at least, to repay starting it
+ELEMENTS_PER_THREAD = 1 << 19  # at least, to repay starting it
 LONGEST_PIECE = 1 << 20  # Ctrl-C is noticed between pieces
 
 

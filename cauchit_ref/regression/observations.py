@@ -54,7 +54,6 @@ class Observations:
         `eta` holds the linear predictor of each row of positive weight.
         """
         from scipy.special import xlog1py
-        from scipy.stats import binom
 
         used = self.weights > 0
         successes, trials, weights = self.successes[used], self.trials[used], self.weights[used]
@@ -63,9 +62,19 @@ class Observations:
         expected = trials * cauchy.cdf(np.array([eta, -eta]))
         excess = counts - expected
         deviance = 2 * float(np.sum(weights * (xlog1py(counts, excess / expected) - excess)))
-        rarer = counts.min(axis=0)
-        saturated = float(np.sum(weights * np.log(binom.pmf(rarer, trials, rarer / trials))))
-        return saturated - deviance / 2, deviance
+        saturated = _stirling_remainder(trials) - _stirling_remainder(counts).sum(axis=0)
+        return float(weights @ saturated) - deviance / 2, deviance
+
+
+def _stirling_remainder(n: Floats) -> Floats:
+    """Return log n! − (n·log n − n). The terms left out cancel in a saturated binomial."""
+    from scipy.special import gammaln, xlogy
+
+    large = np.maximum(n, 20)  # from here on, the next term of the series is below 2e-15
+    series = np.polyval([-1 / 1680, 1 / 1260, -1 / 360, 1 / 12], large**-2.0) / large
+    return np.where(
+        n < 20, gammaln(n + 1) - xlogy(n, n) + n, np.log(2 * np.pi * large) / 2 + series
+    )
 
 
 def _read_outcomes(y: Any, trials: Any, rows: int) -> tuple[Floats, Floats]:
