@@ -100,6 +100,7 @@ def is_running(pid):
         (["--command", "sleep 1000 & echo $! > pid; wait"], signal.SIGTERM),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*fork")  # from JAX, if another test has loaded it
 def test_an_interrupt_leaves_no_child_and_no_file(target, number):
     Path("hang.py").write_text("""
 import os, pathlib
