@@ -40,6 +40,8 @@ def test_every_combination_of_special_values(name, dtype):
     expected = reference(name, args)
     with np.errstate(invalid="ignore"):
         assert_same_bits(call(name, *args), expected, args)
+        # Alone, no neighbour's doubt brings the exact results into play.
+        assert_same_bits([call(name, *row) for row in zip(*args, strict=True)], expected, args)
         # With scalar parameters, 0 and 1 among them, other loops run.
         for start, rest in enumerate(itertools.product(*others)):
             chosen = slice(start, None, len(expected) // len(first))
