@@ -21,6 +21,11 @@ def ulp(values: Floats, dtype: str) -> Floats:
     return np.maximum(binade, float(info.tiny)) * float(info.eps)
 
 
+def same(a: Floats, b: Floats) -> Mask:
+    """Say where two results agree, counting NaN as equal to NaN and −0 to +0."""
+    return np.asarray((a == b) | np.isnan(a) & np.isnan(b))
+
+
 def to_rank(values: Floats) -> NDArray[np.int64]:
     """Number the floats of a dtype in order: zero is 0, and neighbours differ by 1."""
     bits = values.view(f"i{values.itemsize}")

@@ -11,7 +11,7 @@ from cauchit_ref import cauchy
 
 from .. import tolerance
 from ..catalog import Function
-from ..floats import Arguments, Floats, Mask, concatenate, select, ulp
+from ..floats import Arguments, Floats, Mask, concatenate, same, select, ulp
 from ..targets.protocol import Answers, Reply
 
 
@@ -100,7 +100,7 @@ def screen(function: Function, args: Arguments, answers: Answers) -> Evidence:
         kept = np.flatnonzero(answers.replies <= Reply.RAISED)
         args, answers, raised = select(args, kept), answers.select(kept), raised[kept]
     got, expected = answers.values.astype(dtype, copy=False), function.kernel(*args)
-    right = (got == expected) | np.isnan(got) & np.isnan(expected)
+    right = same(got, expected)
     if raised.any():
         excused = raised & ~function.in_support(args)
         got, right, raised = np.where(excused, expected, got), right | excused, raised & ~excused

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..catalog import STANDARD, Function
-from ..floats import Arguments, Mask, select
+from ..floats import Arguments, Mask, same, select
 from ..targets.protocol import Answers, Reply, Target
 from .evidence import Evidence, Rule, screen
 from .survey import Sweep
@@ -64,10 +64,9 @@ def _triage(function: Function, args: Arguments, answers: Answers) -> tuple[Mask
         return ~function.in_support(args), nowhere
     got, expected = answers.values.astype(np.float32, copy=False), function.kernel(*args)
     answered = answers.replies == Reply.VALUE
-    same = (got == expected) | np.isnan(got) & np.isnan(expected)
     wild = answered & (np.isfinite(got) != np.isfinite(expected))
     if not wild.all():
-        return same & answered, nowhere
+        return same(got, expected) & answered, nowhere
     wild[[0, -1]] = False
     return nowhere, wild
 
