@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, NAMES, as_arrays, sample
+from kernel_inputs import DTYPES, NAMES, OF_PROBABILITY, as_arrays, sample
 from stage_errors import estimates, fast_error_shares, reaches_the_bound
 
 from cauchit_ref import _kernels, oracle
@@ -52,7 +52,7 @@ def test_the_fast_stage_against_the_accurate_one(name, dtype):
 @pytest.mark.parametrize("name", NAMES)
 def test_everyday_input_rarely_leaves_the_fast_stage(name, dtype):
     x = np.random.default_rng(0).random(100_000).astype(dtype)
-    if name.split(".")[1] not in ("link", "deriv", "deriv2", "ppf", "isf", "entropy"):
+    if name.split(".")[1] not in (*OF_PROBABILITY, "entropy"):
         x = np.tan(np.pi * (x - 0.5))
     rest = [0.3, 1.7][3 - _kernels.FUNCTIONS[name].kernel.arity :]
     stages = _kernels.stages(name, *as_arrays([x, *rest]))

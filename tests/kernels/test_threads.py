@@ -6,11 +6,10 @@ import time
 
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, assert_same_bits, call, sample
+from kernel_inputs import DTYPES, assert_same_bits, call, hard_arguments, sample
 
 from cauchit_ref import _kernels, cauchit, cauchy, oracle
 from cauchit_ref._kernels import threads
-from cauchit_ref.validation import hard_cases
 
 LONG = 4 * threads.ELEMENTS_PER_THREAD + 77
 
@@ -26,11 +25,6 @@ def ctrl_c():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
-
-
-def hard_arguments(name, dtype):
-    rows = [case.args for case in hard_cases.load(dtype) if case.function == name]
-    return list(np.array(rows, dtype).T.copy())
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

@@ -3,10 +3,7 @@
 import hashlib
 from functools import cache
 
-import numpy as np
-from kernel_inputs import DTYPES, NAMES, call, sample
-
-from cauchit_ref.validation import hard_cases
+from kernel_inputs import DTYPES, NAMES, call, hard_arguments, sample
 
 
 @cache
@@ -15,8 +12,7 @@ def workload():
     calls = []
     for name in NAMES:
         for dtype in DTYPES:
-            hard = [case.args for case in hard_cases.load(dtype) if case.function == name]
-            calls.append((name, list(np.array(hard, dtype).T)))
+            calls.append((name, hard_arguments(name, dtype)))
             calls.append((name, sample(name, dtype, 1100)))
             calls.append((name, sample(name, dtype, 1100, standard=True)))
     return calls

@@ -9,6 +9,7 @@ import numpy as np
 
 import cauchit_ref
 from cauchit_ref import _kernels
+from cauchit_ref.validation import hard_cases
 
 NAMES = sorted(_kernels.FUNCTIONS)
 DTYPES = ["float64", "float32"]
@@ -137,6 +138,11 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             x, loc = np.where(draws.uniform() < 0.2, (p, draws.around(crossing)), (x, loc))
         values = {"loc": draws.finite(loc), "scale": scale}
         return [array.astype(dtype) for array in (x, *(values[key] for key in names))]
+
+
+def hard_arguments(name, dtype):
+    rows = [case.args for case in hard_cases.load(dtype) if case.function == name]
+    return list(np.array(rows, dtype).T.copy())
 
 
 def as_arrays(args):

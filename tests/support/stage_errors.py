@@ -16,12 +16,11 @@ from cauchit_ref._kernels import probe
 def estimates(name, args, *, accurate):
     """Arrays (hi, lo, bound, exponent): the value is (hi + lo ± bound)·2^exponent."""
     kernel, dtype = _kernels.FUNCTIONS[name].kernel, args[0].dtype
-    standard = len(args) > 1 and np.ndim(args[-1]) == 0
-    given = dict(zip(("x", "loc"), args, strict=False)) if not parameters(name) else {"x": args[0]}
-    given |= dict(zip(parameters(name)[::-1], args[::-1], strict=False))
-    columns = as_arrays([given["x"], given.get("loc", 0), given.get("scale", 1)])
+    keys = parameters(name)
+    standard = not keys or np.ndim(args[-1]) == 0
+    loc = args[1] if "loc" in keys or name == "cauchit.change" else 0
+    columns = as_arrays([args[0], loc, args[-1] if keys else 1])
     columns = [np.ascontiguousarray(column, float if accurate else dtype) for column in columns]
-    standard |= not parameters(name)
     return probe.estimates(kernel, standard, accurate, dtype == np.float32, *columns).T
 
 
