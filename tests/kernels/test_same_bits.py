@@ -1,4 +1,4 @@
-"""One committed digest holds for every build and in every environment."""
+"""Each function's committed digest holds for every build and in every environment."""
 
 import ctypes
 import ctypes.util
@@ -15,11 +15,11 @@ import mpmath
 import numpy as np
 import pytest
 from digest import digest, workload
-from kernel_inputs import call
+from kernel_inputs import NAMES, call
 
 from cauchit_ref._kernels.cpu import supported_builds
 
-EXPECTED = Path(__file__).with_name("output.sha256").read_text().strip()
+EXPECTED = Path(__file__).with_name("output.sha256").read_text()
 # FE_UPWARD, FE_DOWNWARD and FE_TOWARDZERO of <fenv.h>
 X86 = platform.machine() == "x86_64"
 ROUNDING_MODES = [0x800, 0x400, 0xC00] if X86 else [0x400000, 0x800000, 0xC00000]
@@ -27,23 +27,25 @@ ROUNDING_MODES = [0x800, 0x400, 0xC00] if X86 else [0x400000, 0x800000, 0xC00000
 
 @pytest.fixture(autouse=True, scope="module")
 def build_the_workload_in_the_default_environment():
-    workload()
+    for name in NAMES:
+        workload(name)
 
 
 @pytest.mark.parametrize("build", supported_builds())
 def test_in_every_build(build):
     environment = os.environ | {"CAUCHIT_REF_ISA": build}
     printed = subprocess.check_output([sys.executable, digest_script.__file__], env=environment)
-    assert printed.decode().strip() == EXPECTED
+    assert printed.decode() == EXPECTED
 
 
-def test_one_wrong_bit_changes_the_digest():
+def test_one_wrong_bit_changes_the_digest_of_its_function():
     def spoiled(name, *args):
         result = call(name, *args)
         result.view("u1")[0] ^= name == "cauchy.sf"
         return result
 
-    assert digest(spoiled) != EXPECTED
+    changed = set(digest(spoiled).splitlines()) - set(EXPECTED.splitlines())
+    assert [line.split()[1] for line in changed] == ["cauchy.sf"]
 
 
 @pytest.mark.parametrize("offset", [1, 7, 500])
