@@ -6,18 +6,22 @@ mpmath or decimal context, on the CPU's rounding mode or flush-to-zero, or on th
 
 ``name`` is one of `NAMES`, such as ``"halfcauchy.cdf"``. ``args`` are all of the function's
 arguments in order: ``(x, loc, scale)``, ``(x, scale)``, ``(scale,)`` or ``(eta0, eta1)``.
+A *number* is a float, an integer, a ``Fraction``, a ``Decimal``, an ``mpf``, a long double or any
+other real with an exact value. None passes through a double on its way in.
 """
 
 import decimal
 import math
 from fractions import Fraction
 from functools import partial
+from typing import SupportsFloat
 
+from .arguments import exactly
 from .ball import ZERO, Ball
 from .certain import at_both_ends, bind, settle, tight
 from .definitions import DEFINITIONS
 from .elementary import Elementary
-from .formats import FLOAT64, exactly, format_of
+from .formats import FLOAT64, format_of
 
 __all__ = ["NAMES", "approximate", "condition", "digits", "nearest", "rounded", "ulp_error"]
 
@@ -27,16 +31,16 @@ _MAX_DIGITS = 100_000
 _MAX_BITS = 400_000
 
 
-def rounded(name: str, *args: float, dtype: str = "float64") -> float:
+def rounded(name: str, *args: SupportsFloat, dtype: str = "float64") -> float:
     """The exact value, rounded once to nearest with ties to even.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float
+    *args : number
         Its arguments, which are first rounded to `dtype`.
-    dtype : {"float64", "float32"}
+    dtype : {"float64", "float32", "float16", "bfloat16"}
 
     Returns
     -------
@@ -59,14 +63,14 @@ def rounded(name: str, *args: float, dtype: str = "float64") -> float:
     return fmt.to_float(code)
 
 
-def digits(name: str, *args: float | Fraction, digits: int = 30) -> decimal.Decimal:
+def digits(name: str, *args: SupportsFloat, digits: int = 30) -> decimal.Decimal:
     """The exact value, rounded once to a number of significant decimal digits.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float or fractions.Fraction
+    *args : number
         Its arguments, taken exactly: the float 0.95 is not ``Fraction("0.95")``.
     digits : int
         From 1 to 100,000.
@@ -99,14 +103,14 @@ def digits(name: str, *args: float | Fraction, digits: int = 30) -> decimal.Deci
     )
 
 
-def approximate(name: str, *args: float | Fraction, bits: int = 200) -> Fraction | float:
+def approximate(name: str, *args: SupportsFloat, bits: int = 200) -> Fraction | float:
     """The exact value, to within a relative error of ``2**-bits``.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float or fractions.Fraction
+    *args : number
         Its arguments, taken exactly: the float 0.95 is not ``Fraction("0.95")``.
     bits : int
         From 1 to 400,000.
@@ -133,18 +137,18 @@ def approximate(name: str, *args: float | Fraction, bits: int = 200) -> Fraction
     return Fraction(value.centre, value.denominator)
 
 
-def ulp_error(name: str, got: float, *args: float, dtype: str = "float64") -> float:
+def ulp_error(name: str, got: SupportsFloat, *args: SupportsFloat, dtype: str = "float64") -> float:
     """The distance from `got` to the exact value, in units of the spacing of `dtype` there.
 
     Parameters
     ----------
     name : str
         The function.
-    got : float
-        The result to judge. The sign of a zero is ignored.
-    *args : float
+    got : number
+        The result to judge, taken exactly. The sign of a zero is ignored.
+    *args : number
         The arguments, which are first rounded to `dtype`.
-    dtype : {"float64", "float32"}
+    dtype : {"float64", "float32", "float16", "bfloat16"}
 
     Returns
     -------
@@ -163,10 +167,13 @@ def ulp_error(name: str, got: float, *args: float, dtype: str = "float64") -> fl
     candidate = exactly(got)
     expected = rounded(name, *args, dtype=dtype)
     call = bind(name, args, fmt)
-    if call is None or candidate is None or candidate.is_infinite or math.isinf(expected):
-        return 0.0 if got == expected or (call is None and candidate is None) else math.inf
+    if call is None or candidate is None:
+        return 0.0 if call is None and candidate is None else math.inf
+    agree = candidate.equals(exactly(expected))
+    if candidate.is_infinite or math.isinf(expected):
+        return 0.0 if agree else math.inf
     definition, exact = call
-    if name == "cauchit.inverse" and got == expected > 0.5:
+    if name == "cauchit.inverse" and agree and expected > 0.5:
         candidate = exactly(rounded("cauchy.cdf", *args, 0.0, 1.0, dtype=dtype))
 
     def attempt(m: Elementary) -> int:
@@ -179,15 +186,16 @@ def ulp_error(name: str, got: float, *args: float, dtype: str = "float64") -> fl
     return FLOAT64.to_float(settle(attempt, 128))
 
 
-def condition(name: str, *args: float) -> float:
+def condition(name: str, *args: SupportsFloat) -> float:
     """The condition number |x f'(x) / f(x)|: how much f magnifies a relative error in x.
 
     Parameters
     ----------
     name : str
         The function.
-    *args : float
-        Its arguments. x is the first; for ``cauchit.change`` both count, and their terms add.
+    *args : number
+        Its arguments, taken exactly. x is the first; for ``cauchit.change`` both count, and their
+        terms add.
 
     Returns
     -------
@@ -206,9 +214,11 @@ def condition(name: str, *args: float) -> float:
     if any(x.is_infinite for x in exact):
         return math.nan
     # A central difference, with a relative step 2^64 times finer than any feature of f: the
-    # narrowest are 1 − p ≥ 2^-53 and the ratio of the smallest argument to the largest.
+    # narrowest are 1 − p, which is at least p's last place, and the ratio of the smallest argument
+    # to the largest.
+    length = min(exact[0].centre.bit_length(), exact[0].denominator.bit_length())
     sizes = [0, *(x.centre.bit_length() - x.denominator.bit_length() for x in exact)]
-    step_bits = 64 + 53 + max(sizes) - min(sizes)
+    step_bits = 64 + max(length, 53) + max(sizes) - min(sizes)
     step = Ball(1, 1 << step_bits)
 
     def attempt(m: Elementary) -> float:
@@ -230,13 +240,13 @@ def condition(name: str, *args: float) -> float:
     return settle(attempt, step_bits + 96)
 
 
-def nearest(value: Fraction, dtype: str = "float64") -> float:
-    """A rational number, rounded once to nearest with ties to even.
+def nearest(value: SupportsFloat, dtype: str = "float64") -> float:
+    """A number, rounded once to nearest with ties to even.
 
     Parameters
     ----------
-    value : fractions.Fraction
-    dtype : {"float64", "float32"}
+    value : number
+    dtype : {"float64", "float32", "float16", "bfloat16"}
 
     Returns
     -------
@@ -251,4 +261,6 @@ def nearest(value: Fraction, dtype: str = "float64") -> float:
     0.9998999834060669
     """
     fmt = format_of(dtype)
-    return fmt.to_float(fmt.encode(value.numerator, value.denominator))
+    if (exact := exactly(value)) is None:
+        return math.nan
+    return fmt.to_float(fmt.encode(exact.centre, exact.denominator))

@@ -36,6 +36,12 @@ class Ball:
             raise Undecided
         return self.centre < 0
 
+    def equals(self, other: Ball | None) -> bool:
+        """Whether two exact numbers, which may be infinite, are the same."""
+        return (
+            other is not None and (self - other).is_zero and self.is_negative == other.is_negative
+        )
+
     def __neg__(self) -> Ball:
         return Ball(-self.centre, self.denominator, self.radius)
 

@@ -1,13 +1,13 @@
 """Evaluate a definition at rising precision until the answer to a question is certain."""
 
 from collections.abc import Callable
-from fractions import Fraction
-from typing import TypeVar
+from typing import SupportsFloat, TypeVar
 
+from .arguments import exactly
 from .ball import Ball, Undecided
 from .definitions import DEFINITIONS, Definition
 from .elementary import Elementary, at_precision
-from .formats import Format, exactly
+from .formats import Format
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ _MAX_EXTRA_BITS = 1 << 16
 
 
 def bind(
-    name: str, args: tuple[float | Fraction, ...], fmt: Format | None = None
+    name: str, args: tuple[SupportsFloat, ...], fmt: Format | None = None
 ) -> tuple[Definition, list[Ball]] | None:
     """A function's definition and its arguments, rounded to `fmt`; None if the value is NaN."""
     if name not in DEFINITIONS:

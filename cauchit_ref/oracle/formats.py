@@ -5,7 +5,6 @@ They work on bit patterns, so the CPU's rounding mode and flush-to-zero cannot a
 
 import math
 import struct
-from fractions import Fraction
 
 from .ball import Ball
 
@@ -14,7 +13,7 @@ _UINT64 = struct.Struct("<Q")
 
 
 class Format:
-    """An IEEE 754 binary format. A *code* is the bit pattern of one of its numbers."""
+    """A binary format in IEEE 754's layout. A *code* is the bit pattern of one of its numbers."""
 
     def __init__(self, width: int, precision: int) -> None:
         self._fraction_bits = precision - 1
@@ -77,22 +76,21 @@ class Format:
 
 
 FLOAT64 = Format(width=64, precision=53)
-FLOAT32 = Format(width=32, precision=24)
+FORMATS = {
+    "float64": FLOAT64,
+    "float32": Format(width=32, precision=24),
+    "float16": Format(width=16, precision=11),
+    "bfloat16": Format(width=16, precision=8),
+}
 
 
 def format_of(dtype: str) -> Format:
-    if dtype == "float64":
-        return FLOAT64
-    if dtype == "float32":
-        return FLOAT32
-    raise ValueError(f"dtype must be 'float64' or 'float32', not {dtype!r}")
+    for name, fmt in FORMATS.items():
+        if dtype == name:  # a NumPy dtype equals its name too, though it hashes differently
+            return fmt
+    raise ValueError(f"dtype must be one of {', '.join(FORMATS)}, not {dtype!r}")
 
 
-def exactly(x: float | Fraction) -> Ball | None:
-    """The number as a ball of radius 0, or None for NaN."""
-    if not isinstance(x, float) and isinstance(x, int | Fraction):  # the first test is quicker
-        return Ball(x.numerator, x.denominator)
-    try:
-        return FLOAT64.decode(_UINT64.unpack(_DOUBLE.pack(x))[0])
-    except struct.error:
-        raise TypeError(f"expected a float, got {x!r}") from None
+def decode_float(x: float) -> Ball | None:
+    """The exact value of a Python float, or None for NaN."""
+    return FLOAT64.decode(_UINT64.unpack(_DOUBLE.pack(x))[0])

@@ -5,6 +5,7 @@ import math
 from fractions import Fraction
 
 import gmpy2
+import ml_dtypes
 import mpfr_reference
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.parametrize("name", oracle.NAMES)
 
 
 def special_points(name, dtype):
-    info = np.finfo(dtype)
+    info = ml_dtypes.finfo(dtype)
     tiny, huge, eps = float(info.smallest_subnormal), float(info.max), float(info.epsneg)
     sizes = [0.0, tiny, 0.5, 1.0, 2.0, 3.0, huge, math.inf]
     choices = {
@@ -30,10 +31,10 @@ def special_points(name, dtype):
 
 def random_points(name, dtype, count):
     rng = np.random.default_rng(oracle.NAMES.index(name))
-    info = np.finfo(dtype)
+    info = ml_dtypes.finfo(dtype)
 
     def draw(argument):
-        reach = rng.choice([3, 60, info.maxexp - 1], count)
+        reach = rng.choice([3, min(60, info.maxexp // 2), info.maxexp - 1], count)
         size = np.exp2(rng.uniform(-1.04, 1, count) * reach)
         signed = size * rng.choice([-1, 1], count)
         if argument == "p":
@@ -43,11 +44,11 @@ def random_points(name, dtype, count):
     with np.errstate(over="ignore"):
         columns = [draw(argument).astype(dtype) for argument in DEFINITIONS[name].arguments]
     if name == "cauchit.change":
-        columns[1][::2] = np.nextafter(columns[0][::2], 0)
-    return np.transpose(columns).tolist()
+        columns[1][::2] = np.nextafter(columns[0][::2], np.zeros(1, dtype))
+    return np.transpose(columns).astype(float).tolist()
 
 
-@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("dtype", mpfr_reference.CONTEXTS)
 def test_rounded_has_the_same_bits(name, dtype):
     for args in [*special_points(name, dtype), *random_points(name, dtype, 200)]:
         expected = mpfr_reference.rounded(name, *args, dtype=dtype)

@@ -191,7 +191,7 @@ def test_precision_is_capped():
         (lambda: oracle.rounded("cauchy.cfd", 1.0), ValueError, "'cauchy.cfd'"),
         (lambda: oracle.rounded("cauchy.cdf", 1.0), TypeError, "x, loc, scale"),
         (lambda: oracle.rounded("cauchit.link", "0.5"), TypeError, "'0.5'"),
-        (lambda: oracle.rounded("cauchit.link", 0.5, dtype="float16"), ValueError, "float16"),
+        (lambda: oracle.rounded("cauchit.link", 0.5, dtype="float8"), ValueError, "float8"),
         (lambda: oracle.digits("cauchit.link", 0.5, digits=0), ValueError, "digits"),
         (lambda: oracle.approximate("cauchit.link", 0.5, bits=10**9), ValueError, "bits"),
     ],

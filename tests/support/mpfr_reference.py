@@ -7,12 +7,17 @@ far above any constructed case is enough.
 import math
 
 import gmpy2
-import numpy as np
 from gmpy2 import atan2, const_pi, log, log1p, mpfr, tan
 
 PRECISION = 700
 # Holds sums and products of any two doubles exactly.
 EXACT = gmpy2.context(precision=4500)
+CONTEXTS = {
+    "float64": gmpy2.ieee(64),
+    "float32": gmpy2.ieee(32),
+    "float16": gmpy2.ieee(16),
+    "bfloat16": gmpy2.context(precision=8, emin=-132, emax=128, subnormalize=True),
+}
 
 
 def _cdf(d, scale):
@@ -112,11 +117,15 @@ def value(name, *args, precision=PRECISION):
     return mpfr(0) if result == 0 else result
 
 
+def nearest(x, dtype):
+    """A float or an mpfr, rounded once."""
+    return float(CONTEXTS[dtype].plus(EXACT.plus(x)))
+
+
 def rounded(name, *args, dtype="float64"):
     """The value that the contract asks for, as a Python float."""
-    with np.errstate(over="ignore", under="ignore"):
-        args = np.array(args, "float64").astype(dtype).tolist()
-    result = float(gmpy2.ieee(np.finfo(dtype).bits).plus(value(name, *args)))
+    args = [nearest(float(x), dtype) for x in args]
+    result = nearest(value(name, *args), dtype)
     if name == "cauchit.inverse" and math.isfinite(args[0]):
-        return min(result, 1 - float(np.finfo(dtype).epsneg))
+        return min(result, 1 - 2.0 ** -CONTEXTS[dtype].precision)
     return result
