@@ -67,7 +67,8 @@ def test_the_recommended_formula_passes(name, dtype):
     checker(name, dtype, 150)(scalar(stable, name, dtype))
 
 
-@every_table
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("name", [n for n, f in CATALOG.items() if hasattr(textbook, f.identifier)])
 def test_the_textbook_formula_fails(name, dtype):
     if name in ("halfcauchy.cdf", "cauchy.entropy", "halfcauchy.entropy"):
         checker(name, dtype)(scalar(textbook, name, dtype))  # here the textbook is right

@@ -1,12 +1,39 @@
-"""The short formulas that we recommend. Reports quote this source as their advice."""
+"""The short formulas that we recommend. Reports quote this source as their advice.
+
+Each runs as printed after `from numpy import *`, or the same from torch or jax.numpy. So it uses
+only functions that all three have, and gives them arrays, because torch refuses `log(2)`.
+
+Autodiff gets the right gradient from them, which takes two habits. A branch is chosen by `where`,
+since `abs` and `minimum` have a kink at the point where the branches meet. And the branch that is
+not chosen keeps a finite slope, since autodiff multiplies that slope by 0.
+
+Reports are 80 columns wide, so no line of a formula is longer than 78.
+"""
 
 # mypy: disable-error-code="no-any-return"
 
 import functools
 from collections.abc import Callable
 
-import numpy as np
-from numpy import arctan, arctan2, copysign, hypot, inf, log, log1p, minimum, nan, pi, tan, where
+from numpy import (
+    arctan,
+    arctan2,
+    asarray,
+    copysign,
+    finfo,
+    float64,
+    hypot,
+    inf,
+    log,
+    log1p,
+    minimum,
+    nan,
+    ones_like,
+    pi,
+    result_type,
+    tan,
+    where,
+)
 
 from ...floats import Floats
 
@@ -16,8 +43,8 @@ def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
 
     @functools.wraps(formula)
     def widened(*args: Floats) -> Floats:
-        wide = formula(*(np.asarray(arg, np.float64) for arg in args))
-        return wide.astype(np.result_type(*args, 1.0), copy=False)
+        wide = formula(*(asarray(arg, dtype=float64) for arg in args))
+        return asarray(wide, dtype=result_type(*args, 1.0))
 
     return widened
 
@@ -25,6 +52,15 @@ def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
 def cot_pi(q: Floats) -> Floats:
     # The first branch keeps pi*q from underflowing.
     return where(q < 1e-9, 1 / pi / abs(q), 1 / tan(pi * q))
+
+
+def log_angle(y: Floats, x: Floats) -> Floats:
+    # log(arctan2(y, x) / (pi/2)), from that angle or else its complement
+    low = y < x
+    angle = arctan2(where(low, y, x), where(low, x, y))
+    # Dividing could underflow, and log(0) would put NaN in the gradient.
+    direct = log(where(low, angle, 1)) - 0.4515827052894549  # log(pi/2)
+    return where(low, direct, log1p(-angle / (pi / 2)))
 
 
 @in_float64
@@ -35,19 +71,20 @@ def cauchit_link(p: Floats) -> Floats:
 
 
 def cauchit_inverse(eta: Floats) -> Floats:
-    p = (arctan2(1, -eta, dtype=float) / pi).astype(eta.dtype)
-    return where(eta < inf, minimum(p, 1 - np.finfo(p.dtype).epsneg), p)
+    p = cauchy_cdf(eta, 0, ones_like(eta))
+    # Subtract to stay below 1, because a clamp would have no gradient.
+    return where((p >= 1) & (eta < inf), p - finfo(p.dtype).eps / 2, p)
 
 
 @in_float64
 def cauchit_inverse_deriv(eta: Floats) -> Floats:
-    h = hypot(1, eta)
+    h = hypot(ones_like(eta), eta)
     return 1 / pi / h / h
 
 
 @in_float64
 def cauchit_inverse_deriv2(eta: Floats) -> Floats:
-    h = hypot(1, eta)
+    h = hypot(ones_like(eta), eta)
     return where(h == inf, 0, -2 / pi * (eta / h) / h / h / h)
 
 
@@ -64,9 +101,13 @@ def cauchit_deriv2(p: Floats) -> Floats:
 
 @in_float64
 def cauchit_change(eta0: Floats, eta1: Floats) -> Floats:
-    near = arctan2(eta1 - eta0, 1 + eta0 * eta1)
-    far = arctan(eta1) - arctan(eta0)
-    return where(np.isfinite(eta0 * eta1), near, far) / pi
+    # `far` cancels for a close pair, and the gradient of `near` for others.
+    product = eta0 * eta1
+    close = (product > -0.5) & (product / 2 < 1 + minimum(eta0**2, eta1**2))
+    near = arctan((eta1 - eta0) / where(close, 1 + product, 1))
+    side = copysign(ones_like(eta0), eta0)
+    far = arctan2(side, side * eta0) - arctan2(side, side * eta1)
+    return where(close, near, far) / pi
 
 
 @in_float64
@@ -92,7 +133,8 @@ def cauchy_sf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_logcdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
-    tail = arctan2(scale, abs(x - loc)) / pi
+    distance = where(x < loc, loc - x, x - loc)  # abs has a kink at x = loc
+    tail = arctan2(scale, distance) / pi
     return where(x < loc, log(tail), log1p(-tail))
 
 
@@ -113,7 +155,7 @@ def cauchy_isf(p: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_entropy(scale: Floats) -> Floats:
-    return log(scale) + log(4 * pi)
+    return log(scale) + 2.5310242469692907  # log(4*pi)
 
 
 @in_float64
@@ -140,14 +182,12 @@ def halfcauchy_sf(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logcdf(x: Floats, scale: Floats) -> Floats:
-    low = log(arctan2(x, scale)) - log(pi / 2)  # the cdf can underflow
-    high = log1p(-arctan2(scale, x) / (pi / 2))
-    return where(x < 0, -inf, where(x < scale, low, high))
+    return where(x < 0, -inf, log_angle(x, scale))
 
 
 @in_float64
 def halfcauchy_logsf(x: Floats, scale: Floats) -> Floats:
-    return where(x < 0, 0, halfcauchy_logcdf(scale, abs(x)))
+    return where(x < 0, 0, log_angle(scale, x))
 
 
 @in_float64
@@ -165,4 +205,4 @@ def halfcauchy_isf(p: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_entropy(scale: Floats) -> Floats:
-    return log(scale) + log(2 * pi)
+    return log(scale) + 1.8378770664093456  # log(2*pi)

@@ -1,4 +1,7 @@
-"""The definitions as they are printed: right in exact arithmetic, and the usual source of bugs."""
+"""The definitions as they are printed: right in exact arithmetic, and the usual source of bugs.
+
+Like the `stable` formulas, they run on NumPy, torch and JAX. The benchmarks time them as the peers.
+"""
 
 # mypy: disable-error-code="no-any-return"
 
