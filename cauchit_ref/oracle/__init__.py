@@ -80,6 +80,11 @@ def digits(name: str, *args: SupportsFloat, digits: int = 30) -> decimal.Decimal
     decimal.Decimal
         Shorter than `digits` only if it is exact. NaN outside the domain.
 
+    Raises
+    ------
+    OverflowError
+        At a finite log probability below −100,000.
+
     Examples
     --------
     >>> from cauchit_ref import oracle
@@ -119,6 +124,11 @@ def approximate(name: str, *args: SupportsFloat, bits: int = 200) -> Fraction | 
     -------
     fractions.Fraction or float
         Exact where the value is rational. A float only for an infinity or NaN.
+
+    Raises
+    ------
+    OverflowError
+        At a finite log probability below −100,000.
 
     Examples
     --------
@@ -208,7 +218,11 @@ def condition(name: str, *args: SupportsFloat) -> float:
     >>> f"{oracle.condition('halfcauchy.ppf', 1 - 2**-53, 1.0):.2g}"
     '9e+15'
     """
-    if (call := bind(name, args)) is None:
+    try:
+        call = bind(name, args)
+    except OverflowError:  # the quantile is a multiple of e^±logp
+        return -nearest(args[0])
+    if call is None:
         return math.nan
     definition, exact = call
     if any(x.is_infinite for x in exact):
@@ -219,9 +233,8 @@ def condition(name: str, *args: SupportsFloat) -> float:
     length = min(exact[0].centre.bit_length(), exact[0].denominator.bit_length())
     sizes = [0, *(x.centre.bit_length() - x.denominator.bit_length() for x in exact)]
     step_bits = 64 + max(length, 53) + max(sizes) - min(sizes)
-    step = Ball(1, 1 << step_bits)
 
-    def attempt(m: Elementary) -> float:
+    def attempt(m: Elementary, step: Ball) -> float:
         def nudged(i: int, factor: Ball) -> Ball:
             return definition.formula(m, *exact[:i], exact[i] * factor, *exact[i + 1 :])
 
@@ -237,7 +250,12 @@ def condition(name: str, *args: SupportsFloat) -> float:
             return 0.0
         return FLOAT64.to_float(FLOAT64.encode(tight(ratio, 64).centre, ratio.denominator))
 
-    return settle(attempt, step_bits + 96)
+    def with_step(bits: int) -> float:
+        return settle(partial(attempt, step=Ball(1, 1 << bits)), bits + 96)
+
+    # A stationary point leaves only the difference's own error, which falls with the step.
+    found = with_step(step_bits)
+    return 0.0 if 0 < found < 2.0**-64 and with_step(step_bits + 1) < found / 2 else found
 
 
 def nearest(value: SupportsFloat, dtype: str = "float64") -> float:

@@ -95,4 +95,5 @@ class Ball:
 
 ZERO = Ball(0)
 HALF = Ball(1, 2)
+ONE = Ball(1)
 INFINITY = Ball(1, 0)

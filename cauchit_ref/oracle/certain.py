@@ -13,6 +13,10 @@ T = TypeVar("T")
 
 # Three doubles span 2^2098, so the worst cancellation between them costs a few thousand bits.
 _MAX_EXTRA_BITS = 1 << 16
+# From here down a quantile is beyond 2^±2500 at every scale. No format tells these apart, and no
+# ULP error that fits a double does.
+_SATURATED_LOGP = -2500
+_LEAST_LOGP = -100_000  # the quantile is beyond 1e±43000 times the scale
 
 
 def bind(
@@ -26,7 +30,18 @@ def bind(
         expected = ", ".join(definition.arguments)
         raise TypeError(f"{name} takes the arguments ({expected}), but got {args!r}")
     exact = [fmt.round(x) if fmt else x for x in map(exactly, args) if x is not None]
-    return (definition, exact) if len(exact) == len(args) and definition.contains(exact) else None
+    if len(exact) < len(args) or not definition.contains(exact):
+        return None
+    if fmt and _is_log_below(_SATURATED_LOGP, definition, exact[0]):
+        exact[0] = Ball(_SATURATED_LOGP)
+    elif _is_log_below(_LEAST_LOGP, definition, exact[0]):
+        raise OverflowError(f"{name} has too vast an exponent to write out at logp < {_LEAST_LOGP}")
+    return definition, exact
+
+
+def _is_log_below(limit: int, definition: Definition, x: Ball) -> bool:
+    """Whether the first argument is a finite log probability below the limit."""
+    return definition.arguments[0] == "logp" and not x.is_infinite and (x - limit).is_negative
 
 
 def settle(attempt: Callable[[Elementary], T], bits: int) -> T:

@@ -1,12 +1,12 @@
-"""The 25 functions, as a textbook states them.
+"""The functions, as a textbook states them.
 
 Arguments are exact and inside the domain; ``m`` supplies π and the elementary functions.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from .ball import HALF, ZERO, Ball
+from .ball import HALF, ONE, ZERO, Ball
+from .derivatives import Formula, derivatives
 from .elementary import Elementary
 
 
@@ -58,6 +58,10 @@ def cauchy_ppf(m: Elementary, p: Ball, loc: Ball, scale: Ball) -> Ball:
     return loc + scale * m.tan_pi(p - HALF)
 
 
+def cauchy_ppf_dp(m: Elementary, p: Ball, loc: Ball, scale: Ball) -> Ball:
+    return scale * link_deriv(m, p)
+
+
 def cauchy_entropy(m: Elementary, scale: Ball) -> Ball:
     return m.log(4 * m.pi * scale)
 
@@ -74,11 +78,12 @@ def halfcauchy_ppf(m: Elementary, p: Ball, scale: Ball) -> Ball:
     return scale * m.tan_pi(p * HALF)
 
 
+def halfcauchy_ppf_dp(m: Elementary, p: Ball, scale: Ball) -> Ball:
+    return scale * m.pi * HALF * (1 + m.tan_pi(p * HALF) ** 2)
+
+
 def halfcauchy_entropy(m: Elementary, scale: Ball) -> Ball:
     return m.log(2 * m.pi * scale)
-
-
-Formula = Callable[..., Ball]
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class Definition:
         for name, x in zip(self.arguments, arguments, strict=True):
             if (
                 (name == "p" and not 0 <= x.centre <= x.denominator)
+                or (name == "logp" and x.centre > 0)
                 or (name in ("loc", "scale") and x.is_infinite)
                 or (name == "scale" and x.centre <= 0)
             ):
@@ -99,9 +105,16 @@ class Definition:
 
 
 def _distribution(
-    pdf: Formula, cdf: Formula, ppf: Formula, entropy: Formula, parameters: tuple[str, ...]
+    pdf: Formula,
+    cdf: Formula,
+    ppf: Formula,
+    ppf_dp: Formula,
+    entropy: Formula,
+    parameters: tuple[str, ...],
 ) -> dict[str, Definition]:
-    x, p = ("x", *parameters), ("p", *parameters)
+    x, p, logp = ("x", *parameters), ("p", *parameters), ("logp", *parameters)
+    folded = "loc" not in parameters
+    standard = (ONE,) if folded else (ZERO, ONE)
     return {
         "pdf": Definition(pdf, x),
         "logpdf": Definition(lambda m, *args: m.log(pdf(m, *args)), x),
@@ -112,6 +125,11 @@ def _distribution(
         "ppf": Definition(ppf, p),
         "isf": Definition(lambda m, q, *args: ppf(m, 1 - q, *args), p),
         "entropy": Definition(entropy, ("scale",)),
+        **{name: Definition(slope, x) for name, slope in derivatives(pdf, cdf, folded).items()},
+        "ppf_dp": Definition(ppf_dp, p),
+        "ppf_dscale": Definition(lambda m, p, *args: ppf(m, p, *standard), p),
+        "ilogcdf": Definition(lambda m, logp, *args: ppf(m, m.exp(logp), *args), logp),
+        "ilogsf": Definition(lambda m, logp, *args: ppf(m, 1 - m.exp(logp), *args), logp),
     }
 
 
@@ -125,9 +143,16 @@ _MODULES = {
         "deriv2": Definition(link_deriv2, ("p",)),
         "change": Definition(change, ("eta0", "eta1")),
     },
-    "cauchy": _distribution(cauchy_pdf, cauchy_cdf, cauchy_ppf, cauchy_entropy, ("loc", "scale")),
+    "cauchy": _distribution(
+        cauchy_pdf, cauchy_cdf, cauchy_ppf, cauchy_ppf_dp, cauchy_entropy, ("loc", "scale")
+    ),
     "halfcauchy": _distribution(
-        halfcauchy_pdf, halfcauchy_cdf, halfcauchy_ppf, halfcauchy_entropy, ("scale",)
+        halfcauchy_pdf,
+        halfcauchy_cdf,
+        halfcauchy_ppf,
+        halfcauchy_ppf_dp,
+        halfcauchy_entropy,
+        ("scale",),
     ),
 }
 

@@ -1,4 +1,4 @@
-"""π, arctangent, tangent and logarithm as balls: the only inexact steps of the oracle.
+"""π, arctangent, tangent, logarithm and exponential as balls: the only inexact steps of the oracle.
 
 The values come from ``mpmath.libmp``, whose functions take their precision as an argument, so no
 context is read or changed. mpmath's own intervals can miss the truth, so the radius is set here.
@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from mpmath import libmp
 
-from .ball import HALF, INFINITY, ZERO, Ball
+from .ball import HALF, INFINITY, ONE, ZERO, Ball
 
 _Mpf = tuple[int, int, int, int]  # sign, mantissa, exponent, length of the mantissa
 
@@ -39,14 +39,26 @@ class Elementary:
         return self._apply(libmp.mpf_atan, z) * self._one_over_pi
 
     def tan_pi(self, q: Ball) -> Ball:
-        """tan(πq) of an exact q in [−½, ½], with its limits at the ends."""
+        """tan(πq) of q in [−½, ½], with its limits at the ends."""
         if q.centre < 0:
             return -self.tan_pi(-q)
         if 4 * q.centre > q.denominator:
             return 1 / self.tan_pi(HALF - q)
+        # The slope is at most 2π up to ¼, and below 7 as far past it as a radius can reach.
+        spread = Ball(0, q.denominator, 7 * q.radius) if q.radius else ZERO
         if 4 * q.centre in (0, q.denominator):
-            return Ball(1) if q.centre else ZERO
-        return self._apply(libmp.mpf_tan, self.pi * q)
+            return (ONE if q.centre else ZERO) + spread
+        return self._apply(libmp.mpf_tan, self.pi * q) + spread
+
+    def exp(self, x: Ball) -> Ball:
+        """e^x of an exact x ≤ 0. Its distance from 1 has the full precision too."""
+        if x.is_infinite or x.is_zero:
+            return ZERO if x.is_infinite else ONE
+        # Each leading zero of x needs a bit more in the result, and each bit of its whole part,
+        # which is the condition number, a bit more in the argument.
+        binade = x.centre.bit_length() - x.denominator.bit_length()
+        finer = at_precision(self._bits + 32 * (max(-binade, 0) // 32 + 1))
+        return finer._apply(libmp.mpf_exp, x, extra_bits=max(binade, 0))
 
     def log(self, x: Ball) -> Ball:
         """The natural logarithm of x ≥ 0."""
@@ -66,7 +78,7 @@ class Elementary:
     def _apply(
         self, function: Callable[[_Mpf, int, str], _Mpf], x: Ball, extra_bits: int = 0
     ) -> Ball:
-        """Enclose the function at the centre of x > 0."""
+        """Enclose the function at the centre of x ≠ 0."""
         shift = self._working + extra_bits + x.denominator.bit_length() - x.centre.bit_length()
         mantissa = (x.centre << max(shift, 0)) // (x.denominator << max(-shift, 0))
         argument = libmp.from_man_exp(mantissa, -shift)

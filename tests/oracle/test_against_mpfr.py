@@ -22,6 +22,7 @@ def special_points(name, dtype):
     sizes = [0.0, tiny, 0.5, 1.0, 2.0, 3.0, huge, math.inf]
     choices = {
         "p": [-tiny, -0.0, 0.0, tiny, 0.25, 0.5, 0.5 - eps, 0.75, 1 - eps, 1.0, 2.0, math.nan],
+        "logp": [tiny, *(-x for x in sizes), -math.log(2), -750.0, -1450.0, -2501.0, math.nan],
         "loc": [-huge, -0.0, tiny, 1.0, math.inf],
         "scale": [-1.0, 0.0, tiny, eps, 1.0, huge, math.inf, math.nan],
     }
@@ -39,6 +40,8 @@ def random_points(name, dtype, count):
         signed = size * rng.choice([-1, 1], count)
         if argument == "p":
             return (rng.choice([0, 0.25, 0.5, 1], count) + np.where(size < 1, signed, 1 / size)) % 1
+        if argument == "logp":
+            return np.where(size < 3000, -size, -3000 * rng.random(count))
         return size if argument == "scale" else signed
 
     with np.errstate(over="ignore"):

@@ -1,4 +1,4 @@
-"""The 25 functions in MPFR: a reference that shares no code or method with the oracle.
+"""The functions in MPFR: a reference that shares no code or method with the oracle.
 
 Differences of arguments are exact, and the formulas avoid cancellation, so that a fixed precision
 far above any constructed case is enough.
@@ -7,11 +7,12 @@ far above any constructed case is enough.
 import math
 
 import gmpy2
-from gmpy2 import atan2, const_pi, log, log1p, mpfr, tan
+from gmpy2 import atan2, const_pi, exp, expm1, log, log1p, mpfr, tan
 
 PRECISION = 700
 # Holds sums and products of any two doubles exactly.
 EXACT = gmpy2.context(precision=4500)
+OF_PROBABILITY = {"link", "deriv", "deriv2", "ppf", "isf", "ppf_dp", "ppf_dscale"}
 CONTEXTS = {
     "float64": gmpy2.ieee(64),
     "float32": gmpy2.ieee(32),
@@ -68,6 +69,62 @@ def _centred(formula):
     return lambda x, loc, scale: formula(EXACT.sub(x, loc), scale)
 
 
+def _folded(formula):
+    return lambda x, scale: formula(abs(x), scale) if x >= 0 else mpfr(0)
+
+
+def _logpdf_dx(d, scale):
+    return -2 / (d + scale * scale / d)
+
+
+def _logpdf_dscale(d, scale):
+    if gmpy2.is_infinite(d):
+        return 1 / scale
+    return EXACT.sub(d, scale) * EXACT.add(d, scale) / (scale * (d * d + scale * scale))
+
+
+def _cdf_dscale(d, scale):
+    return -1 / (const_pi() * (d + scale * scale / d))
+
+
+def _log_angle_slope(run, rise):
+    """The derivative of log atan2(rise, run) in the rise, for rise ≥ 0."""
+    if gmpy2.is_infinite(run):
+        return 1 / rise if run > 0 else mpfr(0)
+    if gmpy2.is_infinite(rise):
+        return mpfr(0)
+    return run / ((run * run + rise * rise) * atan2(rise, run))
+
+
+def _hazard(d, scale):
+    """pdf/sf, which folding does not change."""
+    return _pdf(d, scale) / _cdf(-d, scale) if gmpy2.is_finite(d) else mpfr(0)
+
+
+def _half_logcdf_dscale(x, scale):
+    if x == 0:
+        return -1 / scale
+    return 2 * _cdf_dscale(x, scale) / _half_cdf(x, scale)
+
+
+def _link_of_log(logp):
+    """−cot(πp), from whichever of p and 1 − p is the smaller."""
+    if logp < -1:
+        return -gmpy2.cot(const_pi() * exp(logp))
+    return gmpy2.cot(const_pi() * abs(expm1(logp)))
+
+
+def _half_tan_of_log(logp):
+    if logp < -1:
+        return tan(const_pi() * exp(logp) / 2)
+    return gmpy2.cot(const_pi() * abs(expm1(logp)) / 2)
+
+
+def _sin_pi(q):
+    """sin(πq) for q in [0, 1]."""
+    return gmpy2.sin(const_pi() * min(q, EXACT.sub(1, q)))
+
+
 FORMULAS = {
     "cauchit.link": _link,
     "cauchit.inverse": lambda eta: _cdf(eta, 1),
@@ -87,6 +144,18 @@ FORMULAS = {
     "cauchy.ppf": lambda p, loc, scale: EXACT.fma(scale, _link(p), loc),
     "cauchy.isf": lambda p, loc, scale: EXACT.fma(scale, -_link(p), loc),
     "cauchy.entropy": lambda scale: log(4 * const_pi() * scale),
+    "cauchy.logpdf_dx": _centred(_logpdf_dx),
+    "cauchy.cdf_dx": _centred(_pdf),
+    "cauchy.logcdf_dx": _centred(lambda d, s: _hazard(-d, s)),
+    "cauchy.logsf_dx": _centred(lambda d, s: -_hazard(d, s)),
+    "cauchy.ppf_dp": lambda p, loc, scale: const_pi() * scale / _sin_pi(p) ** 2,
+    "cauchy.logpdf_dscale": _centred(_logpdf_dscale),
+    "cauchy.cdf_dscale": _centred(_cdf_dscale),
+    "cauchy.logcdf_dscale": _centred(lambda d, s: _log_angle_slope(-d, s)),
+    "cauchy.logsf_dscale": _centred(_log_angle_slope),
+    "cauchy.ppf_dscale": lambda p, loc, scale: _link(p),
+    "cauchy.ilogcdf": lambda logp, loc, scale: EXACT.fma(scale, _link_of_log(logp), loc),
+    "cauchy.ilogsf": lambda logp, loc, scale: EXACT.fma(scale, -_link_of_log(logp), loc),
     "halfcauchy.pdf": _half_pdf,
     "halfcauchy.logpdf": lambda x, s: log(_half_pdf(x, s)),
     "halfcauchy.cdf": _half_cdf,
@@ -96,12 +165,26 @@ FORMULAS = {
     "halfcauchy.ppf": lambda p, scale: scale * _tan_pi(abs(p) / 2),
     "halfcauchy.isf": lambda p, scale: scale * _tan_pi(EXACT.div(EXACT.sub(1, p), 2)),
     "halfcauchy.entropy": lambda scale: log(2 * const_pi() * scale),
+    "halfcauchy.logpdf_dx": _folded(_logpdf_dx),
+    "halfcauchy.cdf_dx": _half_pdf,
+    "halfcauchy.logcdf_dx": _folded(lambda x, s: _log_angle_slope(s, x)),
+    "halfcauchy.logsf_dx": _folded(lambda x, s: -_hazard(x, s)),
+    "halfcauchy.ppf_dp": lambda p, s: const_pi() / 2 * s / _sin_pi(EXACT.fma(p, -0.5, 0.5)) ** 2,
+    "halfcauchy.logpdf_dscale": _folded(_logpdf_dscale),
+    "halfcauchy.cdf_dscale": _folded(lambda x, s: 2 * _cdf_dscale(x, s)),
+    "halfcauchy.logcdf_dscale": _folded(_half_logcdf_dscale),
+    "halfcauchy.logsf_dscale": _folded(_log_angle_slope),
+    "halfcauchy.ppf_dscale": lambda p, scale: _tan_pi(abs(p) / 2),
+    "halfcauchy.ilogcdf": lambda logp, scale: scale * _half_tan_of_log(logp),
+    "halfcauchy.ilogsf": lambda logp, scale: scale / _half_tan_of_log(logp),
 }
 
 
 def _in_domain(name, args):
     module, function = name.split(".")
-    if function in ("link", "deriv", "deriv2", "ppf", "isf") and not 0 <= args[0] <= 1:
+    if function in OF_PROBABILITY and not 0 <= args[0] <= 1:
+        return False
+    if function in ("ilogcdf", "ilogsf") and args[0] > 0:
         return False
     if module != "cauchit" and not 0 < args[-1] < math.inf:
         return False

@@ -13,7 +13,7 @@ each_function = pytest.mark.parametrize("function", CATALOG.values(), ids=CATALO
 
 
 def test_the_catalog_and_the_oracle_have_the_same_functions():
-    assert sorted(CATALOG) == sorted(oracle.NAMES)
+    assert set(CATALOG) <= set(oracle.NAMES)
     assert len(CATALOG) == 25
 
 
