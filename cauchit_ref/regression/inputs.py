@@ -84,11 +84,12 @@ def read_covariates(
 
     A model passes the `count` of its covariates, and their `names` to select columns by.
     """
-    columns = _labelled_columns(X, names, count)
+    columns = _columns(X, names, count)
     if columns:
         names = names or tuple(name for name, _ in columns)
         matrix = _stack(columns, names, label)
     else:
+        _refuse_categories(X, label)
         matrix = read_numbers(X, label)
         if matrix.ndim > 2:
             raise ValueError(f"{label} has shape {matrix.shape}; it needs rows and columns only")
@@ -120,16 +121,55 @@ def check_aligned(**arguments: Any) -> None:
             )
 
 
-def _labelled_columns(X: Any, names: Names | None, count: int | None) -> list[tuple[str, Any]]:
-    is_pandas = hasattr(X, "iloc")
-    if is_pandas and X.ndim == 1:
-        is_row = count not in (None, 1) or (names is not None and names[0] in X.index)
-        if not is_row:
-            return [] if X.name is None else [(str(X.name), X)]
-    if is_pandas or isinstance(X, Mapping):
-        return [(str(name), column) for name, column in X.items()]
-    names_of_columns = getattr(X, "column_names", getattr(X, "columns", ()))  # Arrow, Polars
-    return [(str(name), X[name]) for name in names_of_columns]
+def labelled_columns(X: Any) -> list[tuple[str, Any]]:
+    """Return the name and values of each column of a table or dict, or entry of a pandas row."""
+    if hasattr(X, "iloc") or isinstance(X, Mapping):
+        pairs = X.items()
+    elif hasattr(X, "column_names"):  # Arrow
+        pairs = zip(X.column_names, X.columns, strict=True)
+    elif isinstance(X, np.ndarray | np.void):  # records
+        pairs = ((name, X[name]) for name in X.dtype.names or ())
+    else:  # Polars
+        pairs = ((name, X[name]) for name in getattr(X, "columns", ()))
+    return [(str(name), column) for name, column in pairs]
+
+
+def check_same(X0: Any, X1: Any, names: Names) -> None:
+    """Refuse tables that agree in the model's columns but not in others, as after a misspelling."""
+    first, second = (dict(_columns(X, names, len(names))) for X in (X0, X1))
+
+    def differs(name: str) -> bool:
+        # As text, missing values of every kind equal themselves.
+        before, after = (np.asarray(table.get(name)).astype(str) for table in (first, second))
+        return bool(np.any(before != after))
+
+    if ignored := [name for name in first | second if name not in names and differs(name)]:
+        raise ValueError(
+            f"X0 and X1 differ only in {listed(ignored)}, which the model ignores; "
+            f"its columns are {listed(names)}"
+        )
+
+
+def _columns(X: Any, names: Names | None, count: int | None) -> list[tuple[str, Any]]:
+    """Return the labelled columns of X, deciding whether a Series is a column or a row."""
+    if not hasattr(X, "name") or len(getattr(X, "shape", ())) != 1:
+        return labelled_columns(X)
+    several = count not in (None, 1)
+    if hasattr(X, "iloc") and (several or (names and names[0] in X.index)):
+        return labelled_columns(X)
+    if X.name in (None, "") or (several and names is None):
+        return []
+    return [(str(X.name), X)]
+
+
+def _refuse_categories(values: Any, label: str) -> None:
+    # Codes such as 1, 2, 3 would convert, and be fitted as one slope.
+    kind = str(getattr(values, "dtype", getattr(values, "type", "")))
+    if kind.startswith(("category", "dictionary", "Categorical", "Enum")):  # pandas, Arrow, Polars
+        raise ValueError(
+            f"{label} is categorical; make indicator columns, for example with "
+            "pandas.get_dummies(X, drop_first=True)"
+        )
 
 
 def _stack(columns: list[tuple[str, Any]], names: Names, label: str) -> Floats:
@@ -141,12 +181,7 @@ def _stack(columns: list[tuple[str, Any]], names: Names, label: str) -> Floats:
     by_name = dict(columns)
     selected = {f"column {name!r} of {label}": by_name[name] for name in names}
     for place, column in selected.items():
-        # Codes such as 1, 2, 3 would convert, and be fitted as one slope.
-        if str(getattr(column, "dtype", "")) == "category":
-            raise ValueError(
-                f"{place} is categorical; make indicator columns, for example with "
-                "pandas.get_dummies(X, drop_first=True)"
-            )
+        _refuse_categories(column, place)
     check_aligned(**selected)
     rows = max((len(column) for column in selected.values() if np.ndim(column)), default=1)
     return np.array([read_vector(column, place, rows) for place, column in selected.items()]).T

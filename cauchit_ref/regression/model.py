@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from .. import cauchit, cauchy
+from .covariance import covariance_root, read_covariance
 from .inputs import (
     Floats,
     Names,
     check_aligned,
+    check_same,
     listed,
     read_covariates,
     read_numbers,
@@ -27,8 +29,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Value = TypeVar("Value", float, Floats)
-
-_COV_SLACK = 1e-6  # in a correlation; admits a matrix copied from a printout
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ class CauchitModel:
     intercept : float
     coef : array_like, dict or pandas.Series
         One coefficient for each covariate. The keys of a dict or Series name them.
-    cov : array_like, optional
+    cov : array_like or data frame, optional
         Covariance of the intercept and `coef`, in that order, or of `coef` alone if the intercept
-        is known exactly. The average effects need it.
+        is known exactly. A data frame is matched by its labels. Standard errors need it.
     names : sequence of str, optional
         Names for the entries of an array `coef`.
 
@@ -104,8 +104,8 @@ class CauchitModel:
                 f"{len(self.coef)} coefficients need as many distinct names, "
                 f"not {listed(self.names)}"
             )
-        self.cov = None if cov is None else np.array(read_numbers(cov, "cov"), ndmin=2)
-        self._cov_root = None if self.cov is None else _root(self.cov, len(self.coef))
+        self.cov = None if cov is None else read_covariance(cov, self.names, len(self.coef))
+        self._cov_root = None if self.cov is None else covariance_root(self.cov)
 
     def __repr__(self) -> str:
         values = self.coef.tolist()
@@ -279,6 +279,8 @@ class CauchitModel:
             check_aligned(X0=first, X1=second)
         check_aligned(X=second if labels0 is None else first, offset=offset, weights=weights)
         before, after = np.broadcast_arrays(before, after)
+        if self.names and np.array_equal(before, after):
+            check_same(X0, X1, self.names)
         eta0, eta1 = self._eta(before, offset), self._eta(after, offset)
         with np.errstate(over="ignore", invalid="ignore"):
             shift = (after - before) @ self.coef
@@ -291,26 +293,6 @@ class CauchitModel:
             raise ValueError("standard errors need a covariance; pass cov= to CauchitModel")
         free = jacobian[:, jacobian.shape[1] - len(self._cov_root) :]
         return np.asarray(np.hypot.reduce(free @ self._cov_root, axis=1, initial=0))
-
-
-def _root(cov: Floats, covariates: int) -> Floats:
-    """Check a covariance matrix, and return R such that R @ R.T equals it."""
-    if cov.shape not in [(covariates + 1,) * 2, (covariates,) * 2]:
-        raise ValueError(
-            f"cov has shape {cov.shape}; the intercept and {covariates} coefficients "
-            f"need {(covariates + 1,) * 2}"
-        )
-    scale = np.sqrt(np.abs(np.diag(cov)))[:, None]
-    unit = np.where(scale, scale, 1)
-    correlation = cov / unit / unit.T
-    values, vectors = np.linalg.eigh(correlation)
-    if not np.allclose(correlation, correlation.T, rtol=0, atol=_COV_SLACK):
-        raise ValueError("cov is not symmetric")
-    if (values < -_COV_SLACK).any():
-        raise ValueError(
-            "cov is not positive semidefinite: it gives some effect a negative variance"
-        )
-    return np.asarray(scale * vectors * np.sqrt(np.maximum(values, 0)))
 
 
 def _shares(weights: Any, rows: int) -> Floats:

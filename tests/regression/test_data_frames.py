@@ -5,6 +5,23 @@ from numpy.testing import assert_allclose, assert_array_equal
 from cauchit_ref.regression import CauchitModel, SeparationError, fit
 
 pd = pytest.importorskip("pandas")
+pl = pytest.importorskip("polars")
+pa = pytest.importorskip("pyarrow")
+
+TABLES = [
+    pd.DataFrame,
+    pl.DataFrame,
+    pa.table,
+    pa.record_batch,
+    dict,
+    lambda columns: pd.DataFrame(columns).to_records(index=False),
+]
+CODES = [1, 2, 3, 1, 2, 3]
+COV = pd.DataFrame(
+    [[0.09, 0.01, -0.02], [0.01, 0.04, 0.005], [-0.02, 0.005, 4]],
+    index=["const", "dose", "age"],
+    columns=["const", "dose", "age"],
+)
 
 
 @pytest.fixture
@@ -102,3 +119,97 @@ def test_effects_refuse_rows_in_another_order(data):
             call()
     p = model.predict(X)
     assert_allclose(model.contrast(X[:5], X[5:10]), p[5:10] - p[:5])
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_kind_of_table_is_matched_by_name(data, table):
+    X, y = data
+    columns = {name: X[name].to_numpy() for name in X}
+    model, expected = fit(table(columns), y.to_numpy()), fit(X, y)
+    assert model.names == expected.names
+    assert_array_equal(model.params, expected.params)
+    assert_array_equal(model.predict(table(dict(reversed(columns.items())))), model.predict(X))
+
+
+@pytest.mark.parametrize("table", TABLES[:5])
+def test_missing_values_in_every_kind_of_table(table):
+    for column in [1, None, 3], [True, None, False]:
+        with pytest.raises(ValueError, match="'a' of X is NaN or missing at position 1"):
+            fit(table({"a": column}), [0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        pd.Categorical(CODES),
+        pd.CategoricalIndex(CODES),
+        pd.Series(CODES, dtype="category"),
+        {"site": pd.Categorical(CODES)},
+        pa.array(CODES).dictionary_encode(),
+        pa.table({"site": pd.Categorical(CODES)}),
+        pa.table({"site": pd.Categorical(CODES)})["site"],
+        pa.table({"site": pd.Categorical(CODES)}).to_pandas(types_mapper=pd.ArrowDtype),
+        pl.Series(map(str, CODES), dtype=pl.Categorical),
+        pl.DataFrame({"site": map(str, CODES)}, schema={"site": pl.Enum(["1", "2", "3"])}),
+    ],
+)
+def test_categories_are_never_one_slope(X):
+    with pytest.raises(ValueError, match="is categorical"):
+        fit(X, [0, 1, 0, 1, 0, 1])
+    with pytest.raises(ValueError, match="is categorical"):
+        CauchitModel(intercept=0, coef=[1]).predict(X)
+
+
+def test_a_polars_series_keeps_its_name(data):
+    X, y = pl.from_pandas(data[0]), pl.Series(data[1])
+    model = fit(X["dose"], y)
+    assert model.names == ("dose",)
+    assert_array_equal(model.predict(X["dose"].rename("")), model.predict(X))
+    with pytest.raises(ValueError, match="no column 'dose'; it has 'age'"):
+        model.predict(X["age"])
+    with pytest.raises(ValueError, match="no column 'dose', 'smoker'"):
+        fit(X, y).predict(X["age"][:3])
+
+
+@pytest.mark.parametrize(
+    "cov",
+    [
+        COV.iloc[::-1, ::-1],
+        COV.iloc[[1, 2, 0], [2, 0, 1]],
+        COV.iloc[::-1, ::-1].reset_index(drop=True),
+        pl.from_pandas(COV.iloc[::-1, ::-1]),
+        pa.table(COV.iloc[::-1, ::-1].to_dict("list")),
+        pd.DataFrame(COV.to_numpy()),
+        pl.DataFrame(COV.to_numpy()),
+    ],
+)
+def test_a_labelled_covariance_is_matched_by_name(cov):
+    assert_array_equal(CauchitModel(intercept=0, coef={"dose": 1, "age": 2}, cov=cov).cov, COV)
+
+
+def test_the_intercept_of_a_covariance_may_be_last_or_absent():
+    last, absent = COV.iloc[[1, 2, 0], [1, 2, 0]], COV.iloc[[2, 1], [2, 1]]
+    assert_array_equal(CauchitModel(intercept=0, coef=[1, 2], cov=last).cov, COV)
+    model = CauchitModel(intercept=0, coef=[1, 2], names=["dose", "age"], cov=absent)
+    assert_array_equal(model.cov, COV.iloc[1:, 1:])
+
+
+@pytest.mark.parametrize(
+    "cov", [COV.rename(columns={"age": "Age"}), COV.iloc[:2, :2], COV.iloc[[1, 1, 2], [1, 1, 2]]]
+)
+def test_a_covariance_with_other_labels_is_refused(cov):
+    with pytest.raises(ValueError, match="each needs 'dose', 'age' once"):
+        CauchitModel(intercept=0, coef={"dose": 1, "age": 2}, cov=cov)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_contrast_in_an_ignored_column_alone_is_refused(table):
+    model = CauchitModel(intercept=0, coef={"smoke": 1}, cov=np.eye(2))
+    plain = {"smoke": [0, 1], "note": ["a", None], "gaps": [np.nan, 1]}
+    never, always = (table(plain | {"smoker": [value] * 2}) for value in (0, 1))
+    for method in model.contrast, model.average_contrast:
+        for before in never, table(plain):
+            with pytest.raises(ValueError, match=r"only in 'smoker', which .* are 'smoke'"):
+                method(before, always)
+    assert_array_equal(model.contrast(never, never), [0, 0])
+    assert_array_equal(model.contrast(never, {"smoke": 1, "smoker": 1}), [0.25, 0])
