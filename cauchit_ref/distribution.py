@@ -31,7 +31,8 @@ class HalfCauchy:
     Parameters
     ----------
     scale : array_like
-        Positive and finite. Its shape is the batch shape. An array is copied.
+        Positive and finite. Its shape is the batch shape. An array is copied. If both the scale
+        and a value have labels (pandas, xarray), they are paired by label.
     validate_args : bool
         Raise ``ValueError`` for a scale, value or probability outside its range. If false, the
         methods return what the functions of `cauchit_ref.halfcauchy` do.
@@ -46,6 +47,7 @@ class HalfCauchy:
     """
 
     _scale: float | NDArray[np.floating]
+    _labelled_scale: Any  # the same numbers in the caller's pandas or xarray type, or None
     validate_args: bool
 
     arg_constraints: ClassVar[Mapping[str, constraints.Interval]] = MappingProxyType(
@@ -56,8 +58,10 @@ class HalfCauchy:
     event_shape: ClassVar[tuple[()]] = ()
 
     def __init__(self, scale: ArrayLike, validate_args: bool = True) -> None:
-        object.__setattr__(self, "_scale", _own_scale(scale))
-        object.__setattr__(self, "validate_args", validate_args)
+        require_flag(validate_args, "HalfCauchy(scale), with no loc")
+        owned = _own_scale(scale)
+        labelled = _labelled_copy(scale, owned)
+        vars(self).update(_scale=owned, _labelled_scale=labelled, validate_args=validate_args)
         self._require("scale", self._scale, constraints.positive)
 
     @classmethod
@@ -158,7 +162,7 @@ class HalfCauchy:
         0.0063031660630453595
         """
         self._require("value", value, self.support)
-        return halfcauchy.pdf(value, scale=self._scale)
+        return halfcauchy.pdf(value, scale=self._scale_for(value))
 
     def log_prob(self, value: ArrayLike) -> Any:
         """Return the log of the density at `value`.
@@ -169,7 +173,7 @@ class HalfCauchy:
         -921.4856199029077
         """
         self._require("value", value, self.support)
-        return halfcauchy.logpdf(value, scale=self._scale)
+        return halfcauchy.logpdf(value, scale=self._scale_for(value))
 
     def cdf(self, value: ArrayLike) -> Any:
         """Return P(X ≤ `value`).
@@ -180,7 +184,7 @@ class HalfCauchy:
         array([0. , 0.5, 1. ])
         """
         self._require("value", value, self.support)
-        return halfcauchy.cdf(value, scale=self._scale)
+        return halfcauchy.cdf(value, scale=self._scale_for(value))
 
     def sf(self, value: ArrayLike) -> Any:
         """Return P(X > `value`).
@@ -191,7 +195,7 @@ class HalfCauchy:
         0.06345103486110713
         """
         self._require("value", value, self.support)
-        return halfcauchy.sf(value, scale=self._scale)
+        return halfcauchy.sf(value, scale=self._scale_for(value))
 
     def logcdf(self, value: ArrayLike) -> Any:
         """Return log P(X ≤ `value`).
@@ -202,7 +206,7 @@ class HalfCauchy:
         -6.366197723675813e-21
         """
         self._require("value", value, self.support)
-        return halfcauchy.logcdf(value, scale=self._scale)
+        return halfcauchy.logcdf(value, scale=self._scale_for(value))
 
     def logsf(self, value: ArrayLike) -> Any:
         """Return log P(X > `value`).
@@ -213,7 +217,7 @@ class HalfCauchy:
         -0.6931471805599453
         """
         self._require("value", value, self.support)
-        return halfcauchy.logsf(value, scale=self._scale)
+        return halfcauchy.logsf(value, scale=self._scale_for(value))
 
     def icdf(self, probability: ArrayLike) -> Any:
         """Return the x with P(X ≤ x) = `probability`.
@@ -224,7 +228,7 @@ class HalfCauchy:
         array([ 0.,  2., inf])
         """
         self._require("probability", probability, constraints.unit_interval)
-        return halfcauchy.ppf(probability, scale=self._scale)
+        return halfcauchy.ppf(probability, scale=self._scale_for(probability))
 
     def isf(self, probability: ArrayLike) -> Any:
         """Return the x with P(X > x) = `probability`.
@@ -235,7 +239,7 @@ class HalfCauchy:
         6.3661977236758135e+19
         """
         self._require("probability", probability, constraints.unit_interval)
-        return halfcauchy.isf(probability, scale=self._scale)
+        return halfcauchy.isf(probability, scale=self._scale_for(probability))
 
     def interval(self, confidence: ArrayLike) -> tuple[Any, Any]:
         """Return the ends of the interval that holds `confidence` and leaves equal tails.
@@ -265,14 +269,43 @@ class HalfCauchy:
         if self.validate_args:
             allowed.require(name, value)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[ArrayLike, bool]]:
+    def _scale_for(self, value: ArrayLike) -> Any:
+        """Return the scale, with its labels if `value` has labels to pair them with."""
+        if self._labelled_scale is None or not _has_labels(value):
+            return self._scale
+        if self._labelled_scale.shape != self.batch_shape:
+            raise ValueError(
+                f"the scale's labels do not cover the expanded batch shape {self.batch_shape}: "
+                "use the distribution before expand(), or pass an array to pair by position"
+            )
+        return self._labelled_scale
+
+    def __reduce__(self) -> tuple[type[Self], tuple[ArrayLike, bool], dict[str, Any]]:
         # Through the constructor, since an unpickled array would be writable.
-        return type(self), (self._scale, self.validate_args)
+        labels = {"_labelled_scale": self._labelled_scale}
+        return type(self), (self._scale, self.validate_args), labels
 
     def __repr__(self) -> str:
         scale = self._scale if _is_weak(self._scale) else self.scale
         unchecked = "" if self.validate_args else ", validate_args=False"
         return f"{type(self).__name__}(scale={scale!r}{unchecked})"
+
+
+def require_flag(validate_args: object, signature: str) -> None:
+    """Refuse a number in the place of `validate_args`, as SciPy's (loc, scale) would put there."""
+    if not isinstance(validate_args, bool | np.bool_):
+        raise TypeError(
+            f"validate_args must be True or False, not {reprlib.repr(validate_args)}; "
+            f"the parameters are {signature}"
+        )
+
+
+def _has_labels(value: object) -> bool:
+    return hasattr(value, "loc")  # how pandas and xarray look up by label
+
+
+def _labelled_copy(scale: Any, owned: Any) -> Any:
+    return scale.astype(owned.dtype).copy() if _has_labels(scale) else None
 
 
 def _is_weak(value: object) -> bool:

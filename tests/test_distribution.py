@@ -80,7 +80,53 @@ class TestValues:
         np.testing.assert_allclose(tail, probability, rtol=2**-52)
 
 
+class TestLabels:
+    @pytest.fixture(params=["Series", "DataFrame", "DataArray"])
+    def scale_and_value(self, request):
+        """The same labels in another order."""
+        pandas = pytest.importorskip("pandas")
+        scale = pandas.DataFrame([[1, 2], [30, 40]], index=["a", "b"], columns=["u", "v"])
+        value = scale.iloc[::-1, ::-1] / 50
+        if request.param == "Series":
+            return scale["u"], value["u"]
+        if request.param == "DataFrame":
+            return scale, value
+        xarray = pytest.importorskip("xarray")
+        return xarray.DataArray(scale).copy(), xarray.DataArray(scale / 50).T
+
+    @pytest.mark.parametrize(("method", "kernel"), KERNEL_OF.items())
+    def test_methods_pair_by_label_as_the_functions_do(self, method, kernel, scale_and_value):
+        scale, value = scale_and_value
+        expected = getattr(halfcauchy, kernel)(value, scale=scale)
+        prior = HalfCauchy(scale)
+        scale *= 2
+        for same in (prior, pickle.loads(pickle.dumps(prior)), prior.expand(prior.batch_shape)):
+            assert getattr(same, method)(value).equals(expected)
+        assert not np.array_equal(getattr(prior, method)(np.asarray(value)), expected)
+
+    def test_from_tail_and_interval_keep_the_labels(self):
+        pandas = pytest.importorskip("pandas")
+        threshold = pandas.Series({"a": 1.0, "b": 10.0})
+        prior = HalfCauchy.from_tail(threshold, 0.5)
+        assert prior.sf(threshold[::-1]).to_dict() == {"a": 0.5, "b": 0.5}
+        assert prior.interval(pandas.Series({"b": 0, "a": 1}))[0].to_dict() == {"a": 0, "b": 10}
+
+    def test_a_value_without_labels_broadcasts(self, scale_and_value):
+        prior = HalfCauchy(scale_and_value[0])
+        assert prior.cdf(prior.sample(3)).shape == (3, *prior.batch_shape)
+
+    def test_labels_cannot_be_expanded(self, scale_and_value):
+        scale, value = scale_and_value
+        with pytest.raises(ValueError, match="labels do not cover"):
+            HalfCauchy(scale).expand((2, *scale.shape)).cdf(value)
+
+
 class TestValidation:
+    @pytest.mark.parametrize("arguments", [(1, 2.5), (0, 1), (1, 0), (1, [2.5]), (1, None)])
+    def test_scipys_loc_and_scale_are_refused(self, arguments):
+        with pytest.raises(TypeError, match=r"validate_args must be True or False.*no loc"):
+            HalfCauchy(*arguments)
+
     @pytest.mark.parametrize(
         ("scale", "named"),
         [(0, "0.0"), (-1.5, "-1.5"), (math.inf, "inf"), (math.nan, "nan"),

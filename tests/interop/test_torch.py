@@ -273,6 +273,11 @@ class TestDropIn:
             HalfCauchy(scale)
         assert HalfCauchy(scale, validate_args=False).cdf(1.0).isnan()
 
+    @pytest.mark.parametrize("arguments", [(1, 2.5), (0, 1), (1.0, torch.tensor(2.5))])
+    def test_scipys_loc_and_scale_are_refused(self, arguments):
+        with pytest.raises(TypeError, match="no loc"):
+            HalfCauchy(*arguments)
+
     def test_a_complex_scale(self):
         with pytest.raises(ValueError, match="must be real"):
             HalfCauchy(torch.tensor(1j))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.distributions import constraints
 
-from ...distribution import SMALLEST_UNIFORM
+from ...distribution import SMALLEST_UNIFORM, require_flag
 from . import _functions
 from ._autograd import TensorFunction
 
@@ -34,6 +34,8 @@ class HalfCauchy(torch.distributions.HalfCauchy):
     """
 
     def __init__(self, scale: Tensor | float, validate_args: bool | None = None) -> None:
+        if validate_args is not None:
+            require_flag(validate_args, "HalfCauchy(scale), with no loc")
         if isinstance(scale, Tensor) and not scale.is_floating_point():
             if scale.is_complex():
                 raise ValueError(f"scale must be real, but is {scale}")
