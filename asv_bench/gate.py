@@ -181,12 +181,12 @@ def judge(suite: Suite, base: str | None, head: str, patterns: Sequence[str], fa
         _say("nothing compared")
         return PASSED
 
-    suspects = [case for case, ratio in first.items() if ratio > factor]
+    slower = [case for case, ratio in first.items() if ratio > factor]
     confirmed = False
-    if suspects:
-        _say(f"measuring {len(suspects)} again")
-        second = ratios(*suite.compare(base, head, [case.benchmark for case in suspects]))
-        for case in suspects:
+    if slower:
+        _say(f"measuring {len(slower)} again")
+        second = ratios(*suite.compare(base, head, [case.benchmark for case in slower]))
+        for case in slower:
             if case not in second:
                 raise NoVerdictError(f"{case.benchmark} did not run on the base a second time")
             confirmed |= second[case] > factor

@@ -1,4 +1,4 @@
-"""Time and memory of the 25 public functions."""
+"""Time and memory of the public functions."""
 
 from collections.abc import Callable
 

@@ -1,8 +1,11 @@
 """The functions that are timed, and the input that they are timed on."""
 
+import ast
+import re
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,13 +13,15 @@ from numpy.typing import NDArray
 
 Arrays = tuple[NDArray[Any], ...]
 
-# Not taken from the catalog, which older commits lack. A test keeps the two lists equal.
-_LINK = ("link", "inverse", "inverse_deriv", "inverse_deriv2", "deriv", "deriv2", "change")
-_DISTRIBUTION = ("pdf", "logpdf", "cdf", "sf", "logcdf", "logsf", "ppf", "isf", "entropy")
-FUNCTIONS = [
-    *(f"cauchit.{member}" for member in _LINK),
-    *(f"{family}.{member}" for family in ("cauchy", "halfcauchy") for member in _DISTRIBUTION),
-]
+
+def _public_names(module: str) -> list[str]:
+    """Read `__all__` in this checkout, because asv needs the same list at every commit it times."""
+    source = (Path(__file__).parents[2] / "cauchit_ref" / f"{module}.py").read_text("utf-8")
+    (names,) = re.findall(r"^__all__ = (\[.*?\])", source, re.MULTILINE | re.DOTALL)
+    return [f"{module}.{name}" for name in ast.literal_eval(names)]
+
+
+FUNCTIONS = [*_public_names("cauchit"), *_public_names("cauchy"), *_public_names("halfcauchy")]
 DTYPES = ["float64", "float32"]
 LAYOUTS = ["loc", "scales", "strided"]
 
@@ -44,10 +49,12 @@ def bind(name: str, arguments: tuple[Any, ...], **parameters: Any) -> Callable[[
 
 
 def everyday(name: str, dtype: str, size: int) -> Arrays:
-    """Return unsorted draws: uniform p, and Cauchy or half-Cauchy η, x and scale."""
+    """Return unsorted draws: uniform p or its log, and Cauchy or half-Cauchy η, x and scale."""
     rng = np.random.default_rng(size)
     if _takes_probability(name):
         return (rng.random(size).astype(dtype),)
+    if _takes_log_probability(name):
+        return (np.log(rng.random(size)).astype(dtype),)
     return _shaped(name, lambda: rng.standard_cauchy(size).astype(dtype))
 
 
@@ -60,28 +67,34 @@ def every_binade(name: str, dtype: str, size: int) -> Arrays:
 
     if _takes_probability(name):
         return (below(1),)
+    if _takes_log_probability(name):
+        return (-below(np.inf),)
     return _shaped(name, lambda: below(np.inf) * rng.choice([-1, 1], size).astype(dtype))
 
 
-def full_of(values: list[float], name: str, dtype: str, size: int) -> Arrays:
-    """Return `values` in random order, whether or not they lie in the domain."""
-    rng = np.random.default_rng(size)
-    return tuple(rng.choice(values, size).astype(dtype) for _ in range(_arity(name)))
+def scalar_parameters(name: str) -> dict[str, float]:
+    """Return a loc and a scale, as far as the function takes them beside its input."""
+    if name.startswith("cauchit.") or name.endswith(".entropy"):
+        return {}
+    return {"loc": 0.3, "scale": 1.7} if name.startswith("cauchy.") else {"scale": 1.7}
 
 
 def laid_out(name: str, arrays: Arrays) -> dict[str, Callable[[], Any]]:
     """Return the call in each of the `LAYOUTS` that the function allows."""
     calls = {}
-    if not name.startswith("cauchit.") and not name.endswith(".entropy"):
-        if name.startswith("cauchy."):
-            calls["loc"] = bind(name, arrays, loc=0.3, scale=1.7)
+    if parameters := scalar_parameters(name):
+        calls["loc"] = bind(name, arrays, **parameters)
         scales = np.random.default_rng(0).uniform(0.5, 4, arrays[0].size)
         calls["scales"] = bind(name, arrays, scale=scales.astype(arrays[0].dtype))
     return calls | {"strided": bind(name, tuple(np.repeat(array, 2)[::2] for array in arrays))}
 
 
 def _takes_probability(name: str) -> bool:
-    return name.endswith((".link", ".deriv", ".deriv2", ".ppf", ".isf"))
+    return name.partition(".")[2].startswith(("link", "deriv", "ppf", "isf"))
+
+
+def _takes_log_probability(name: str) -> bool:
+    return name.partition(".")[2].startswith("ilog")
 
 
 def _arity(name: str) -> int:

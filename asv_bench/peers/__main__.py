@@ -1,57 +1,63 @@
-"""Time cauchit_ref beside NumPy, SciPy, statsmodels, torch and JAX.
+"""Time cauchit_ref on one core beside NumPy, SciPy, statsmodels, torch, JAX and `stable`."""
 
-A whole run rewrites the tables and the chart of docs/performance.md. A run with --section,
---function, --dtype or --size only prints.
-"""
+# ruff: noqa: E402
 
 import argparse
+import os
 from fnmatch import fnmatchcase
-from importlib.util import find_spec
+from itertools import product
 
-from rich.console import Console
+# Libraries size their thread pools on import, by these variables or by the CPUs that they may use.
+os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", CAUCHIT_REF_NUM_THREADS="1")
+os.environ.update(JAX_PLATFORMS="cpu", JAX_ENABLE_X64="1", JAX_CPU_ENABLE_ASYNC_DISPATCH="0")
 
-from . import cores
+import numpy as np
 
-_NEEDED = ("asv", "jax", "matplotlib", "statsmodels", "torch")
+from ..benchmarks.workloads import DTYPES, FUNCTIONS, everyday, scalar_parameters
+from . import page, results
+from .contenders import everyone, packaged
+from .timing import race
+
+ROUNDS = {2**14: 5, 2**20: 2}
+"""Each size, and how many turns the contenders get at it."""
+
+
+def measure(name: str, dtype: str) -> list[results.Timing]:
+    timings = []
+    for size, rounds in ROUNDS.items():
+        arrays, label = everyday(name, dtype, size), f"{size:,}"
+        cases = {f"{label}, standard": {}}
+        if parameters := scalar_parameters(name):
+            cases[f"{label}, loc and scale"] = parameters
+        for case, given in cases.items():
+            seconds = race(everyone(name, arrays, **given), rounds)
+            timings.append(results.Timing(name, dtype, size, case, seconds))
+    if dtype == "float64" and not name.startswith("cauchit."):
+        scalars = tuple(array.item() for array in everyday(name, dtype, 1))
+        timings.append(
+            results.Timing(name, dtype, 1, "one float", race(packaged(name, scalars), 5))
+        )
+    return timings
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m asv_bench.peers", description=__doc__)
-    if missing := [name for name in _NEEDED if find_spec(name) is None]:
-        parser.exit(2, f"the comparison needs more packages: pip install {' '.join(missing)}\n")
-
-    cores.confine(cores.AVAILABLE[:1])
-    from ..benchmarks.workloads import DTYPES, FUNCTIONS
-    from . import measure, page, tables
-
-    def matching(pattern: str) -> list[str]:
-        if names := [name for name in FUNCTIONS if fnmatchcase(name, pattern)]:
-            return names
-        raise argparse.ArgumentTypeError(f"{pattern!r} matches none of {', '.join(FUNCTIONS)}")
-
-    def positive(text: str) -> int:
-        if int(text) < 1:
-            raise ValueError(text)
-        return int(text)
-
-    parser.add_argument("-s", "--section", nargs="+", choices=measure.SECTIONS)
-    parser.add_argument("-f", "--function", nargs="+", type=matching, help="names, or '*.cdf'")
-    parser.add_argument("-d", "--dtype", nargs="+", choices=DTYPES)
-    parser.add_argument("-n", "--size", nargs="+", type=positive, help="default: 16384 1048576")
-    parser.add_argument("-r", "--rounds", type=positive, default=5, help="default: 5")
+    parser.add_argument("--function", nargs="+", default=["*"], help="names, or '*.cdf'")
+    parser.add_argument("--dtype", nargs="+", default=DTYPES, choices=DTYPES)
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     options = parser.parse_args()
-
-    chosen = [name for names in options.function or [FUNCTIONS] for name in names]
-    plan = measure.Plan(
-        chosen, options.dtype or DTYPES, options.size or (2**14, 2**20), options.rounds
-    )
-    results = {}
-    for section in options.section or measure.SECTIONS:
-        Console(stderr=True, log_path=False).log(f"timing {section}")
-        results[section] = list(measure.SECTIONS[section](plan))
-    print(tables.details(results), tables.summary(results), sep="\n\n")
-    if not (options.section or options.function or options.dtype or options.size):
-        page.write(results, options.rounds)
+    for pattern in options.function:
+        if not any(fnmatchcase(name, pattern) for name in FUNCTIONS):
+            parser.error(f"{pattern!r} matches no function; `cauchit-ref list` shows them all")
+    names = [name for name in FUNCTIONS if any(fnmatchcase(name, p) for p in options.function)]
+    if options.write and (names != FUNCTIONS or options.dtype != DTYPES):
+        parser.error("--write needs a whole run, without --function or --dtype")
+    with np.errstate(all="ignore"):
+        found = [t for dtype, name in product(options.dtype, names) for t in measure(name, dtype)]
+    print(results.details(found), results.summary(found), sep="\n\n")
+    if options.write:
+        page.write(found)
 
 
 if __name__ == "__main__":

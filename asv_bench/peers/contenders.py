@@ -1,101 +1,76 @@
 """Each library's way to compute a function, as a call with its input already in place."""
 
+import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from math import pi
-from types import SimpleNamespace
+from types import ModuleType
 from typing import Any
 
+import jax
 import numpy as np
+import torch
 from scipy import stats
+from statsmodels.genmod.families.links import Cauchy
+
+from cauchit_ref.validation.catalog import CATALOG, STANDARD
+from cauchit_ref.validation.targets.builtin import stable, textbook
 
 from ..benchmarks.workloads import Arrays, bind
-from .textbook import Expression, forms
-from .timing import OURS, Call, race
+from .timing import Call
+from .tuning import source
+
+OURS, STABLE = "cauchit_ref", "stable"
+
+# The textbook uses a cosine here, and a library may have a faster tangent.
+_BY_TAN = {"cauchit.deriv": lambda p: pi * (1 + textbook.cauchit_link(p) ** 2)}
 
 
-def _scipy_deriv2(p: Any) -> Any:
-    eta = stats.cauchy.ppf(p)
-    return 2 * pi**2 * eta * (1 + eta * eta)
+def is_rational(name: str) -> bool:
+    """Say whether the textbook formula is plain arithmetic, with no atan, tan or log."""
+    function = CATALOG[name]
+    formula = getattr(textbook, function.identifier, None)
+    arity = len(function.arguments)
+    return bool(formula and not re.search("tan|cos|log", source(formula, arity, in_place=False)))
 
 
-_SCIPY_LINK: dict[str, Callable[..., Any]] = {
-    "link": stats.cauchy.ppf,
-    "inverse": stats.cauchy.cdf,
-    "inverse_deriv": stats.cauchy.pdf,
-    "inverse_deriv2": lambda eta: -2 * pi * eta * stats.cauchy.pdf(eta) ** 2,
-    "deriv": lambda p: pi * (1 + stats.cauchy.ppf(p) ** 2),
-    "deriv2": _scipy_deriv2,
-    "change": lambda eta0, eta1: stats.cauchy.cdf(eta1) - stats.cauchy.cdf(eta0),
-}
+def _tuned(formula: Callable[..., Any], arrays: Arrays, *parameters: float) -> dict[str, Call]:
+    def on(library: ModuleType, *, in_place: bool = True) -> Any:
+        names = dict(vars(library))
+        exec(source(formula, len(arrays), *parameters, in_place=in_place), names)
+        return names["tuned"]
 
-
-def scipy_call(name: str, arrays: Arrays) -> Call:
-    """Return the call of ``scipy.stats``, or the shortest expression in such calls."""
-    family, member = name.split(".")
-    if family == "cauchit":
-        return partial(_SCIPY_LINK[member], *arrays)
-    method = getattr(getattr(stats, family), member)
-    return partial(method, scale=arrays[0]) if member == "entropy" else partial(method, *arrays)
-
-
-def _statsmodels_calls(name: str, arrays: Arrays) -> dict[str, Call]:
-    from statsmodels.genmod.families.links import Cauchy
-
-    family, member = name.split(".")
-    if family != "cauchit" or member == "change":
-        return {}
-    link = Cauchy()
-    return {"statsmodels": partial(link if member == "link" else getattr(link, member), *arrays)}
-
-
-def _numpy_call(expression: Expression, arrays: Arrays) -> Call:
-    return partial(expression, np, *arrays)
-
-
-def _torch_call(expression: Expression, arrays: Arrays) -> Call:
-    import torch
-
-    return partial(expression, torch, *map(torch.from_numpy, arrays))
-
-
-@cache
-def _jax_namespace() -> SimpleNamespace:
-    """Return JAX's functions, accepting and ignoring ``out``: the compiler fuses them instead."""
-    import jax
-
-    config: Any = jax.config
-    config.update("jax_enable_x64", True)
-    config.update("jax_cpu_enable_async_dispatch", False)  # Saves a thread switch on one core.
-
-    def ignoring_out(name: str) -> Callable[..., Any]:
-        return lambda *arguments, out=None: getattr(jax.numpy, name)(*arguments)
-
-    names = ("atan", "divide", "log", "sin", "square", "subtract", "tan")
-    return SimpleNamespace(**{name: ignoring_out(name) for name in names})
-
-
-def _jax_call(expression: Expression, arrays: Arrays) -> Call:
-    import jax
-
-    compiled = jax.jit(partial(expression, _jax_namespace()))
-    resident = jax.device_put(arrays)
-    return lambda: compiled(*resident).block_until_ready()
-
-
-def everyone(name: str, arrays: Arrays) -> dict[str, Call]:
-    """Return the calls of cauchit_ref and of every peer that has the function."""
-
-    def fastest_form(call_of: Callable[[Expression, Arrays], Call]) -> Call:
-        calls = {str(index): call_of(form, arrays) for index, form in enumerate(forms(name))}
-        seconds = race(calls, rounds=2) if len(calls) > 1 else {"0": 0.0}
-        return calls[min(seconds, key=seconds.__getitem__)]
-
+    compiled, resident = jax.jit(on(jax.numpy, in_place=False)), jax.device_put(arrays)
     return {
-        OURS: bind(name, arrays),
-        "NumPy": fastest_form(_numpy_call),
-        "SciPy": scipy_call(name, arrays),
-        **_statsmodels_calls(name, arrays),
-        "torch": fastest_form(_torch_call),
-        "JAX": fastest_form(_jax_call),
+        "NumPy": partial(on(np), *arrays),
+        "torch": partial(on(torch), *map(torch.from_numpy, arrays)),
+        "JAX": lambda: compiled(*resident).block_until_ready(),
     }
+
+
+def packaged(name: str, arguments: tuple[Any, ...], **parameters: float) -> dict[str, Call]:
+    """Return our call, and that of SciPy or statsmodels if either has the function."""
+    family, member = name.split(".")
+    calls = {OURS: bind(name, arguments, **parameters)}
+    if family == "cauchit":
+        if method := getattr(Cauchy(), "__call__" if member == "link" else member, None):
+            calls["statsmodels"] = partial(method, *arguments)
+    elif method := getattr(getattr(stats, family), member, None):
+        by_name = partial(method, scale=arguments[0])
+        calls["SciPy"] = (
+            by_name if member == "entropy" else partial(method, *arguments, **parameters)
+        )
+    return calls
+
+
+def everyone(name: str, arrays: Arrays, **parameters: float) -> dict[str, Call]:
+    """Return our call, the `stable` formula's, and that of every peer that has the function."""
+    function = CATALOG[name]
+    rest = [(STANDARD | parameters)[key] for key in function.arguments[len(arrays) :]]
+    calls = packaged(name, arrays, **parameters)
+    calls[STABLE] = partial(getattr(stable, function.identifier), *arrays, *rest)
+    if formula := getattr(textbook, function.identifier, None):
+        calls |= _tuned(formula, arrays, *rest)
+    if formula := _BY_TAN.get(name):
+        calls |= {f"{peer} by tan": call for peer, call in _tuned(formula, arrays).items()}
+    return calls

@@ -150,7 +150,7 @@ class Scripted:
 
 
 @pytest.mark.parametrize(("again", "status"), [(1.29, 0), (1.31, 1)])
-def test_only_suspects_are_measured_again_and_must_be_slow_again(again, status):
+def test_only_slower_cases_are_measured_again_and_must_be_slow_again(again, status):
     suite = Scripted({"a": 1.29, "b": 9.0}, {"b": again})
     assert gate.judge(suite, "base", "head", [""], 1.3) == status
     assert suite.asked == [["a", "b"], ["b"]]

@@ -5,7 +5,7 @@ Like the `stable` formulas, they run on NumPy, torch and JAX. The benchmarks tim
 
 # mypy: disable-error-code="no-any-return"
 
-from numpy import arctan, cos, log, pi, sin, tan, where
+from numpy import arctan, cos, log, pi, tan, where
 
 from ...floats import Floats
 
@@ -31,7 +31,8 @@ def cauchit_deriv(p: Floats) -> Floats:
 
 
 def cauchit_deriv2(p: Floats) -> Floats:
-    return 2 * pi**2 * sin(pi * (p - 0.5)) / cos(pi * (p - 0.5)) ** 3
+    eta = cauchit_link(p)
+    return 2 * pi**2 * eta * (1 + eta**2)
 
 
 def cauchit_change(eta0: Floats, eta1: Floats) -> Floats:
