@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .catalog import golden
     from .certification import assert_accurate, certify
     from .errors import NoVerdictError
-    from .evaluation import Evaluation, evaluate
-    from .findings import Report
-    from .report import to_html, to_json
+    from .report import Report, to_html, to_json
     from .tables import Table, table
+    from .tables.evaluation import Evaluation, evaluate
 
 __all__ = [
     "Evaluation",
@@ -19,6 +19,7 @@ __all__ = [
     "assert_accurate",
     "certify",
     "evaluate",
+    "golden",
     "table",
     "to_html",
     "to_json",
@@ -29,11 +30,12 @@ _MODULES = {
     "assert_accurate": "certification",
     "certify": "certification",
     "NoVerdictError": "errors",
-    "Report": "findings",
+    "Report": "report",
     "to_html": "report",
     "to_json": "report",
-    "Evaluation": "evaluation",
-    "evaluate": "evaluation",
+    "Evaluation": "tables.evaluation",
+    "evaluate": "tables.evaluation",
+    "golden": "catalog",
     "Table": "tables",
     "table": "tables",
 }

@@ -1,40 +1,20 @@
 """`certify` and `assert_accurate`."""
 
-import math
-import os
-import platform
-import shlex
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import replace
-from importlib import metadata
+from concurrent.futures import Executor
+from contextlib import closing
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import numpy as np
-
-import cauchit_ref
-from cauchit_ref import _kernels
-
-from . import atomic, pieces
-from . import baseline as baselines
-from . import results as results_file
+from .checks import examples, laws
+from .checks.accuracy import digits, pieces
+from .checks.baseline import Gate
+from .checks.request import Request
+from .checks.workers import Progress, workers_for
 from .errors import NoVerdictError
-from .findings import Report, Result
-from .inputs import Subject, choose
-from .measuring.evidence import Rule
-from .measuring.exhaustive import applies_to
-from .measuring.judge import judge
-from .selfcheck import documents
+from .report import Report, environment
 from .targets import TIMEOUT
-from .targets.builtin import BUILT_IN, r
-from .targets.command import CommandTarget
-from .targets.isolated import IsolatedTarget
-from .targets.protocol import Target
-from .targets.python import PythonTarget
-
-_MOST_THREADS = 3  # each may hold a process with torch in it
+from .targets.opening import open_target
 
 
 def certify(
@@ -50,7 +30,7 @@ def certify(
     save_baseline: str | Path | None = None,
     timeout: float = TIMEOUT,
     executor: Executor | None = None,
-    progress: pieces.Progress | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Find how wrong an implementation is, where, why, and what fixes it.
 
@@ -103,54 +83,46 @@ def certify(
     >>> finding.region, finding.cause
     ('far lower tail', 'cancellation')
     """
-    sources = {"": target, "--command": command, "--results": results}
-    given = {option: source for option, source in sources.items() if source is not None}
-    if len(given) > 1:
-        raise NoVerdictError("give only one of a target, --command and --results")
-    option, source = given.popitem() if given else ("", "self")
-    if functions is not None:
-        functions = [functions] if isinstance(functions, str) else list(functions)
-    subjects = choose(functions, dtype or ("float32" if exhaustive else None))
-    _check_request(subjects, max_ulp, timeout, exhaustive)
-    recorded = None if baseline is None else baselines.load(Path(baseline))
-    if save_baseline is not None:
-        atomic.check_writable(Path(save_baseline))
+    names = (functions,) if isinstance(functions, str) else functions
+    request = Request(
+        None if names is None else tuple(names),
+        dtype,
+        max_ulp,
+        exhaustive,
+        baseline,
+        save_baseline,
+        timeout,
+    )
+    gate = Gate(request)
 
-    options = [
-        *(("--function", name) for name in functions or ()),
-        ("--dtype", dtype),
-        ("--max-ulp", max_ulp),
-        ("--baseline", baseline),
-        ("--timeout", None if timeout == TIMEOUT else timeout),
-    ]
-    words = [option, source, *(word for pair in options if pair[1] is not None for word in pair)]
-    words += ["--exhaustive"] * exhaustive
-    line = shlex.join(["cauchit-ref", "certify", *filter(None, map(str, words))])
-    repeat = line if isinstance(source, str | Path) else None
-    report = Report(_describe(source), repeat, max_ulp, _versions(), _platform(), ())
+    tested = open_target(
+        target, command=command, results=results, dtype=request.only_dtype, timeout=timeout
+    )
 
-    if results is not None:
-        if exhaustive:
-            raise NoVerdictError("--exhaustive needs a Python target, not a results file")
-        report = _read(report, Path(results), subjects)
-    else:
-        job = pieces.Job(_open(source, option, timeout), max_ulp, bool(baseline or save_baseline))
-        report = _run(report, job, subjects, executor, progress, exhaustive)
+    with closing(tested), workers_for(tested, executor, progress) as workers:
+        versions = tested.start()
+        measured = pieces.measure(tested, request, workers)
+    notes = digits.notes(tested, request.subjects, max_ulp)
+    comparison = gate.compare(measured)
+    if not comparison and all(result.status == "unsupported" for result in measured):
+        problem = f"{tested.name} offers none of the functions and dtypes asked for"
+        hint = tested.how_to_offer(request.subjects[0][0])
+        raise NoVerdictError(f"{problem}; {hint}" if hint else problem)
+    asked = {function.name for function, _ in request.subjects}
+    dtypes = list(dict.fromkeys(each for _, each in request.subjects))
 
-    if recorded is not None:
-        comparison = baselines.compare(report.results, recorded, str(baseline))
-        report = replace(report, comparison=comparison)
-    elif all(result.status == "unsupported" for result in report.results):
-        example = subjects[0][0]
-        hint = f"; it should define, say, {example.identifier}({', '.join(example.arguments)})"
-        if results is not None:
-            hint = "; fill in its value column for at least one"
-        elif option or source in list(BUILT_IN):
-            hint = ""
-        raise NoVerdictError(
-            f"{report.target} offers none of the functions and dtypes asked for{hint}"
-        )
-    return report if save_baseline is None else _save(report, Path(save_baseline), baseline)
+    return Report(
+        tested.name,
+        request.command_line(tested),
+        request.limit_for(tested),
+        environment.versions() | versions,
+        environment.machine(),
+        measured,
+        examples.check(request) if tested.is_reference else (),
+        laws.check(asked, dtypes) if tested.is_reference else (),
+        (*notes, *gate.save(measured, comparison)),
+        comparison,
+    )
 
 
 def assert_accurate(
@@ -186,103 +158,3 @@ def assert_accurate(
     report = certify({name: func}, functions=name, dtype=dtype, max_ulp=max_ulp)
     if not report.passed:
         raise AssertionError(f"{name} is not accurate\n\n{report}")
-
-
-def _check_request(
-    subjects: list[Subject], max_ulp: float | None, timeout: float, exhaustive: bool
-) -> None:
-    if not subjects:
-        raise NoVerdictError("no function was asked for")
-    if max_ulp is not None and not 0.5 <= max_ulp < math.inf:
-        raise NoVerdictError(f"--max-ulp is {max_ulp:g}; use 0.5 (correct rounding) or more")
-    if not timeout > 0:
-        raise NoVerdictError(f"--timeout is {timeout:g}; use a positive number of seconds")
-    if exhaustive and not any(applies_to(*subject) for subject in subjects):
-        raise NoVerdictError("--exhaustive is for float32 functions of one variable")
-
-
-def _open(source: object, option: str, timeout: float) -> Target | None:
-    if option == "--command":
-        return CommandTarget(str(source), timeout)
-    if not isinstance(source, str | Path):
-        return PythonTarget(source)
-    if source == "self":
-        return None
-    return r.target(timeout) if source == "r" else IsolatedTarget(str(source), timeout)
-
-
-def _read(report: Report, path: Path, subjects: list[Subject]) -> Report:
-    with np.errstate(all="ignore"):
-        surveys, notes = results_file.survey(path, subjects, report.max_ulp)
-        judged = tuple(judge(each, Rule(each.function, report.max_ulp)) for each in surveys)
-    return replace(report, results=judged, notes=notes)
-
-
-def _run(
-    report: Report,
-    job: pieces.Job,
-    subjects: list[Subject],
-    executor: Executor | None,
-    progress: pieces.Progress | None,
-    exhaustive: bool,
-) -> Report:
-    target = job.target
-    if exhaustive and target and not target.takes_arrays:
-        raise NoVerdictError("--exhaustive needs a Python target: the line protocol is too slow")
-    # A caller's own functions may not be thread-safe, and the oracle alone gains nothing.
-    alone = isinstance(target, PythonTarget) or not (target or exhaustive)
-    threads = ThreadPoolExecutor(1 if alone else min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        versions = target.start() if target else {}
-        job = job if target else replace(job, max_ulp=0.5)
-        measured: tuple[Result, ...] = pieces.run(
-            job,
-            subjects,
-            executor or threads,
-            progress or (lambda *_: None),
-            every_input=exhaustive,
-        )
-    finally:
-        if target:
-            target.close()
-        threads.shutdown(wait=False, cancel_futures=True)
-    report = replace(report, results=measured, versions=report.versions | versions)
-    if target:
-        return report
-    names, dtypes = {f.name for f, _ in subjects}, list(dict.fromkeys(d for _, d in subjects))
-    examples, laws = documents.examples(names, dtypes), documents.laws(names, dtypes)
-    return replace(report, max_ulp=0.5, examples=examples, laws=laws)
-
-
-def _save(report: Report, path: Path, baseline: str | Path | None) -> Report:
-    if not any(result.fixed for result in report.results):
-        note = f"Nothing was judged, so {path} was not written."
-    elif baseline and not report.passed and path.exists() and path.samefile(baseline):
-        # Otherwise running the failed job again would pass it.
-        note = f"{path} was kept. To accept worse accuracy, save it without --baseline."
-    else:
-        baselines.save(report.results, path)
-        return report
-    return replace(report, notes=(*report.notes, note))
-
-
-def _describe(source: object) -> str:
-    if isinstance(source, str | Path):
-        return str(source)
-    if isinstance(source, dict):
-        return ", ".join(getattr(each, "__name__", "function") for each in source.values())
-    return source.__name__ if isinstance(source, ModuleType | type) else type(source).__name__
-
-
-def _versions() -> dict[str, str]:
-    packages = {name: metadata.version(name) for name in ("numpy", "mpmath", "scipy")}
-    return {"cauchit_ref": cauchit_ref.__version__, "python": platform.python_version(), **packages}
-
-
-def _platform() -> dict[str, str]:
-    return {
-        "system": platform.system(),
-        "machine": platform.machine(),
-        "libc": " ".join(platform.libc_ver()).strip(),
-        "kernels": _kernels.ISA,
-    }

@@ -7,7 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from .floats import Arguments, Floats
+from .catalog import FORMATS
+from .catalog.points import Arguments, Floats
+from .errors import excerpt
 
 _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|nan)", re.I | re.A)
 _HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
@@ -55,14 +57,14 @@ def parse(text: str, dtype: str = "float64") -> float:
             value = -math.inf if text.startswith("-") else math.inf
     else:
         raise ValueError(f"{excerpt(text)} is not a number")
-    if dtype == "float64":
+    fmt = FORMATS[dtype]
+    if not fmt.is_narrow:
         return value
-    if (math.frexp(value)[0] * 2**25).is_integer() and value:
-        # Perhaps a float32 tie that only the first rounding made: step towards the text.
+    if (math.frexp(value)[0] * 2 ** (fmt.precision + 1)).is_integer() and value:
+        # Perhaps a tie that only the first rounding made: step towards the text.
         side = _side(text, value)
         value = math.nextafter(value, side * math.inf) if side else value
-    with np.errstate(over="ignore"):
-        return float(np.float32(value))
+    return float(fmt.round(value))
 
 
 class NotANumberError(ValueError):
@@ -78,8 +80,11 @@ def parse_column(texts: list[str], dtype: str) -> Floats:
     joined = "".join(texts)
     if joined.isascii() and "_" not in joined:  # `float` is more lenient than `parse`
         with contextlib.suppress(ValueError), np.errstate(all="ignore"):
-            values[:] = wide = np.fromiter(map(float, texts), np.float64, len(texts))
-            perhaps_ties = (values != wide) & (np.frexp(wide)[0] * 2**25 % 1 == 0)
+            fmt, wide = FORMATS[dtype], np.fromiter(map(float, texts), np.float64, len(texts))
+            values[:] = fmt.round(wide)
+            perhaps_ties = (values != wide) & (
+                np.frexp(wide)[0] * 2 ** (fmt.precision + 1) % 1 == 0
+            )
             remaining = np.flatnonzero(perhaps_ties).tolist()
     for index in remaining:
         try:
@@ -96,11 +101,6 @@ def is_exact(text: str, value: float) -> bool:
     (True, False)
     """
     return math.isnan(value) or _side(text.strip(), value) == 0
-
-
-def excerpt(text: str, length: int = 40) -> str:
-    """Quote the start of someone else's text for an error message."""
-    return repr(text if len(text) <= length else text[:length] + "...")
 
 
 def _side(text: str, value: float) -> int:

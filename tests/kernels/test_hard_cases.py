@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from cauchit_ref import _kernels, oracle
-from cauchit_ref.validation import hard_cases
-from cauchit_ref.validation.catalog import CATALOG
-from cauchit_ref.validation.hard_cases import Kind
+from cauchit_ref.validation.catalog import CATALOG, hard_cases
+from cauchit_ref.validation.catalog.hard_cases import Kind
 
 pytestmark = pytest.mark.parametrize("dtype", ["float64", "float32"])
 

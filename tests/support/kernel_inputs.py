@@ -9,7 +9,7 @@ import numpy as np
 
 import cauchit_ref
 from cauchit_ref import _kernels
-from cauchit_ref.validation import hard_cases
+from cauchit_ref.validation.catalog import hard_cases
 
 NAMES = sorted(_kernels.FUNCTIONS)
 DTYPES = ["float64", "float32"]

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from cauchit_ref.validation import NoVerdictError, baseline, certify, to_json
+from cauchit_ref.validation import NoVerdictError, certify, to_json
+from cauchit_ref.validation.checks import baseline
 from cauchit_ref.validation.targets.command import read_answers
 from cauchit_ref.validation.targets.protocol import TargetLostError
 

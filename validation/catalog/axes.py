@@ -7,7 +7,8 @@ import numpy as np
 
 from cauchit_ref import cauchit, halfcauchy
 
-from .region import Info, Region, listed, span
+from .formats import Info
+from .region import Region, listed, span
 
 _ABOVE, _BELOW = (0.0, 1), (0.0, -1)
 _NEAR = 2.0**-7

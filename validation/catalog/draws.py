@@ -8,7 +8,8 @@ import hashlib
 
 import numpy as np
 
-from ..floats import Floats, Mask
+from .formats import FORMATS
+from .points import Floats, Mask
 
 
 class Draws:
@@ -16,8 +17,8 @@ class Draws:
 
     def __init__(self, key: str, count: int, dtype: str) -> None:
         self.count = count
-        self.dtype = dtype
-        self.info = np.finfo(dtype)
+        self.format = FORMATS[dtype]
+        self.info = self.format.info
         self._stream = np.random.PCG64(int.from_bytes(hashlib.sha256(key.encode()).digest()))
 
     def uniform(self) -> Floats:

@@ -9,9 +9,9 @@ import numpy as np
 
 from cauchit_ref import cauchit
 
-from ..floats import Arguments, Floats, Mask
 from .draws import Draws
-from .region import MODERATE, Interval, Region, is_moderate, listed, span
+from .points import Arguments, Floats, Mask
+from .region import Interval, Region, is_moderate, listed, span
 
 ORDINARY, INVALID = "ordinary parameters", "invalid parameters"
 
@@ -19,7 +19,7 @@ _ORDINARY_SIZES = (2.0**-7, 2.0**7)
 
 
 def _moderate(draws: Draws) -> Interval:
-    bound = MODERATE[draws.dtype] / 2
+    bound = draws.format.moderate / 2
     return 1 / bound, bound
 
 
@@ -57,7 +57,7 @@ def _is_ordinary(args: Arguments) -> Mask:
     )
 
 
-def has_bad_parameters(parameters: Arguments) -> Mask:
+def _has_bad_parameters(parameters: Arguments) -> Mask:
     """Say where (loc, scale), or a scale alone, is outside the domain."""
     return np.asarray(~(np.all(np.isfinite(parameters), axis=0) & (parameters[-1] > 0)))
 
@@ -96,7 +96,7 @@ def _invalid(*rows: tuple[float, ...], first_parameter: int) -> Region:
     reason = "scale must be positive and finite, and loc finite"
     return replace(
         listed(INVALID, reason, lambda f: rows, standard=False),
-        holds=lambda args: has_bad_parameters(args[first_parameter:]),
+        holds=lambda args: _has_bad_parameters(args[first_parameter:]),
     )
 
 
@@ -151,8 +151,8 @@ def quantile_crossing(direction: int) -> Region:
     """Return the points at which loc + direction * scale * link(p) is close to 0."""
 
     def draw(draws: Draws) -> list[Floats]:
-        p, scale = _probabilities(draws).astype(draws.dtype), draws.magnitudes(*_ORDINARY_SIZES)
-        offset = scale.astype(draws.dtype) * cauchit.link(p.astype(np.float64))
+        p, scale = draws.format.round(_probabilities(draws)), draws.magnitudes(*_ORDINARY_SIZES)
+        offset = draws.format.round(scale) * cauchit.link(p.astype(np.float64))
         return [p, -direction * offset * _nudge(draws), scale]
 
     return Region("zero crossing", "loc cancels scale*tan", draw, standard=False, costly=True)

@@ -4,18 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..floats import Arguments, Floats, Mask
 from .draws import Draws
+from .formats import FORMATS, Info, format_of
+from .points import Arguments, Floats, Mask
 
-Info: TypeAlias = "np.finfo[Any]"  # NumPy 2.0 cannot subscript it at run time
 Interval = tuple[float, float]
-
-MODERATE = {"float64": 1e100, "float32": 1e12}
-"""Magnitudes between the reciprocal of this and this are moderate, and so is zero."""
 
 # With 32 points to a binade, no tenth of a binade in 1e-30..1e30 can fall between two of them.
 _DENSE = (2.0**-100, 2.0**100)
@@ -50,10 +46,10 @@ class Region:
 
         A listed region has no more points than its list.
         """
-        count = self.size(np.finfo(dtype)) if count is None else count
+        count = self.size(FORMATS[dtype].info) if count is None else count
         with np.errstate(all="ignore"):
             columns = self.draw(Draws(f"{self.name} {dtype} {seed}", count, dtype))
-            return tuple(column[:count].astype(dtype) for column in columns)
+            return tuple(FORMATS[dtype].round(column[:count]) for column in columns)
 
     def at_standard(self, *parameters: float) -> "Region":
         """Extend a region of x alone to a function that has these standard parameters."""
@@ -73,7 +69,7 @@ class Region:
 
 def is_moderate(args: Arguments) -> Mask:
     """Say which points have only moderate arguments."""
-    bound = MODERATE[args[0].dtype.name]
+    bound = format_of(args[0]).moderate
     sizes = map(np.abs, args)
     return np.asarray(
         np.logical_and.reduce(
@@ -96,7 +92,7 @@ def listed(
 
     def holds(args: Arguments) -> Mask:
         inside = _nothing(args)
-        for row in rows(np.finfo(args[0].dtype)):
+        for row in rows(format_of(args[0]).info):
             pairs = zip(args, row, strict=True)
             inside |= np.all([np.isnan(a) if math.isnan(v) else a == v for a, v in pairs], axis=0)
         return inside
@@ -127,11 +123,12 @@ def span(
         """Cut the distances where the density of points changes, and weigh each part."""
         low, high = map(float, distances(info))
         cuts = [low, *(cut for cut in _DENSE if low < cut < high), high]
-        return [
-            (a, b, binades * (_POINTS_PER_DENSE_BINADE if _DENSE[0] <= a < _DENSE[1] else 1))
-            for a, b in pairwise(cuts)
-            for binades in [max(math.frexp(b)[1] - math.frexp(a)[1], 1)]
-        ]
+        parts = []
+        for start, stop in pairwise(cuts):
+            binades = max(math.frexp(stop)[1] - math.frexp(start)[1], 1)
+            density = _POINTS_PER_DENSE_BINADE if _DENSE[0] <= start < _DENSE[1] else 1
+            parts.append((start, stop, float(binades * density)))
+        return parts
 
     def weight(info: Info) -> float:
         return len(sides) * sum(weight for _, _, weight in stretches(info))
@@ -147,7 +144,7 @@ def span(
         return [np.concatenate(parts)]
 
     def holds(args: Arguments) -> Mask:
-        low, high = map(float, distances(np.finfo(args[0].dtype)))
+        low, high = map(float, distances(format_of(args[0]).info))
         offsets = [direction * (args[0] - anchor) for anchor, direction in sides]
         return np.asarray(np.any([(low <= d) & (d <= high) for d in offsets], axis=0))
 

@@ -54,7 +54,9 @@ def certify(
     The exit status is 0 if it passed, 1 if it failed, and 2 if there is no verdict.
     """
     from .. import atomic, certification, report
+    from ..targets.process import reuse_freed_blocks
 
+    reuse_freed_blocks()
     files = {path: view for path, view in ((json, report.to_json), (html, report.to_html)) if path}
     _check_paths([json, html, save_baseline], [results, target])
     _check_paths([json, html], [baseline])  # only a baseline may replace a baseline

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
 import typer
 
-from ..errors import NoVerdictError
-from ..spelling import excerpt, is_exact, parse, spell, spell_hex
-from .options import Dtype
+from ..catalog import CATALOG, FORMATS
+from ..errors import NoVerdictError, excerpt
+from ..spelling import is_exact, parse, spell, spell_hex
+from .options import FLOAT64, Dtype
 
 if TYPE_CHECKING:
-    from ..evaluation import Evaluation
+    from ..tables.evaluation import Evaluation
 
 # Lets -1e300 and -inf through as arguments.
 SETTINGS = {"ignore_unknown_options": True}
@@ -26,14 +26,14 @@ def evaluate(
     ] = None,
     loc: Annotated[str | None, typer.Option(metavar="L", help="The location; 0 if absent.")] = None,
     scale: Annotated[str | None, typer.Option(metavar="S", help="The scale; 1 if absent.")] = None,
-    dtype: Annotated[Dtype, typer.Option(help="The type of arguments and values.")] = Dtype.float64,
+    dtype: Annotated[Dtype, typer.Option(help="The type of arguments and values.")] = FLOAT64,
     digits: Annotated[int, typer.Option(metavar="N", help="Digits of the true value.")] = 30,
     got: Annotated[
         str | None, typer.Option(metavar="VALUE", help="Your value, to measure in ULP.")
     ] = None,
 ) -> None:
     """Show one true value, its nearest float and its condition number, and judge yours."""
-    from .. import evaluation
+    from ..tables import evaluation
 
     notes = []
 
@@ -75,6 +75,6 @@ def _lines(answer: "Evaluation") -> Iterator[tuple[str, str]]:
         right = answer.got == answer.nearest or answer.ulp_error < 0.5
         yield "got", _both_ways(answer.got)
         yield "error", f"{answer.ulp_error:.4g} ULP, {'' if right else 'not '}correctly rounded"
-    below_one = 1 - float(np.finfo(answer.dtype).epsneg)
-    if answer.function == "cauchit.inverse" and answer.nearest == below_one:
-        yield "note", "at finite eta, cauchit.inverse is the nearest float strictly below 1"
+    below_one = 1 - float(FORMATS[answer.dtype].info.epsneg)
+    if CATALOG[answer.function].unclamped and answer.nearest == below_one:
+        yield "note", f"at finite eta, {answer.function} is the nearest float strictly below 1"

@@ -7,6 +7,7 @@ from .options import Functions, OneDtype
 
 def inputs(functions: Functions = None, dtype: OneDtype = None) -> None:
     """Write a CSV file of inputs. Fill in its values elsewhere, then run certify --results."""
-    from ..inputs import choose, write_csv
+    from ..catalog import choose
+    from ..tables.inputs import write_csv
 
     write_csv(choose(functions, dtype and dtype.value), sys.stdout)

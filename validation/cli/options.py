@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from ..catalog import FORMATS
 
-class Dtype(StrEnum):
-    float64 = "float64"
-    float32 = "float32"
+Dtype = StrEnum("Dtype", {name: name for name in FORMATS})  # type: ignore[misc]
+FLOAT64 = Dtype("float64")
 
 
 Functions = Annotated[

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from .options import Dtype
+from .options import FLOAT64, Dtype
 
 
-class Format(StrEnum):
+class Language(StrEnum):
     csv = "csv"
     json = "json"
     c = "c"
@@ -21,12 +21,12 @@ class Format(StrEnum):
 
 def table(
     name: Annotated[str, typer.Argument(help="A function, such as halfcauchy.cdf.")],
-    dtype: Annotated[Dtype, typer.Option(help="The type of arguments and values.")] = Dtype.float64,
+    dtype: Annotated[Dtype, typer.Option(help="The type of arguments and values.")] = FLOAT64,
     rows: Annotated[int, typer.Option("-n", "--rows", help="How many rows.")] = 30,
     format: Annotated[
-        Format,
+        Language,
         typer.Option(case_sensitive=False, help="Data, or source code with a ULP comparator."),
-    ] = Format.csv,
+    ] = Language.csv,
 ) -> None:
     """Write reference values for your own tests, the most telling first."""
     from .. import tables

@@ -5,8 +5,8 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from ..findings import Report
 from ..spelling import spell
+from .model import Report
 
 FORMAT, VERSION = "cauchit-ref report", 1
 

@@ -1,8 +1,9 @@
 """The report as one self-contained web page."""
 
 from ..catalog import CATALOG
-from ..findings import Report, Result
+from ..checks.accuracy.findings import Result
 from . import wording
+from .model import Report
 from .plot import plot, templates
 
 

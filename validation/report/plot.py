@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from cauchit_ref import cauchit
 
-from ..catalog import CATALOG
-from ..findings import Result
-from ..measuring.axis import stretch
+from ..catalog import CATALOG, FORMATS
+from ..checks.accuracy.axis import stretch
+from ..checks.accuracy.findings import Result
 
 _COLOURS = ("#c2410c", "#2563eb", "#a855f7", "#15803d")
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 22, 34, 44
@@ -52,12 +50,13 @@ def templates() -> Any:
 def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int = 260) -> str:
     """Draw the error profiles of one function and dtype, from one or several targets."""
     first = next(iter(series.values()))
-    argument, dtype = CATALOG[first.function].arguments[0], first.dtype
-    one_sided = argument == "scale" or (argument == "x" and first.function.startswith("half"))
+    function, dtype = CATALOG[first.function], first.dtype
+    probability = function.first.is_probability
+    one_sided = not probability and max(function.first.ends[0], function.support_start) == 0
 
     # A probability is placed by its link, which is never within eps of 0, nor above 1/eps.
-    eps, largest = float(np.finfo(dtype).eps), float(np.finfo(dtype).max)
-    least, most = (eps / 2, 1 / eps) if argument == "p" else (1 / largest, largest)
+    eps, largest = float(FORMATS[dtype].info.eps), float(FORMATS[dtype].info.max)
+    least, most = (eps / 2, 1 / eps) if probability else (1 / largest, largest)
 
     def offset(eta: float) -> float:
         size = min(max(abs(eta), least), most if eta > 0 else largest)
@@ -65,7 +64,7 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
 
     def across(x: float) -> float:
         start = 0 if one_sided else offset(-math.inf)
-        place = offset(float(cauchit.link(x)) if argument == "p" else x)
+        place = offset(float(cauchit.link(x)) if probability else x)
         share = (place - start) / (offset(math.inf) - start)
         return round(_LEFT + (width - _LEFT - _RIGHT) * share, 1)
 
@@ -78,7 +77,7 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
     sizes = {label: float(label) for label in _SIZES if float(label) < largest}
     negative = {} if one_sided else {f"−{label}": -x for label, x in sizes.items()}
     ticks: dict[str, float] = {}
-    for label, x in (_PROBABILITIES if argument == "p" else {"0": 0, **sizes, **negative}).items():
+    for label, x in (_PROBABILITIES if probability else {"0": 0, **sizes, **negative}).items():
         if all(abs(across(x) - other) >= _LABEL_WIDTH for other in ticks.values()):
             ticks[label] = across(x)
     lines = [
@@ -90,7 +89,7 @@ def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int
         .get_template("plot.svg")
         .render(
             title=title,
-            argument=argument,
+            argument=function.first.name,
             width=width,
             height=height,
             box=(_LEFT, _TOP, width - _RIGHT, height - _BOTTOM),

@@ -1,11 +1,19 @@
 """The report as plain text, 80 columns wide, with the verdict last."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from ..findings import Comparison, Example, Law, Report, Result
+from ..checks.accuracy.findings import Law, Result
+from ..checks.baseline import Comparison
+from ..checks.examples import Example
 from . import wording
+
+if TYPE_CHECKING:
+    from .model import Report
 
 WIDTH = 80
 _MOST_CHANGES = 40

@@ -1,21 +1,24 @@
 """The words and numbers that the text and the page share."""
 
+from __future__ import annotations
+
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..catalog import CATALOG, STANDARD
+from ..catalog import CATALOG, FORMATS, STANDARD
 from ..catalog.joint import INVALID
-from ..findings import Change, Finding, Point, Report, Result
+from ..checks.accuracy.findings import Finding, Point, Result
+from ..checks.baseline import Change
+from ..errors import printable as printable
+
+if TYPE_CHECKING:
+    from .model import Report
 
 HEADINGS = ("function", "dtype", "points", "correct", "max ULP", "beyond", "verdict")
 _VERDICTS = {"passed": "ok", "inaccurate": "FAIL"}
-
-
-def printable(text: str) -> str:
-    """Disarm control characters in text that came from a target or a file."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def size(error: float) -> str:
@@ -168,7 +171,7 @@ def _inwards(end: float, dtype: str, rounding: str) -> str:
     """Shorten the end of a range, without widening it or hiding its distance from 0, 1/2 or 1."""
     if math.isfinite(end):
         slack = min(abs(end - mark) for mark in (0, 0.5, 1)) / 10
-        for digits in range(2, 8 if dtype == "float32" else 16):
+        for digits in range(2, FORMATS[dtype].digits - 1):
             short = float(Context(digits, rounding).create_decimal(Decimal(end)))
             if abs(short - end) <= slack:
                 return f"{short:.{max(digits, 6)}g}"

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TextIO
 
-from ..catalog import Function
+from ..catalog import Function, choose
 from ..errors import NoVerdictError
-from ..inputs import choose
-from .formats import FORMATS, write_csv, write_template
+from .languages import LANGUAGES, write_csv, write_template
 from .model import Row, rows
 
-__all__ = ["FORMATS", "MAX_ROWS", "Row", "Table", "table"]
+__all__ = ["LANGUAGES", "MAX_ROWS", "Row", "Table", "table"]
 
 MAX_ROWS = 1_000_000
 
@@ -33,8 +32,8 @@ class Table:
 
     def write(self, file: TextIO, format: str = "csv") -> None:
         """Stream the table to a text file, as csv, json, c, rust, python, js or r."""
-        if format not in FORMATS:
-            raise NoVerdictError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+        if format not in LANGUAGES:
+            raise NoVerdictError(f"format must be one of {', '.join(LANGUAGES)}, not {format!r}")
         if format == "csv":
             write_csv(self.function, self.dtype, self, file)
         else:

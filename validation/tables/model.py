@@ -10,7 +10,7 @@ import numpy as np
 from cauchit_ref import oracle
 
 from ..catalog import Function
-from ..tolerance import allowed_ulp
+from ..catalog.tolerance import allowed_ulp
 from .selection import inputs
 
 _CHUNK = 1024

@@ -1,15 +1,13 @@
 """Which inputs a table holds, and in what order."""
 
 import math
-from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
-from .. import golden, hard_cases
-from ..catalog import Function, Region
-from ..hard_cases import Kind
-from ..tolerance import in_range
-from .pitfalls import pitfalls
+from ..catalog import FORMATS, Function, Region, golden, hard_cases
+from ..catalog.hard_cases import Kind
+from ..catalog.pitfalls import pitfalls
+from ..catalog.tolerance import in_range
 
 Input = tuple[tuple[float, ...], str]
 """Arguments, and the reason to try them."""
@@ -26,10 +24,10 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
 
     def unseen(source: Iterable[Input]) -> Iterator[Input]:
         for args, reason in source:
-            stored = array("d" if dtype == "float64" else "f", args)
+            stored = FORMATS[dtype].round(args)
             if (key := stored.tobytes()) not in seen:
                 seen.add(key)
-                yield tuple(stored), reason
+                yield tuple(stored.tolist()), reason
 
     special, *regions = function.regions
     judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]

@@ -8,9 +8,9 @@ from typing import IO
 import numpy as np
 
 from ..catalog import Function
-from ..errors import NoVerdictError
-from ..floats import Arguments, concatenate
-from ..spelling import NotANumberError, excerpt, parse_column, spell_rows
+from ..catalog.points import Arguments, concatenate
+from ..errors import NoVerdictError, excerpt
+from ..spelling import NotANumberError, parse_column, spell_rows
 from .process import Children
 from .protocol import Answers, Reply, Target, TargetLostError
 
@@ -24,6 +24,7 @@ class CommandTarget(Target):
     takes_arrays = False
 
     def __init__(self, command: str, timeout: float, versions: dict[str, str] | None = None):
+        self.name, self.words = command, ("--command", command)
         self._command, self._timeout, self._versions = command, timeout, versions or {}
         self._children = Children()
         self._lost: TargetLostError | None = None
@@ -49,7 +50,9 @@ class CommandTarget(Target):
             raise TargetLostError("crashed", obituary)
         answers, start = read_answers(output, count, dtype), 0
         for batch in batches:
-            yield answers.select(slice(start, start := start + len(batch[0])))
+            stop = start + len(batch[0])
+            yield answers.select(slice(start, stop))
+            start = stop
 
     def close(self) -> None:
         self._children.close()

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..catalog import CATALOG, Function
+from ..catalog.points import Arguments
 from ..errors import NoVerdictError
-from ..floats import Arguments
-from ..memory import reuse_freed_blocks
-from .process import Child, Children
+from .builtin import BUILT_IN
+from .process import Child, Children, reuse_freed_blocks
 from .protocol import Answers, Target, TargetLostError
-from .python import PythonTarget, load
+from .python import PythonTarget, how_to_define, load
 
 _LEAST_SECONDS_TO_IMPORT = 30
 
@@ -23,7 +23,7 @@ class IsolatedTarget(Target):
     """A built-in target, Python file or module. Each thread that asks gets a process."""
 
     def __init__(self, name: str, timeout: float) -> None:
-        self._name, self._timeout = name, timeout
+        self.name, self.words, self._timeout = name, (name,), timeout
         self._context = (os.getcwd(), list(sys.path))
         self._children = Children()
 
@@ -31,7 +31,7 @@ class IsolatedTarget(Target):
         try:
             child, versions = self._spawn()
         except TargetLostError as lost:
-            raise NoVerdictError(f"cannot load {self._name}: {lost.detail}") from None
+            raise NoVerdictError(f"cannot load {self.name}: {lost.detail}") from None
         self._children.idle.append(child)
         return versions
 
@@ -47,13 +47,16 @@ class IsolatedTarget(Target):
             self._children.idle.append(child)
             yield answers
 
+    def how_to_offer(self, function: Function) -> str:
+        return "" if self.name in BUILT_IN else how_to_define(function)
+
     def close(self) -> None:
         self._children.close()
 
     def _spawn(self) -> tuple[Child, dict[str, str]]:
         child = self._children.spawn([sys.executable, "-P", "-m", __name__])
         timeout = max(self._timeout, _LEAST_SECONDS_TO_IMPORT)
-        reply = _ask(child, (self._name, *self._context), timeout)
+        reply = _ask(child, (self.name, *self._context), timeout)
         if isinstance(reply, NoVerdictError):
             raise reply
         return child, reply

@@ -9,6 +9,8 @@ import weakref
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
+import numpy as np
+
 from .protocol import TargetLostError
 
 _TAIL_BYTES = 1000
@@ -99,6 +101,15 @@ class Children:
                 child.kill()
                 child.wait()
         self.idle.clear()
+
+
+def reuse_freed_blocks() -> None:
+    """Keep glibc from returning every temporary array to the system, which halves a sweep's time.
+
+    Freeing a block of up to 32 MiB raises the size that it keeps (see M_MMAP_THRESHOLD in
+    mallopt(3)). That lasts as long as the process, so it is only for processes of our own.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:

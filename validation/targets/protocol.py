@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..catalog import Function
-from ..floats import Arguments, Floats
+from ..catalog.points import Arguments, Floats
 
 
 class Reply(IntEnum):
@@ -49,19 +49,50 @@ class TargetLostError(Exception):
         self.status, self.detail = status, detail
 
 
-class Target(ABC):
-    """An implementation under test. It can be pickled, and used from several threads."""
+@dataclass(frozen=True)
+class WrittenDigits:
+    """The most significant digits that a target's numbers were written with."""
 
+    arguments: int
+    values: int
+    rows: int
+
+
+class Target(ABC):
+    """An implementation under test. It states what it can do, so nothing tests its type."""
+
+    name: str
+    words: tuple[str, ...] = ()
+    """How the command line names it, if it can."""
     takes_arrays = True
     """Whether it is fast enough, and cheap enough to call, for the full search."""
+    is_thread_safe = True
+    is_reference = False
+    """Whether it is the kernels, against which other targets are screened."""
 
-    @abstractmethod
     def start(self) -> dict[str, str]:
         """Check that it can run, and return the versions of the software that it uses."""
+        return {}
 
     @abstractmethod
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         """Answer each batch, or raise `TargetLostError`."""
+
+    def first_answers(
+        self, function: Function, dtype: str
+    ) -> Iterator[tuple[str, Arguments, Answers]]:
+        """Answer each region's fixed points, and yield them under the region's name."""
+        names = [region.name for region in function.regions]
+        batches = [region.points(dtype) for region in function.regions]
+        return zip(names, batches, self.evaluate(function, batches), strict=True)
+
+    def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
+        """Say how its numbers were written, if someone else chose both inputs and digits."""
+        return None
+
+    def how_to_offer(self, function: Function) -> str:
+        """Say what a target that offers nothing should do, if its user can change it."""
+        return ""
 
     def close(self) -> None:  # noqa: B027
         """End its processes, busy or not."""

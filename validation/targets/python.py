@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from ..catalog import CATALOG, Function, lookup
+from ..catalog.points import Arguments, Floats, select
+from ..catalog.tolerance import in_range
 from ..errors import NoVerdictError
-from ..floats import Arguments, Floats, select
-from ..tolerance import in_range
 from .builtin import BUILT_IN
 from .protocol import Answers, Reply, Target
 
@@ -31,7 +31,10 @@ _SCALAR_ADVICE = " (it works on scalars, so wrap it in numpy.vectorize)"
 class PythonTarget(Target):
     """The functions of a module, of any other object, or of a mapping from names."""
 
+    is_thread_safe = False
+
     def __init__(self, source: object) -> None:
+        self.name = _name_of(source)
         if isinstance(source, Mapping):
             names = {function.identifier: name for name, function in CATALOG.items()}
             given = {lookup(names.get(key) or key).name: call for key, call in source.items()}
@@ -53,19 +56,30 @@ class PythonTarget(Target):
             else:
                 yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)
 
+    def how_to_offer(self, function: Function) -> str:
+        return how_to_define(function)
+
+
+def how_to_define(function: Function) -> str:
+    """Give an example of what a Python target defines."""
+    return f"it should define, say, {function.identifier}({', '.join(function.arguments)})"
+
+
+def _name_of(source: object) -> str:
+    if isinstance(source, dict):
+        return ", ".join(getattr(each, "__name__", "function") for each in source.values())
+    return source.__name__ if isinstance(source, ModuleType | type) else type(source).__name__
+
 
 class _Caller:
     """Calls a user's function with the arguments that it takes."""
 
     def __init__(self, function: Function, call: Callable[..., Any]) -> None:
         self._call, names, split = call, function.arguments, len(function.variables)
-        for self._positional, self._keywords in (
-            (len(names), ()),
-            (split, function.parameters),
-            (split, ()),
-        ):
-            if _accepts(call, self._positional, self._keywords):
-                self.takes_parameters = self._positional + len(self._keywords) == len(names)
+        for positional, keywords in ((len(names), ()), (split, function.parameters), (split, ())):
+            if _accepts(call, positional, keywords):
+                self._positional, self._keywords = positional, keywords
+                self.takes_parameters = positional + len(keywords) == len(names)
                 return
         raise NoVerdictError(f"{function.identifier} must be a function of ({', '.join(names)})")
 
@@ -139,7 +153,7 @@ def _answer_in_parts(function: Function, caller: _Caller, args: Arguments) -> An
                     answers.replies[part[0]], found = Reply.RAISED, True
                     if not message:
                         scalar = caller.answers_as_scalars(args, part[0])
-                        message = describe(error) + _SCALAR_ADVICE * scalar
+                        message = describe(error) + (_SCALAR_ADVICE if scalar else "")
     return Answers(answers.values, answers.replies, message)
 
 
@@ -168,8 +182,9 @@ def load(name: str) -> ModuleType:
         raise NoVerdictError(f"cannot load {name}: {describe(error)}") from None
     except (Exception, SystemExit) as error:
         other_kind = Path(name).is_file() and not name.endswith(".py")
-        advice = "; for a file of values give --results, and for a program --command" * other_kind
-        raise NoVerdictError(f"cannot load {name}: {describe(error)}{advice}") from None
+        advice = "; for a file of values give --results, and for a program --command"
+        cause = describe(error) + (advice if other_kind else "")
+        raise NoVerdictError(f"cannot load {name}: {cause}") from None
 
 
 def _load_file(path: Path) -> ModuleType:

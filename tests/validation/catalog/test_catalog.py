@@ -5,9 +5,9 @@ import pytest
 
 from cauchit_ref import oracle
 from cauchit_ref.validation import NoVerdictError
-from cauchit_ref.validation.catalog import CATALOG, lookup
-from cauchit_ref.validation.floats import DTYPES, concatenate
-from cauchit_ref.validation.measuring.survey import digest
+from cauchit_ref.validation.catalog import CATALOG, FORMATS, lookup
+from cauchit_ref.validation.catalog.points import concatenate
+from cauchit_ref.validation.checks.accuracy.survey import digest
 
 each_function = pytest.mark.parametrize("function", CATALOG.values(), ids=CATALOG)
 
@@ -26,7 +26,7 @@ def test_exact_points_are_exact(function):
 
 @each_function
 def test_the_domain_is_where_the_value_is_not_nan(function):
-    for dtype in DTYPES:
+    for dtype in FORMATS:
         args = concatenate(region.points(dtype, 50) for region in function.regions)
         with np.errstate(invalid="ignore"):
             assert np.array_equal(function.in_domain(args), ~np.isnan(function.kernel(*args)))
@@ -44,7 +44,7 @@ def test_regions_give_the_points_that_they_promise(function):
         assert function.is_standard(args).all() == region.standard
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("dtype", FORMATS)
 def test_fixed_points_leave_no_tenth_of_a_binade_untried(dtype):
     regions = CATALOG["cauchit.inverse"].regions
     x = np.concatenate([region.points(dtype)[0] for region in regions]).astype(float)
@@ -58,7 +58,7 @@ def test_fixed_points_never_change():
     digests = [
         f"{name} {dtype} {region.name} {digest(region.points(dtype))}"
         for name, function in CATALOG.items()
-        for dtype in DTYPES
+        for dtype in FORMATS
         for region in function.regions
     ]
     combined = hashlib.sha256("\n".join(sorted(digests)).encode()).hexdigest()

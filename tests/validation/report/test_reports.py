@@ -7,9 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 from cauchit_ref.validation import certify, to_html, to_json
-from cauchit_ref.validation.report import peers, wording
+from cauchit_ref.validation.report import wording
 from cauchit_ref.validation.report.plot import plot
 from cauchit_ref.validation.targets.builtin import textbook
+from tools import peers
 
 HOSTILE = "</title><script>document.write('ran' + 'script')</script>\x1b[2J[bold]\n" + "x" * 200
 

@@ -14,8 +14,8 @@ import pytest
 
 from cauchit_ref.validation import golden, table
 from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.catalog.pitfalls import _PITFALLS
 from cauchit_ref.validation.spelling import parse
-from cauchit_ref.validation.tables.pitfalls import _PITFALLS
 from cauchit_ref.validation.targets.builtin import stable, textbook
 
 every_table = pytest.mark.parametrize(

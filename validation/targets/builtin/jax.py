@@ -7,7 +7,7 @@ import jax
 import numpy as np
 from jax.scipy.stats import cauchy
 
-from ...floats import Floats
+from ...catalog.points import Floats
 
 jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call, unused-ignore]
 

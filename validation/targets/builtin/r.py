@@ -17,4 +17,6 @@ def target(timeout: float) -> CommandTarget:
     ask_version = [*rscript, "-e", "cat(format(getRversion()))"]
     version = subprocess.run(ask_version, capture_output=True, text=True, check=False).stdout
     command = shlex.join([*rscript, str(Path(__file__).with_suffix(".R"))])
-    return CommandTarget(command, timeout, {"R": version})
+    script = CommandTarget(command, timeout, {"R": version})
+    script.name, script.words = "r", ("r",)
+    return script

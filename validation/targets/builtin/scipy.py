@@ -6,7 +6,7 @@ from typing import Any
 from scipy import stats
 
 from ...catalog import CATALOG
-from ...floats import Floats
+from ...catalog.points import Floats
 
 
 def _method(name: str) -> Callable[..., Any]:

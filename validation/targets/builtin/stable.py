@@ -35,7 +35,7 @@ from numpy import (
     where,
 )
 
-from ...floats import Floats
+from ...catalog.points import Floats
 
 
 def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:

@@ -7,7 +7,7 @@ Like the `stable` formulas, they run on NumPy, torch and JAX. The benchmarks tim
 
 from numpy import arctan, cos, log, pi, tan, where
 
-from ...floats import Floats
+from ...catalog.points import Floats
 
 
 def cauchit_link(p: Floats) -> Floats:

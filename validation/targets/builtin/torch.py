@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch.distributions import Cauchy, HalfCauchy
 
-from ...floats import Floats
+from ...catalog.points import Floats
 
 torch.set_num_threads(1)  # the harness runs one process per core
 

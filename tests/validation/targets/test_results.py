@@ -1,0 +1,172 @@
+import io
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.catalog import CATALOG, choose
+from cauchit_ref.validation.spelling import parse, spell
+from cauchit_ref.validation.tables.inputs import write_csv
+
+CLEAN = """\
+function,dtype,x,x1,loc,scale,value
+cauchy.cdf,float64,-5000000000000000,,0,1,6.3661977236758136e-17
+cauchy.cdf,float64,-1e+17,,0,1,0
+halfcauchy.ppf,float32,1,,,2.5,Infinity
+cauchit.change,float64,1,1.5,,,0.062832958189001184
+cauchit.link,float64,2,,,,NaN
+cauchit.link,float64,0.25,,,,-1
+cauchy.entropy,float64,,,,1,2.5310242469692907
+"""
+
+
+@pytest.fixture
+def judge(tmp_path):
+    def run(content, **options):
+        path = tmp_path / "results.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return certify(results=path, **options)
+
+    return run
+
+
+def each_row(change, text=CLEAN):
+    return "".join(change(i, line.split(",")) + "\n" for i, line in enumerate(text.splitlines()))
+
+
+def with_commas(cells):
+    return [*cells[:2], *(cell.replace(".", ",") for cell in cells[2:])]
+
+
+VARIANTS = {
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "decimal commas": each_row(lambda i, cells: ";".join(with_commas(cells))),
+    "quoted commas": each_row(lambda i, cells: ",".join(f'"{c}"' for c in with_commas(cells))),
+    "title": f'Résultats de la "puce,,\n\n{CLEAN},,,,,,\n\n'.encode("latin-1"),
+    "order and case": each_row(lambda i, cells: ", ".join(cells[::-1]).upper()),
+    "write.csv": each_row(lambda i, cells: ",".join([f'"{i or ""}"', *(c or "NA" for c in cells)])),
+    "write.table": each_row(
+        lambda i, cells: " ".join([f'"{i}"'] * bool(i) + [cell or "NA" for cell in cells])
+    ),
+    "spellings": CLEAN.replace("Infinity", "Inf").replace("NaN", "NA").replace("1.5", "0x1.8p+0"),
+    "pandas NaN": CLEAN.replace("NaN", ""),
+    "error outside the domain": CLEAN.replace("NaN", "#NUM!"),
+    "more columns": each_row(lambda i, cells: ",".join([*cells, "why" if i == 0 else "a b"])),
+    "joined files": CLEAN + CLEAN.splitlines()[0],
+}
+
+
+@pytest.mark.parametrize("content", VARIANTS.values(), ids=VARIANTS)
+def test_files_as_people_save_them(judge, content):
+    expected = judge(CLEAN)
+    assert [r.function for r in expected.results if r.failed] == ["cauchy.cdf"]
+    assert sum(result.points for result in expected.results) == 7
+    assert judge(content) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("cauchy.cfd,float64,1,,0,1,0.75", "did you mean cauchy.cdf"),
+        ("cauchy.cdf,double,1,,0,1,0.75", "dtype is 'double'"),
+        ("cauchy.cdf,float64,1,,0,1,abc", "value is 'abc'"),
+        ("cauchy.cdf,float64,1,,0,,0.75", "needs a number in the column scale"),
+        ("cauchy.cdf,float64,1,,0,1,", "the value is empty"),
+        ("cauchy.cdf,float64,1,,0,1,0,75", "8 cells.*semicolons"),
+        ("cauchy.cdf,float64,1", "3 cells"),
+        ('cauchy.cdf,float64,"1,000",,0,1,1', "one decimal mark"),
+        ("halfcauchy.cdf,float64,1,,3,1,0.5", "takes no loc"),
+        ("x" * 10_001, "longer than 10,000"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_bad_row_gets_file_line_and_cause(judge, row, cause):
+    with pytest.raises(NoVerdictError, match=rf"results\.csv, line 9: .*{cause}"):
+        judge(f"{CLEAN}{row}\n")
+
+
+@pytest.mark.parametrize("content", ["", "a,b\n1,2\n", CLEAN.splitlines()[0]])
+def test_a_file_without_values_gives_no_verdict(judge, content):
+    with pytest.raises(NoVerdictError):
+        judge(content)
+
+
+def test_without_a_dtype_column_the_dtype_must_be_given(judge):
+    content = "Function,X,Value\ncauchy.cdf,1,0.75\n"
+    assert judge(content, dtype="float32").result("cauchy.cdf", "float32").standard_only
+    with pytest.raises(NoVerdictError, match="--dtype"):
+        judge(content)
+
+
+def test_an_endless_file_is_refused():
+    with pytest.raises(NoVerdictError, match="line 1: longer than"):
+        certify(results="/dev/zero")
+
+
+def blank_inputs(*names):
+    write_csv(choose(names, "float64"), file := io.StringIO())
+    return file.getvalue()
+
+
+def filled(name, write_value=spell, write_argument=spell):
+    header, *lines = blank_inputs(name).splitlines()
+    rows = [line.split(",")[2:6] for line in lines]
+    args = np.array([[parse(cell) for cell in row if cell] for row in rows]).T
+    with np.errstate(all="ignore"):
+        values = CATALOG[name].kernel(*args).tolist()
+    return f"{header}\n" + "".join(
+        ",".join([name, "float64", *(c and write_argument(parse(c)) for c in row), write_value(v)])
+        + "\n"
+        for row, v in zip(rows, values, strict=True)
+    )
+
+
+def test_inputs_filled_in_exactly_pass_and_make_a_baseline(judge, tmp_path):
+    content, path = filled("halfcauchy.isf"), tmp_path / "accuracy.json"
+    assert judge(content, max_ulp=0.5, save_baseline=path).passed
+    header, *rows = content.splitlines(keepends=True)
+    assert judge(header + "".join(rows[::-1]), baseline=path).passed
+    assert not judge(header + "".join(rows[:-99]), baseline=path).passed
+
+
+@pytest.mark.parametrize("name", ["cauchy.ppf", "cauchy.logpdf", "cauchit.change"])
+def test_too_few_digits_give_no_verdict(judge, name):
+    short = "{:.15g}".format
+    with pytest.raises(NoVerdictError, match=r"15 significant digits.*%\.17g"):
+        judge(filled(name, short, short))
+
+
+def test_inputs_cut_to_15_digits_give_no_verdict_beside_full_values(judge):
+    with pytest.raises(NoVerdictError, match="inputs of at most 15 significant digits"):
+        judge(filled("halfcauchy.cdf", spell, "{:.15g}".format))
+
+
+def test_a_typed_input_of_15_digits_is_judged_as_written(judge):
+    row = "halfcauchy.ppf,float64,0.999999999999999,578738609601021.12"
+    assert not judge(f"function,dtype,x,value\n{row}\n").passed
+
+
+def test_too_few_digits_do_not_hide_a_real_error(judge):
+    report = judge(filled("halfcauchy.sf", lambda value: f"{1 - (1 - value):.15g}"))
+    assert not report.passed
+    assert "but not all" in report.notes[0]
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_a_round_trip_through_r(tmp_path):
+    (tmp_path / "in.csv").write_text(blank_inputs("cauchy.cdf"))
+    script = """
+        d <- read.csv("in.csv"); d$value <- pcauchy(d$x, d$loc, d$scale)
+        write.csv(d, "short.csv")
+        for (k in c("x", "loc", "scale", "value")) d[[k]] <- sprintf("%.17g", d[[k]])
+        write.csv(d, "full.csv")
+    """
+    subprocess.run(["Rscript", "-e", script], cwd=tmp_path, check=True, capture_output=True)
+    assert certify(results=tmp_path / "full.csv").passed
+    with pytest.raises(NoVerdictError, match="15 significant digits"):
+        certify(results=tmp_path / "short.csv")

@@ -1,0 +1,1 @@
+"""Construct the arguments at which rounding is hardest."""

@@ -1,0 +1,132 @@
+"""One entry for each function."""
+
+from math import inf, log, pi
+from typing import Any
+
+import numpy as np
+
+from cauchit_ref import cauchit, cauchy
+
+from . import axes, joint
+from .function import ETA, ETA0, ETA1, LOC, SCALE, STANDARD, Argument, Function, P, X
+from .points import Floats
+from .region import Region
+
+
+def _link() -> list[Function]:
+    def of(
+        argument: Argument, name: str, text: str, exact: dict[float, float], **more: Any
+    ) -> Function:
+        regions = axes.PROBABILITY if argument.is_probability else axes.REAL_LINE
+        points = tuple(((x,), value) for x, value in exact.items())
+        return Function(f"cauchit.{name}", (argument,), text, regions, points, **more)
+
+    quartiles = {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf}
+    inverted = {eta: p for p, eta in quartiles.items()}
+    flat: dict[float, float] = {-inf: 0, inf: 0}
+    return [
+        of(P, "link", "tan(pi*(p - 1/2))", quartiles, direction=1),
+        of(ETA, "inverse", "1/2 + atan(eta)/pi", inverted, direction=1, unclamped=cauchy.cdf),
+        of(ETA, "inverse_deriv", "1/(pi*(1 + eta^2))", flat, max_ulp=16),
+        of(ETA, "inverse_deriv2", "-2*eta/(pi*(1 + eta^2)^2)", flat | {0: 0}, max_ulp=16),
+        of(P, "deriv", "pi*(1 + link(p)^2)", {0: inf, 1: inf}, max_ulp=16),
+        of(P, "deriv2", "2*pi*link(p)*deriv(p)", {0: -inf, 0.5: 0, 1: inf}, max_ulp=16),
+        Function(
+            "cauchit.change",
+            (ETA0, ETA1),
+            "(atan(eta1) - atan(eta0))/pi",
+            joint.CHANGE,
+            (((-1, 1), 0.5), ((0, 1), 0.25), ((1, 1), 0), ((inf, -inf), -1)),
+        ),
+    ]
+
+
+def _logpdf_terms(x: Floats, *parameters: Floats) -> list[Floats | float]:
+    *loc, scale = parameters
+    # Careful code subtracts either log(scale² + d²) or log(1 + (d/scale)²).
+    log_scale, log_sum = np.log(scale), 2 * np.log(np.hypot(x - sum(loc), scale))
+    return [log(pi), log_scale, log_sum, log_sum - 2 * log_scale]
+
+
+def _distribution(*, folded: bool) -> list[Function]:
+    family = "halfcauchy" if folded else "cauchy"
+    parameters = (SCALE,) if folded else (LOC, SCALE)
+    standard = tuple(STANDARD[each.name] for each in parameters)
+
+    def of(
+        argument: Argument,
+        name: str,
+        text: str,
+        exact: dict[float, float],
+        crossing: Region | None = None,
+        **more: Any,
+    ) -> Function:
+        quantile = argument.is_probability
+        axis = axes.PROBABILITY if quantile else axes.HALF_LINE if folded else axes.REAL_LINE
+        regions = (
+            *(region.at_standard(*standard) for region in axis),
+            *([crossing] if crossing else []),
+            *joint.parameter_regions(folded=folded, quantile=quantile),
+        )
+        points = tuple(((x, *standard), value) for x, value in exact.items())
+        if folded and argument is X:
+            more["support_start"] = 0.0
+        return Function(f"{family}.{name}", (argument, *parameters), text, regions, points, **more)
+
+    def quantile(name: str, text: str, exact: dict[float, float], direction: int) -> Function:
+        inverted = {p: x for x, p in exact.items()}
+        if folded:
+            return of(P, name, text, inverted, direction=direction)
+        return of(
+            P,
+            name,
+            text,
+            inverted,
+            joint.quantile_crossing(direction),
+            direction=direction,
+            terms=lambda p, loc, scale: [loc, scale * cauchit.link(p)],
+        )
+
+    cdf: dict[float, float]
+    if folded:
+        cdf, width = {0: 0, 1: 0.5, inf: 1}, 2
+        pdf_text = "2/(pi*scale*(1 + (x/scale)^2)) for x >= 0"
+        cdf_text = "2*atan(x/scale)/pi for x >= 0"
+        ppf_text = "scale*tan(pi*p/2)"
+    else:
+        cdf, width = {-inf: 0, -1: 0.25, 0: 0.5, 1: 0.75, inf: 1}, 4
+        pdf_text = "1/(pi*scale*(1 + ((x - loc)/scale)^2))"
+        cdf_text = "1/2 + atan((x - loc)/scale)/pi"
+        ppf_text = "loc + scale*tan(pi*(p - 1/2))"
+    sf, start = {x: 1 - p for x, p in cdf.items()}, min(cdf)
+    crossing = joint.logpdf_crossing(folded=folded)
+    return [
+        of(X, "pdf", pdf_text, {-inf: 0, inf: 0}, max_ulp=16),
+        of(X, "logpdf", "log(pdf(x))", {-inf: -inf, inf: -inf}, crossing, terms=_logpdf_terms),
+        of(X, "cdf", cdf_text, cdf, direction=1),
+        of(X, "sf", "1 - cdf(x)", sf, direction=-1),
+        of(X, "logcdf", "log(cdf(x))", {start: -inf, inf: 0}, direction=1, is_log_probability=True),
+        of(
+            X,
+            "logsf",
+            "log(1 - cdf(x))",
+            {start: 0, inf: -inf},
+            direction=-1,
+            is_log_probability=True,
+        ),
+        quantile("ppf", ppf_text, cdf, 1),
+        quantile("isf", "ppf(1 - p)", sf, -1),
+        Function(
+            f"{family}.entropy",
+            (SCALE,),
+            f"log({width}*pi*scale)",
+            joint.entropy_regions(1 / (width * pi)),
+            terms=lambda scale: [log(width * pi), np.log(scale)],
+        ),
+    ]
+
+
+CATALOG: dict[str, Function] = {
+    function.name: function
+    for function in (*_link(), *_distribution(folded=False), *_distribution(folded=True))
+}

@@ -1,0 +1,148 @@
+"""The record of one function. Nothing else looks at a function's name to learn about it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import numpy as np
+
+import cauchit_ref
+
+from .points import Arguments, Floats, Mask
+from .region import Region
+
+
+@dataclass(frozen=True)
+class Argument:
+    """One kind of argument."""
+
+    name: str
+    column: str = "x"
+    """Its column in a CSV file."""
+    ends: tuple[float, float] = (-inf, inf)
+    """The ends of its domain, which a variable may reach and a parameter may not."""
+    domain: str = ""
+    """The domain in words, unless it is the whole line."""
+    standard: float | None = None
+    """For a parameter, its value in the standard distribution."""
+
+    @property
+    def is_probability(self) -> bool:
+        """Whether its axis is that of a probability, with a tail at each end."""
+        return self.ends == (0, 1)
+
+    def holds(self, values: Floats) -> Mask:
+        """Say which values are in the domain."""
+        low, high = self.ends
+        if self.standard is None:
+            return (low <= values) & (values <= high)
+        return (low < values) & (values < high)
+
+
+X, ETA = Argument("x"), Argument("eta")
+ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1")
+P = Argument("p", ends=(0, 1), domain="0 <= p <= 1")
+LOC = Argument("loc", "loc", domain="loc finite", standard=0.0)
+SCALE = Argument("scale", "scale", (0, inf), "scale positive and finite", standard=1.0)
+
+STANDARD = {each.name: each.standard for each in (LOC, SCALE) if each.standard is not None}
+"""The parameters, and their values in the standard distribution."""
+
+COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
+"""The columns of a CSV file of inputs and values."""
+
+
+@dataclass(frozen=True)
+class Function:
+    """What the harness knows about one function."""
+
+    name: str
+    signature: tuple[Argument, ...]
+    definition: str
+    regions: tuple[Region, ...]
+    exact: tuple[tuple[tuple[float, ...], float], ...] = ()
+    """Points at which the value is exactly a float, as (arguments, value)."""
+    max_ulp: int = 4
+    """The error that careful, short code can stay within."""
+    terms: Callable[..., Iterable[Floats | float]] | None = None
+    """If the value is a sum that can cancel, its terms as a function of the arguments."""
+    direction: int = 0
+    """1 if the function increases with its first argument, -1 if it decreases, or else 0."""
+    support_start: float = -inf
+    """Below this first argument there is no probability, and an implementation may raise."""
+    is_log_probability: bool = False
+    unclamped: Callable[[Floats], Any] | None = None
+    """If the value is held below 1, the same function without that rule."""
+
+    @property
+    def identifier(self) -> str:
+        """The name under which a Python target defines it."""
+        return self.name.replace(".", "_")
+
+    @property
+    def first(self) -> Argument:
+        """The argument that the search and the plots run along."""
+        return self.signature[0]
+
+    @cached_property
+    def arguments(self) -> tuple[str, ...]:
+        """The names of all arguments, in order."""
+        return tuple(each.name for each in self.signature)
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        """The arguments other than loc and scale."""
+        return tuple(each.name for each in self.signature if each.standard is None)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The arguments that are loc or scale."""
+        return self.arguments[len(self.variables) :]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The CSV column of each argument."""
+        return tuple(each.column for each in self.signature)
+
+    @property
+    def domain(self) -> str:
+        """The domain, in words."""
+        return ", ".join(each.domain or f"any {each.name}" for each in self.signature)
+
+    def kernel(self, *args: Any, out: Floats | None = None) -> Any:
+        """Call the library's function with all its arguments in order."""
+        family, _, member = self.name.partition(".")
+        split = len(self.variables)
+        keywords = dict(zip(self.parameters, args[split:], strict=True))
+        return getattr(getattr(cauchit_ref, family), member)(*args[:split], **keywords, out=out)
+
+    def region(self, name: str) -> Region:
+        """Return the region of that name. Every function has one called "everyday"."""
+        return {region.name: region for region in self.regions}[name]
+
+    def with_standard(self, *variables: Floats) -> Arguments:
+        """Append loc 0 and scale 1, as far as the function has them."""
+        return *variables, *(np.full_like(variables[0], STANDARD[p]) for p in self.parameters)
+
+    def is_standard(self, args: Arguments) -> Mask:
+        """Say which points have loc 0 and scale 1."""
+        standard = np.ones(len(args[0]), bool)
+        for argument, values in zip(self.signature, args, strict=True):
+            if argument.standard is not None:
+                standard &= values == argument.standard
+        return standard
+
+    def in_domain(self, args: Arguments) -> Mask:
+        """Say at which points the value is not NaN."""
+        pairs = zip(self.signature, args, strict=True)
+        return np.asarray(np.all([argument.holds(values) for argument, values in pairs], axis=0))
+
+    def in_support(self, args: Arguments) -> Mask:
+        """Say at which points an implementation has no excuse to raise an error."""
+        return self.in_domain(args) & (args[0] >= self.support_start)
+
+
+Subject = tuple[Function, str]
+"""A function and the name of a dtype."""

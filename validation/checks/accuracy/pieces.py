@@ -1,0 +1,92 @@
+"""The accuracy check, cut into pieces: one for each function, and many for all of float32."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ...catalog import CATALOG
+from ...errors import NoVerdictError
+from ...targets.protocol import Target, TargetLostError
+from ..request import Request
+from ..workers import Workers
+from . import exhaustive, reference_sweep
+from .evidence import Rule
+from .findings import Result
+from .judge import judge
+from .search import search, search_by_oracle
+from .survey import Sweep
+
+_BINADES_PER_PIECE = 4
+
+
+def measure(target: Target, request: Request, workers: Workers) -> tuple[Result, ...]:
+    """Measure every function, and then if asked try all float32 inputs of one at a time."""
+    if request.exhaustive and not target.takes_arrays:
+        raise NoVerdictError("--exhaustive needs a Python target: no other is fast enough")
+    gated = bool(request.baseline or request.save_baseline)
+    meter = _Meter(target, request.limit_for(target), all_fixed_points=gated)
+    results = workers.run(
+        [
+            (f"{f.name} {dtype}", partial(meter.measure, f.name, dtype))
+            for f, dtype in request.subjects
+        ]
+    )
+    wanted = [
+        index
+        for index, subject in enumerate(request.subjects)
+        if request.exhaustive and results[index].points and exhaustive.applies_to(*subject)
+    ]
+    for number, index in enumerate(wanted, 1):
+        name = results[index].function
+        label = f"{name}, every float32 ({number} of {len(wanted)})"
+        results[index] = _measure_every_input(meter, name, label, workers)
+    return tuple(results)
+
+
+@dataclass(frozen=True)
+class _Meter:
+    target: Target
+    max_ulp: float | None
+    all_fixed_points: bool
+
+    def measure(self, name: str, dtype: str, sweeps: Sequence[Sweep] = ()) -> Result:
+        """Search one function and judge it."""
+        target, rule = self.target, Rule(CATALOG[name], self.max_ulp)
+        try:
+            with np.errstate(all="ignore"):
+                if target.is_reference:
+                    thinned = not self.all_fixed_points
+                    survey = search_by_oracle(target, rule.function, dtype, thinned=thinned)
+                else:
+                    survey = search(target, rule, dtype)
+                survey.sweeps += sweeps
+                return judge(survey, rule)
+        except TargetLostError as lost:
+            return self.lost(name, dtype, lost)
+
+    def sweep(self, name: str, starts: range) -> list[Sweep]:
+        """Try every float32 in some binades."""
+        if self.target.is_reference:
+            return [reference_sweep.sweep(CATALOG[name], start) for start in starts]
+        rule = Rule(CATALOG[name], self.max_ulp)
+        return [exhaustive.sweep(self.target, rule, start) for start in starts]
+
+    def lost(self, name: str, dtype: str, lost: TargetLostError) -> Result:
+        """Return the result of a function that took its process down."""
+        limit = Rule(CATALOG[name], self.max_ulp).limit
+        return Result(name, dtype, lost.status, limit, lost.detail)
+
+
+def _measure_every_input(meter: _Meter, name: str, label: str, workers: Workers) -> Result:
+    binades, step = exhaustive.PIECES, _BINADES_PER_PIECE
+    pieces = [
+        partial(meter.sweep, name, binades[i : i + step]) for i in range(0, len(binades), step)
+    ]
+    try:
+        swept = workers.run([(label, piece) for piece in pieces])
+    except TargetLostError as lost:
+        return meter.lost(name, exhaustive.DTYPE, lost)
+    sweeps = [each for piece in swept for each in piece]
+    return workers.run([(name, partial(meter.measure, name, exhaustive.DTYPE, sweeps))])[0]

@@ -1,0 +1,87 @@
+"""Which points a target is asked about: the fixed ones, a sweep, and then around the worst."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...catalog import FORMATS, Function, Region
+from ...catalog.formats import format_of
+from ...catalog.points import Arguments, select
+from ...targets.protocol import Target
+from .evidence import Evidence, Rule, examine, screen
+from .survey import Survey
+
+POINTS = 2**20
+"""The sweep of one function in one dtype, shared evenly between its regions."""
+
+_BATCH = 2**15  # stays in the cache, and within the timeout of a slow target
+_BY_ORACLE = 256  # points in each region
+_LEADS = 4
+_PIECES = 256
+
+
+def search(target: Target, rule: Rule, dtype: str) -> Survey:
+    """Gather evidence on one function."""
+    function, survey = rule.function, Survey(rule.function, dtype)
+    fixed = [survey.screen(*answered) for answered in target.first_answers(function, dtype)]
+    if not target.takes_arrays:
+        return survey
+
+    def ask(region: Region, batches: Sequence[Arguments]) -> list[Evidence]:
+        answered = zip(batches, target.evaluate(function, batches), strict=True)
+        return [survey.screen(region.name, args, answers) for args, answers in answered]
+
+    survey.probe = lambda args: screen(function, args, *target.evaluate(function, [args]))
+    swept = [
+        region
+        for region, evidence in zip(function.regions, fixed, strict=True)
+        if not (region.listed or region.costly or evidence.raised.all())
+    ]
+    for region in swept:
+        points = region.points(dtype, math.ceil(POINTS / len(swept)), seed=1)
+        starts = range(0, len(points[0]), _BATCH)
+        ask(region, [select(points, slice(start, start + _BATCH)) for start in starts])
+        # Split the bit patterns around the worst few points, keep the worst pieces, repeat.
+        leads = Evidence.join([_leads(rule, batch) for batch in survey.batches[region.name]])
+        width = 2 ** (FORMATS[dtype].precision - 1)
+        while width and len(leads := _leads(rule, leads)) and leads.error.max() < np.inf:
+            nearby = _around(leads.args, width)
+            nearby = select(nearby, region.holds(nearby))
+            if len(nearby[0]):
+                leads = Evidence.join([leads, *ask(region, [nearby])])
+            width //= _PIECES
+    return survey
+
+
+def search_by_oracle(target: Target, function: Function, dtype: str, *, thinned: bool) -> Survey:
+    """Gather evidence on the kernels: each region's fixed points, or an even sample of them."""
+    survey = Survey(function, dtype)
+    for region in function.regions:
+        args = region.points(dtype)
+        if thinned:
+            args = select(args, slice(None, None, math.ceil(len(args[0]) / _BY_ORACLE)))
+        (answers,) = target.evaluate(function, [args])
+        survey.add(region.name, args, examine(function, args, answers.values))
+    return survey
+
+
+def _leads(rule: Rule, evidence: Evidence) -> Evidence:
+    """Keep the worst few of the points that are not correctly rounded."""
+    errors = np.where(evidence.right, 0, rule.errors(evidence))
+    worst = []
+    for _ in range(min(_LEADS, int(np.count_nonzero(errors)))):
+        worst.append(errors.argmax())
+        errors[worst[-1]] = 0
+    return evidence.select(np.array(worst, np.intp))
+
+
+def _around(leads: Arguments, width: int) -> Arguments:
+    """Spread the first argument evenly over `width` floats around each lead."""
+    x, *others = leads
+    step, half = width // _PIECES | 1, min(width, _PIECES) // 2
+    offsets = step * np.array([*range(-half, 0), *range(1, half + 1)])
+    fmt = format_of(x)
+    last = fmt.rank(fmt.info.max)
+    ranks = (fmt.rank(x).clip(width - last, last - width)[:, None] + offsets).ravel()
+    return fmt.at_rank(ranks), *(np.repeat(other, len(offsets)) for other in others)

@@ -1,0 +1,67 @@
+"""What a run was asked to do."""
+
+import math
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..catalog import Subject, choose
+from ..errors import NoVerdictError
+from ..targets import TIMEOUT
+from ..targets.protocol import Target
+from .accuracy import exhaustive
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `certify`, checked."""
+
+    functions: tuple[str, ...] | None
+    dtype: str | None
+    max_ulp: float | None
+    exhaustive: bool
+    baseline: str | Path | None
+    save_baseline: str | Path | None
+    timeout: float
+
+    def __post_init__(self) -> None:
+        if not self.subjects:
+            raise NoVerdictError("no function was asked for")
+        if self.max_ulp is not None and not 0.5 <= self.max_ulp < math.inf:
+            raise NoVerdictError(
+                f"--max-ulp is {self.max_ulp:g}; use 0.5 (correct rounding) or more"
+            )
+        if not self.timeout > 0:
+            raise NoVerdictError(f"--timeout is {self.timeout:g}; use a positive number of seconds")
+        if self.exhaustive and not any(exhaustive.applies_to(*each) for each in self.subjects):
+            raise NoVerdictError("--exhaustive is for float32 functions of one variable")
+
+    @cached_property
+    def only_dtype(self) -> str | None:
+        """The one dtype that is judged, if there is only one."""
+        return self.dtype or (exhaustive.DTYPE if self.exhaustive else None)
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        """Each function in each dtype."""
+        return choose(self.functions, self.only_dtype)
+
+    def limit_for(self, target: Target) -> float | None:
+        """Return the limit on every point, if there is one in place of the default rule."""
+        return 0.5 if target.is_reference else self.max_ulp
+
+    def command_line(self, target: Target) -> str | None:
+        """Return the command that repeats the run, if the target can be named in one."""
+        options = [
+            *(("--function", name) for name in self.functions or ()),
+            ("--dtype", self.dtype),
+            ("--max-ulp", self.max_ulp),
+            ("--baseline", self.baseline),
+            ("--timeout", None if self.timeout == TIMEOUT else self.timeout),
+        ]
+        words = [str(word) for pair in options if pair[1] is not None for word in pair]
+        words += ["--exhaustive"] if self.exhaustive else []
+        return (
+            shlex.join(["cauchit-ref", "certify", *target.words, *words]) if target.words else None
+        )

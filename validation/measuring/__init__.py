@@ -1,1 +1,0 @@
-"""From a target's answers to findings: search, screen against the kernels, confirm, diagnose."""

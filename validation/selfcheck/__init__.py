@@ -1,1 +1,0 @@
-"""The library as a target. It is never judged by its own kernels."""

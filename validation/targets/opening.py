@@ -1,0 +1,34 @@
+"""From what the user named to a `Target`."""
+
+from pathlib import Path
+
+from ..errors import NoVerdictError
+from .builtin import r
+from .command import CommandTarget
+from .isolated import IsolatedTarget
+from .itself import SelfTarget
+from .protocol import Target
+from .python import PythonTarget
+from .results import ResultsTarget
+
+
+def open_target(
+    target: object,
+    *,
+    command: str | None,
+    results: str | Path | None,
+    dtype: str | None,
+    timeout: float,
+) -> Target:
+    """Return the one target that was given, or else this library. Nothing is started yet."""
+    if sum(source is not None for source in (target, command, results)) > 1:
+        raise NoVerdictError("give only one of a target, --command and --results")
+    if command is not None:
+        return CommandTarget(command, timeout)
+    if results is not None:
+        return ResultsTarget(Path(results), dtype)
+    if target is not None and not isinstance(target, str | Path):
+        return PythonTarget(target)
+    if target in (None, "self"):
+        return SelfTarget()
+    return r.target(timeout) if target == "r" else IsolatedTarget(str(target), timeout)
