@@ -55,7 +55,7 @@ def read_results(path):
     ("original", "read"),
     [
         (RESULTS, read_results),
-        (Path(__file__).with_name("baseline_v1.json").read_bytes(), baseline.load),
+        ((Path(__file__).parent / "checks/baseline_v1.json").read_bytes(), baseline.load),
         (b"0.5\nerror\n-Infinity\n0x1p-3\n", lambda p: read_answers(p.read_bytes(), 4, "float32")),
     ],
     ids=["results", "baseline", "protocol"],

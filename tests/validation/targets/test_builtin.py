@@ -1,4 +1,4 @@
-"""The built-in targets, with the real libraries, against errors that are known in them."""
+"""The built-in targets, with the real libraries."""
 
 import shutil
 from math import inf
@@ -14,30 +14,32 @@ def test_the_recommended_formulas_pass():
     assert all(result.points > 1_000_000 for result in report.results)
 
 
-KNOWN = {
-    "textbook": {"cauchy.cdf": 9e15, "cauchit.link": inf},
-    "scipy": {
-        "cauchy.cdf": 1.7,
-        "cauchy.ppf": 4e15,
-        "halfcauchy.ppf": 2e15,
-        "halfcauchy.logpdf": inf,
-    },
-    "statsmodels": {"cauchit.inverse": 1.5, "cauchit.deriv2": inf},
-    "torch": {"halfcauchy.cdf": 9e15, "halfcauchy.ppf": 1e16, "halfcauchy.entropy": 1},
-    "jax": {"cauchy.cdf": 9e15, "cauchy.ppf": inf},
-    "r": {"cauchy.cdf": 1.4, "cauchit.inverse": 4e307, "cauchy.ppf": 4e15},
+def test_the_textbook_formulas_fail():
+    report = certify("textbook", functions=["cauchy.cdf", "cauchit.link"], dtype="float64")
+    assert [result.status for result in report.results] == ["inaccurate"] * 2
+    assert report.result("cauchy.cdf").worst.ulp > 9e15
+    assert report.result("cauchit.link").worst.ulp == inf
+
+
+OFFERED = {
+    "scipy": ["cauchy.ppf", "halfcauchy.logpdf"],
+    "statsmodels": ["cauchit.inverse", "cauchit.deriv2"],
+    "torch": ["halfcauchy.cdf", "halfcauchy.entropy"],
+    "jax": ["cauchy.cdf"],
+    "r": ["cauchy.cdf", "cauchit.inverse"],
 }
 
 
-@pytest.mark.parametrize("name", KNOWN)
-def test_known_errors_are_found(name):
+@pytest.mark.parametrize("name", OFFERED)
+def test_each_library_is_bound_to_the_right_functions(name):
+    """A library may mend its tails at any time, but a wrong binding is wrong everywhere."""
     if name == "r" and not shutil.which("Rscript"):
         pytest.skip("R is not installed")
-    if name not in ("r", "textbook"):
+    if name != "r":
         pytest.importorskip(name)
-    report = certify(name, functions=KNOWN[name], dtype="float64")
+    report = certify(name, functions=OFFERED[name], dtype="float64")
     for result in report.results:
-        least = KNOWN[name][result.function]
-        assert result.worst.ulp >= least
-        assert result.status == ("passed" if least < 4 else "inaccurate")
-    assert name == "textbook" or name in map(str.lower, report.versions)
+        assert result.status in ("passed", "inaccurate")
+        assert result.regions["everyday"] < 2**36
+        assert result.regions.get("ordinary parameters", 0) < 2**36
+    assert name in map(str.lower, report.versions)

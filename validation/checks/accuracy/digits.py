@@ -22,6 +22,7 @@ _KEPT_BY_R_AND_EXCEL = 15
 _MORE_THAN_ARE_TYPED = 100
 
 
+@np.errstate(all="ignore")
 def notes(target: Target, subjects: list[Subject], max_ulp: float | None) -> tuple[str, ...]:
     """Say so if lost digits could explain some errors. If they could explain all, refuse."""
     written = {(f.name, dtype): target.written_digits(f, dtype) for f, dtype in subjects}
@@ -31,9 +32,8 @@ def notes(target: Target, subjects: list[Subject], max_ulp: float | None) -> tup
     for function, dtype in subjects:
         if digits := written[function.name, dtype]:
             for _, args, answers in target.first_answers(function, dtype):
-                with np.errstate(all="ignore"):
-                    evidence = screen(function, args, answers)
-                    explained, unexplained = _explain(Rule(function, max_ulp), evidence, digits)
+                evidence = screen(function, args, answers)
+                explained, unexplained = _explain(Rule(function, max_ulp), evidence, digits)
                 blurred += [_shortfall(digits, dtype)] if explained else []
                 wrong |= unexplained
     if not blurred:
