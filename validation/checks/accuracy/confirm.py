@@ -22,14 +22,14 @@ class Confirmer:
     """Finds the worst of some evidence, and remembers what the oracle said."""
 
     def __init__(self, function: Function, evidence: Evidence) -> None:
-        self._function, self._evidence = function, evidence
+        self._function, self.evidence = function, evidence
         self._format, self._dtype = format_of(evidence.got), evidence.got.dtype.name
         self._known: dict[int, tuple[float, float]] = {}
 
     def errors(self, index: int) -> tuple[float, float]:
         """Return a point's error in plain ULP, and as the default verdict counts it."""
         if index not in self._known:
-            evidence = self._evidence
+            evidence = self.evidence
             args, got = point(evidence.args, index), float(evidence.got[index])
             plain = oracle.ulp_error(self._function.name, got, *args, dtype=self._dtype)
             judged = plain / float(evidence.allowance[index])
@@ -43,7 +43,7 @@ class Confirmer:
 
     def largest(self, among: Mask, *, judged: bool) -> int | None:
         """Return the index of the largest error."""
-        evidence = self._evidence
+        evidence = self.evidence
         if not among.any():
             return None
         estimates = evidence.error / evidence.allowance if judged else evidence.error
@@ -58,39 +58,39 @@ class Confirmer:
 
     def worst_failure(self, rule: Rule, among: Mask) -> int | None:
         """Return the index of the worst point that exceeds the limit, if any does."""
-        doubtful, judged = among & rule.may_exceed(self._evidence), rule.max_ulp is None
+        doubtful, judged = among & rule.may_exceed(self.evidence), rule.max_ulp is None
         if (worst := self.largest(doubtful, judged=judged)) is None:
             return None
 
         def exceeds(index: int) -> bool:
             if rule.limit == 0.5:  # a tie rounded to odd has no larger error, but is wrong
-                return self._rounded(index).hex() != float(self._evidence.got[index]).hex()
+                return self._rounded(index).hex() != float(self.evidence.got[index]).hex()
             return self.error(index, judged=judged) > rule.limit
 
         if exceeds(worst):
             return worst
-        others = self._ranked(rule.errors(self._evidence), np.flatnonzero(doubtful))
+        others = self._ranked(rule.errors(self.evidence), np.flatnonzero(doubtful))
         return next(filter(exceeds, others.tolist()), None)
 
     def point(self, index: int) -> Point:
         """Describe a point in full."""
-        name, args = self._function.name, point(self._evidence.args, index)
-        got, expected = float(self._evidence.got[index]), self._rounded(index)
+        name, args = self._function.name, point(self.evidence.args, index)
+        got, expected = float(self.evidence.got[index]), self._rounded(index)
         return Point(args, got, expected, *self.errors(index), oracle.condition(name, *args))
 
     def _rounded(self, index: int) -> float:
-        args = point(self._evidence.args, index)
+        args = point(self.evidence.args, index)
         return oracle.rounded(self._function.name, *args, dtype=self._dtype)
 
     def _ranked(self, estimates: Floats, indices: NDArray[np.intp]) -> NDArray[np.intp]:
         """Put the largest errors first, and among infinite ones the least extreme input."""
         if estimates[indices].min() == np.inf:
-            exponents = [np.abs(np.frexp(arg[indices])[1]) for arg in self._evidence.args]
+            exponents = [np.abs(np.frexp(arg[indices])[1]) for arg in self.evidence.args]
             return indices[np.argsort(np.sum(exponents, axis=0, dtype=np.int16), kind="stable")]
         return indices[np.argsort(-estimates[indices], kind="stable")]
 
     def _at_overflow(self, index: int) -> float:
-        true = oracle.approximate(self._function.name, *point(self._evidence.args, index), bits=80)
+        true = oracle.approximate(self._function.name, *point(self.evidence.args, index), bits=80)
         if not isinstance(true, Fraction):
             return math.inf
-        return self._format.error_at_overflow(float(self._evidence.got[index]), true)
+        return self._format.error_at_overflow(float(self.evidence.got[index]), true)

@@ -37,6 +37,8 @@ class Finding:
     count: int
     """How many of the points tried in the region are certainly this wrong."""
     worst: Point
+    example: Point
+    """The mildest input that shows the cause, and fails badly if any does."""
     cause: str | None
     explanation: str
     """What the cause means, or the error that was raised."""

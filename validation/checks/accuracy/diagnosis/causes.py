@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...catalog import STANDARD, Function
-from ...catalog.formats import Info, format_of
-from ...catalog.points import Floats, Mask
-from .evidence import Evidence
+from ....catalog import STANDARD, Function
+from ....catalog.formats import Info, format_of
+from ....catalog.points import Floats, Mask
+from ..evidence import Evidence
 
 _SEVERAL = 8
 
