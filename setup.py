@@ -1,11 +1,14 @@
 """Build the kernels: one source, compiled once for each instruction set."""
 
 import os
+import runpy
 import subprocess
 import sysconfig
 from glob import glob
+from pathlib import Path
 
 import numpy as np
+from Cython import Tempita
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -34,10 +37,19 @@ if sysconfig.get_platform().endswith("x86_64"):
     ]
 
 
-def extension(name: str, flags: list[str]) -> Extension:
+def write_cython_api() -> None:
+    """Fill in its two templates from the table of kernels."""
+    table = runpy.run_path(f"{KERNELS}/functions.py")["TABLE"]
+    for target in map(Path, ["cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx"]):
+        text = Tempita.sub(Path(f"{target}.in").read_text("utf-8"), TABLE=table)
+        if not target.exists() or target.read_text("utf-8") != text:  # or it would always rebuild
+            target.write_text(text, "utf-8")
+
+
+def extension(name: str, flags: list[str], folder: str = KERNELS) -> Extension:
     return Extension(
-        f"cauchit_ref._kernels.{name}",
-        [f"{KERNELS}/{name}.pyx"],
+        f"{folder}/{name}".replace("/", "."),
+        [f"{folder}/{name}.pyx"],
         depends=glob(f"{KERNELS}/*.px[di]"),
         include_dirs=[np.get_include()],
         define_macros=[
@@ -65,6 +77,7 @@ class BuildKernels(build_ext):
         super().build_extensions()
 
 
+write_cython_api()
 setup(
     packages=[
         *find_packages(include=["cauchit_ref*"]),
@@ -75,6 +88,7 @@ setup(
         [
             *(extension(name, flags) for name, flags in BUILDS.items()),
             *(extension(name, []) for name in ["block", "cpu", "driver", "probe", "ufuncs"]),
+            extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
         ],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives={

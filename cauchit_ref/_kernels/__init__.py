@@ -16,8 +16,8 @@ except ModuleNotFoundError:
         "run `pip install -e .` in it, or import an installed copy from another directory"
     ) from None
 
-from .driver import use_build
-from .functions import KERNELS
+from .driver import Kernel, use_build
+from .functions import TABLE
 from .ufuncs import Function
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def choose_build() -> str:
 ISA = choose_build()
 use_build(importlib.import_module(f".{ISA}", __name__).stage)
 
-FUNCTIONS = {kernel.name: Function(kernel) for kernel in KERNELS}
+FUNCTIONS = {row.name: Function(Kernel(row)) for row in TABLE}
 # A ufunc is pickled as a module attribute of its own name, which is how Dask sends it to workers.
 globals().update({function.ufunc.__name__: function.ufunc for function in FUNCTIONS.values()})
 

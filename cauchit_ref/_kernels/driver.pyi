@@ -1,27 +1,17 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .block import Formula
+from .functions import Row
 
 def use_build(capsule: object) -> None: ...
 
 class Kernel:
     name: str
     arity: int
-    def __init__(
-        self,
-        name: str,
-        formula: Formula,
-        folded: bool,
-        arguments: tuple[str, ...],
-        *,
-        domain: tuple[float, float],
-        support: float,
-        values: Mapping[float, float],
-    ) -> None: ...
+    def __init__(self, row: Row) -> None: ...
     def evaluate(
         self,
         out: NDArray[Any],

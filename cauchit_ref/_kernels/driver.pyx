@@ -8,8 +8,10 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport INFINITY, NAN
 from libc.string cimport memcpy, memset
 
-from .block cimport BLOCK_SIZE, EXACT_POINTS, Block, Formula, Report, Stage
+from .block cimport BLOCK_SIZE, EXACT_POINTS, Block, Report, Stage
 from .environment cimport Environment, enter_default_environment, restore_environment
+
+from .block import Formula as FORMULAS
 
 include "streams.pxi"
 
@@ -31,14 +33,13 @@ def use_build(capsule):
 cdef class Kernel:
     """One function: its formula, the order of its arguments, and where it needs no estimate."""
 
-    def __init__(
-        self, str name, Formula formula, bint folded, tuple arguments, *, domain, support, values
-    ):
-        self.name, self.formula, self.folded, self.arity = name, formula, folded, len(arguments)
+    def __init__(self, row):
+        self.name, self.formula, self.folded = row.name, FORMULAS[row.formula], row.folded
+        self.arity, values = len(row.arguments), row.values
         slots = {"x": X, "x1": LOC, "loc": LOC, "scale": SCALE}
-        self.slots = [slots[argument] for argument in arguments] + [0] * (3 - self.arity)
-        self.exact.lowest, self.exact.highest = domain
-        self.exact.support, self.exact.off_support = support, values.get(-INFINITY, NAN)
+        self.slots = [slots[argument] for argument in row.arguments] + [0] * (3 - self.arity)
+        self.exact.lowest, self.exact.highest = row.domain
+        self.exact.support, self.exact.off_support = row.support, values.get(-INFINITY, NAN)
         padding = [NAN] * (EXACT_POINTS - len(values))
         self.exact.points, self.exact.values = [*values, *padding], [*values.values(), *padding]
 

@@ -19,7 +19,11 @@ installed = {file.as_posix() for file in files("cauchit-ref")}
 tops = {path.split("/")[0] for path in installed} - {".."}
 assert {top for top in tops if not top.endswith(".dist-info")} == {"cauchit_ref"}, tops
 
-needed = {"cauchit_ref/py.typed", "cauchit_ref/_kernels/driver.pyi"} | {
+needed = {
+    "cauchit_ref/py.typed",
+    "cauchit_ref/cython_api.pxd",
+    "cauchit_ref/_kernels/driver.pyi",
+} | {
     f"cauchit_ref/{path.relative_to(ROOT).as_posix()}"
     for path in (ROOT / "validation").rglob("*")
     if path.is_file() and path.suffix != ".pyc"
