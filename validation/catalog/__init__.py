@@ -17,19 +17,26 @@ from .entries import CATALOG
 from .formats import FORMATS
 from .function import COLUMNS, STANDARD, Function, Subject
 from .region import Region
+from .samplers import SAMPLERS, Sampler
 
 __all__ = [
     "CATALOG",
     "COLUMNS",
+    "ENTRIES",
     "FORMATS",
+    "SAMPLERS",
     "STANDARD",
     "Function",
     "Region",
+    "Sampler",
     "Subject",
     "choose",
     "golden",
     "lookup",
 ]
+
+ENTRIES: dict[str, Function] = {**CATALOG, **SAMPLERS}
+"""All that a target can offer: the functions of `CATALOG`, which have values, and the samplers."""
 
 
 def lookup(name: str) -> Function:
