@@ -11,6 +11,8 @@ from .environment cimport (
     FE_INVALID, Environment, enter_default_environment, feraiseexcept, restore_environment
 )
 
+import sys
+
 import numpy as np
 
 from .threads import evaluate_in_pieces
@@ -85,6 +87,10 @@ cdef class Function:
             result = self.call_directly(arguments)
             if result is not None:
                 return result
+        for argument in arguments:
+            if is_tensor(argument):
+                from ..interop.torch._functions import call
+                return call(self.kernel.name, *arguments)
         inputs = [as_input(argument) for argument in arguments[:self.kernel.arity]]
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
 
@@ -130,6 +136,13 @@ cdef class Function:
         if k:
             PyUFunc_GiveFloatingpointErrors(self.ufunc_name, NPY_FPE_INVALID)
         return result
+
+
+cdef inline bint is_tensor(argument) except -1:
+    """Nobody has a tensor without having imported torch, so we never import it to find out."""
+    if argument is None or cnp.PyArray_Check(argument) or cnp.PyArray_IsAnyScalar(argument):
+        return False
+    return isinstance(argument, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
 cdef inline bint is_plain_array(array) noexcept:

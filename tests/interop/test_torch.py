@@ -14,7 +14,7 @@ from cauchit_ref import halfcauchy
 
 torch = pytest.importorskip("torch")
 
-from cauchit_ref.interop.torch import HalfCauchy, _autograd  # noqa: E402
+from cauchit_ref.interop.torch import HalfCauchy  # noqa: E402
 
 KERNEL_OF = {"log_prob": halfcauchy.logpdf, "cdf": halfcauchy.cdf, "icdf": halfcauchy.ppf}
 DTYPES = [torch.float32, torch.float64]
@@ -86,16 +86,6 @@ class TestValues:
         np.testing.assert_array_equal(result, expected, strict=True)
         entropy = halfcauchy.entropy(scale=scale.numpy())
         np.testing.assert_array_equal(HalfCauchy(scale).entropy().numpy(), entropy, strict=True)
-
-    def test_nothing_is_copied_on_the_cpu(self):
-        value, seen = torch.ones(6)[::2], []
-
-        def kernel(x, scale):
-            seen.extend([x, halfcauchy.cdf(x, scale=scale)])
-            return seen[1]
-
-        result = _autograd.on_tensors(kernel)(value, torch.tensor(1.0))
-        assert [array.ctypes.data for array in seen] == [value.data_ptr(), result.data_ptr()]
 
     @pytest.mark.parametrize(
         ("scale", "value", "expected"),

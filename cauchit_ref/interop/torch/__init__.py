@@ -1,4 +1,4 @@
-"""A drop-in for ``torch.distributions.HalfCauchy``."""
+"""Drop-ins for ``torch.distributions.Cauchy`` and ``HalfCauchy``."""
 
 from importlib.util import find_spec
 
@@ -7,6 +7,7 @@ if find_spec("torch") is None:
         "cauchit_ref.interop.torch needs PyTorch: pip install torch", name="torch"
     )
 
-from ._distribution import HalfCauchy
+from . import _divergence  # noqa: F401  (registers itself with torch)
+from ._distribution import Cauchy, HalfCauchy
 
-__all__ = ["HalfCauchy"]
+__all__ = ["Cauchy", "HalfCauchy"]

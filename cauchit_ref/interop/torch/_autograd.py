@@ -1,88 +1,137 @@
-"""Makes an elementwise function with known partial derivatives a citizen of torch's autograd."""
+"""The one operator behind every function of tensors, as autograd and the tracers see it.
+
+`evaluate(name, dtype, tensors)` is the function `name` times any number of weights (see `compute`).
+Its derivative in either mode is the same operator with one weight more, so every order exists.
+
+Every private name of torch's that the operator needs is in this file.
+"""
 
 import functools
 import inspect
+import math
 import operator
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-TensorFunction = Callable[..., Tensor]
+from ._compute import compute
+from ._rules import Partial, rule
 
-# torch leaves these without annotations.
-_unpack_dual: Callable[[Tensor], forward_ad.UnpackedDualTensor] = forward_ad.unpack_dual
-_never_compiled: Callable[[TensorFunction], TensorFunction] = torch.compiler.disable
-
-
-def on_tensors(kernel: Callable[..., Any]) -> TensorFunction:
-    """Adapt a kernel to tensors on one device, the scale last. On the CPU nothing is copied."""
-
-    def evaluate(*tensors: Tensor) -> Tensor:
-        *values, scale = (tensor.numpy(force=True) for tensor in tensors)
-        with np.errstate(all="ignore"):  # torch returns NaN and inf without a warning.
-            result = kernel(*values, scale=scale)
-        return torch.from_numpy(np.asarray(result)).to(tensors[0].device)
-
-    return evaluate
+_C: Any = torch._C
+_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
 
 
-def differentiable(evaluate: TensorFunction, *partials: TensorFunction) -> TensorFunction:
-    """Return `evaluate`, differentiated by `partials`, one for each argument.
+def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
+    """Return `compute` of the same arguments, on the tensors' device, and differentiable."""
+    result: Tensor
+    if not are_plain(tensors):
+        result = _OPERATOR(name, dtype, list(tensors))
+    elif torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
+        result = _apply_plainly(name, dtype, *tensors)
+    else:
+        result = compute(name, dtype, tensors)
+    return result
 
-    Autograd never looks inside `evaluate`. It does differentiate the partials, so derivatives of
-    every order exist, in reverse mode, forward mode and under ``torch.func``.
+
+def is_tracing() -> bool:
+    """Tell whether operations are being recorded or faked, so that no value may be looked at."""
+    return bool(torch.compiler.is_compiling() or _C._len_torch_dispatch_stack() or _C._is_tracing())
+
+
+def are_plain(tensors: Sequence[Tensor]) -> bool:
+    """Tell whether these are ordinary CPU tensors that nothing but reverse mode is watching.
+
+    They can skip the dispatcher, which takes far longer than a small kernel.
     """
+    if is_tracing() or _C._are_functorch_transforms_active() or forward_ad._current_level >= 0:
+        return False
+    for tensor in tensors:
+        ordinary = type(tensor) in _PLAIN_TYPES and tensor.is_cpu
+        if not ordinary or _C._functorch.is_legacy_batchedtensor(tensor):
+            return False
+    return True
 
-    class HalfCauchyFunction(torch.autograd.Function):
-        @staticmethod
-        def forward(*arguments: Tensor) -> Tensor:
-            return evaluate(*arguments)
 
-        @staticmethod
-        def setup_context(ctx: Any, inputs: tuple[Tensor, ...], output: Tensor) -> None:
-            ctx.save_for_backward(*inputs)
-            ctx.save_for_forward(*inputs)
-            # A zero tangent for a constant would turn an infinite partial into NaN.
-            ctx.set_materialize_grads(False)
+def _chain(name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequence[Any]) -> Any:
+    """Return, for each tensor, its seed times the derivative in it, or None if either is absent."""
+    partials = rule(name).partials
+    arguments, weights = tensors[: len(partials)], tensors[len(partials) :]
+    terms: list[Tensor | None] = []
+    last: tuple[Partial, Tensor, Tensor] | None = None
+    for partial, seed in zip(partials, seeds, strict=False):
+        if partial is None or seed is None:
+            terms.append(None)
+            continue
+        if last and last[1] is seed and last[0][:2] == partial[:2]:
+            term = last[2]  # The derivative in loc is minus that in x.
+        else:
+            term = evaluate(partial.name, dtype, [*arguments[partial.arguments], *weights, seed])
+            last = partial, seed, term
+        terms.append(-term if partial.negated else term)
+    for place, seed in enumerate(seeds[len(partials) :]):
+        others = [*arguments, *weights[:place], *weights[place + 1 :]]
+        terms.append(None if seed is None else evaluate(name, dtype, [*others, seed]))
+    return terms
 
-        @staticmethod
-        def backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
-            # The engine sums each result over the axes along which its argument was broadcast.
-            arguments = ctx.saved_tensors
-            return tuple(
-                gradient * partial(*arguments) if needed and gradient is not None else None
-                for partial, needed in zip(partials, ctx.needs_input_grad, strict=True)
-            )
 
-        @staticmethod
-        def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
-            # torch turns forward mode off here, so jacfwd(jacfwd(f)) would silently be 0. Turn it
-            # on for the outer levels, and take this level's tangents off the arguments instead.
-            with forward_ad._set_fwd_grad_enabled(True):
-                arguments = [_unpack_dual(saved).primal for saved in ctx.saved_tensors]
-                terms = (
-                    tangent * partial(*arguments)
-                    for partial, tangent in zip(partials, tangents, strict=True)
-                    if tangent is not None
-                )
-                return functools.reduce(operator.add, terms)
+class _ReverseMode(torch.autograd.Function):
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
+        # The engine sums each term to the shape of its tensor, and then casts it.
+        seeds = [gradient if needed else None for needed in ctx.needs_input_grad[2:]]
+        dtype = torch.float64 if ctx.dtype == torch.float64 else torch.float32
+        return None, None, *_chain(ctx.function, dtype, ctx.saved_tensors, seeds)
 
-        @staticmethod
-        def vmap(_: Any, axes: tuple[int | None, ...], *arguments: Tensor) -> tuple[Tensor, int]:
-            batched = list(zip(arguments, axes, strict=True))
-            rank = max(tensor.ndim - (axis is not None) for tensor, axis in batched)
-            return apply(*(_batch_first(tensor, axis, rank) for tensor, axis in batched)), 0
 
-    # apply() inspects this signature on every call, which takes longer than a small kernel.
-    forward: Any = HalfCauchyFunction.forward
-    forward.__signature__ = inspect.signature(forward)
-    # torch.compile would try to trace the kernels as if they were NumPy expressions.
-    apply = _never_compiled(HalfCauchyFunction.apply)
-    return apply
+class _Plain(_ReverseMode):
+    """Without `setup_context`, `apply` does not bind its arguments, and takes half the time."""
+
+    @staticmethod
+    def forward(ctx: Any, name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
+        ctx.function, ctx.dtype = name, dtype
+        ctx.save_for_backward(*tensors)
+        return compute(name, dtype, tensors)
+
+
+class _EveryMode(_ReverseMode):
+    @staticmethod
+    def forward(name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
+        with _C._AutoDispatchBelowAutograd():
+            result: Tensor = _OPERATOR(name, dtype, list(tensors))
+        return result
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        ctx.function, ctx.dtype, *tensors = inputs
+        ctx.shape = output.shape
+        ctx.save_for_backward(*tensors)
+        ctx.save_for_forward(*tensors)
+        ctx.set_materialize_grads(False)
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Tensor | None) -> Any:
+        # torch turns forward mode off here, so jacfwd(jacfwd(f)) would silently be 0. Turn it on
+        # for the outer levels, and take this level's tangents off the tensors instead.
+        with forward_ad._set_fwd_grad_enabled(True):
+            tensors = [forward_ad.unpack_dual(saved).primal for saved in ctx.saved_tensors]
+            terms = _chain(ctx.function, ctx.dtype, tensors, tangents[2:])
+            zero = tensors[0].new_zeros(ctx.shape, dtype=ctx.dtype, device=_device(tensors))
+            return functools.reduce(operator.add, (t for t in terms if t is not None), zero)
+
+    @staticmethod
+    def vmap(_: Any, axes: Any, name: str, dtype: torch.dtype, *tensors: Tensor) -> Any:
+        batched = list(zip(tensors, axes[2:], strict=True))
+        rank = max(tensor.ndim - (axis is not None) for tensor, axis in batched)
+        return evaluate(name, dtype, [_batch_first(*each, rank) for each in batched]), 0
+
+
+_apply_plainly: Any = _Plain.apply
+_apply_in_every_mode: Any = _EveryMode.apply
+# apply() inspects this signature on every call, which takes longer than a small kernel.
+vars(_EveryMode.forward)["__signature__"] = inspect.signature(_EveryMode.forward)
 
 
 def _batch_first(tensor: Tensor, axis: int | None, rank: int) -> Tensor:
@@ -90,3 +139,40 @@ def _batch_first(tensor: Tensor, axis: int | None, rank: int) -> Tensor:
     if axis is None:
         return tensor
     return tensor.movedim(axis, 0)[(slice(None), *[None] * (rank + 1 - tensor.ndim))]
+
+
+def _device(tensors: Sequence[Tensor]) -> torch.device:
+    return next((tensor.device for tensor in tensors if not tensor.is_cpu), tensors[0].device)
+
+
+def _with_autograd(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
+    return _apply_in_every_mode(name, dtype, *tensors)
+
+
+def _with_data(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
+    return compute(name, dtype, tensors).contiguous().to(_device(tensors))
+
+
+def _without_data(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
+    shape = torch.broadcast_tensors(*tensors)[0].shape
+    return torch.empty(shape, dtype=dtype, device=_device(tensors))
+
+
+def _with_batched_weights(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
+    """Serve `is_grads_batched` and `vectorize=True`, whose older vmap takes no rule from us."""
+    arity = len(rule(name).partials)
+    weight: Any = math.prod(tensors[arity:])
+    if not arity:
+        return weight.to(dtype)
+    values = evaluate(name, dtype, tensors[:arity])
+    return (weight * torch.where((weight == 0) & ~values.isfinite(), 0, values)).to(dtype)
+
+
+_LIBRARY = torch.library.Library("cauchit_ref", "DEF")
+_LIBRARY.define("evaluate(str name, ScalarType dtype, Tensor[] tensors) -> Tensor")
+_LIBRARY.impl("evaluate", _with_data, "CompositeExplicitAutograd")
+_LIBRARY.impl("evaluate", _with_autograd, "Autograd")
+_LIBRARY.impl("evaluate", _with_autograd, "FuncTorchDynamicLayerFrontMode")
+_LIBRARY.impl("evaluate", _with_batched_weights, "Batched")
+torch.library.register_fake("cauchit_ref::evaluate", _without_data, lib=_LIBRARY)
+_OPERATOR = torch.ops.cauchit_ref.evaluate.default

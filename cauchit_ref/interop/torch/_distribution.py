@@ -1,21 +1,209 @@
-"""torch's half-Cauchy distribution with its numbers taken from the kernels."""
+"""torch's Cauchy and half-Cauchy distributions with their numbers taken from the kernels."""
 
 import math
+import sys
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import torch
-from torch import Tensor
-from torch.distributions import constraints
+from numpy.typing import ArrayLike
+from torch import Tensor, distributions
 
 from ...distribution import SMALLEST_UNIFORM, require_flag
-from . import _functions
-from ._autograd import TensorFunction
+from ._autograd import are_plain, evaluate, is_tracing
+from ._compute import as_array
+from ._functions import as_tensor, is_number
 
-_FLOAT16_RANGE = (2.0**-24, 65504.0)
+Value: TypeAlias = Tensor | ArrayLike
+
+_FINITE = (-sys.float_info.max, sys.float_info.max)
+_POSITIVE = (math.ulp(0.0), sys.float_info.max)
 
 
-class HalfCauchy(torch.distributions.HalfCauchy):
+class _FromKernels(distributions.Distribution):
+    """The methods that both classes share."""
+
+    _family: ClassVar[str]
+    _lowest_value: ClassVar[float]
+
+    @property
+    def _parameters(self) -> tuple[Tensor, ...]:
+        """The tensors that the family's functions take after x. The scale is the last."""
+        raise NotImplementedError
+
+    def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        """Return the draws of `rsample`, without a gradient.
+
+        Examples
+        --------
+        >>> HalfCauchy(torch.ones(3)).sample((2,)).shape
+        torch.Size([2, 3])
+        """
+        with torch.no_grad():
+            return self.rsample(sample_shape).detach()
+
+    def rsample(self, sample_shape: Sequence[int] = ()) -> Tensor:
+        """Draw float64 quantiles of uniforms from the CPU generator, cast to the parameters' dtype.
+
+        Examples
+        --------
+        >>> HalfCauchy(torch.ones(3, requires_grad=True)).rsample().requires_grad
+        True
+        """
+        parameters = self._parameters
+        shape = (*sample_shape, *self._batch_shape)
+        uniforms = _uniforms(shape, "meta" if parameters[-1].is_meta else "cpu")
+        return evaluate(f"{self._family}.sample", _widest(parameters), (uniforms, *parameters))
+
+    def log_prob(self, value: Value) -> Tensor:
+        """Return the log of the density at `value`.
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).log_prob(torch.tensor(10.0))
+        tensor(-5.0667)
+        """
+        return self._at("logpdf", value)
+
+    def cdf(self, value: Value) -> Tensor:
+        """Return P(X ≤ `value`).
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).cdf(torch.tensor(1e-8))
+        tensor(6.3662e-09)
+        """
+        return self._at("cdf", value)
+
+    def sf(self, value: Value) -> Tensor:
+        """Return P(X > `value`).
+
+        Examples
+        --------
+        >>> Cauchy(0.0, 1.0).sf(torch.tensor(1e20))
+        tensor(3.1831e-21)
+        """
+        return self._at("sf", value)
+
+    def logcdf(self, value: Value) -> Tensor:
+        """Return log P(X ≤ `value`).
+
+        Examples
+        --------
+        >>> Cauchy(0.0, 1.0).logcdf(torch.tensor([-1e20, 1e20]))
+        tensor([-4.7196e+01, -3.1831e-21])
+        """
+        return self._at("logcdf", value)
+
+    def logsf(self, value: Value) -> Tensor:
+        """Return log P(X > `value`).
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).logsf(torch.tensor(1.0))
+        tensor(-0.6931)
+        """
+        return self._at("logsf", value)
+
+    def icdf(self, value: Value) -> Tensor:
+        """Return the x with P(X ≤ x) = `value`.
+
+        Examples
+        --------
+        >>> Cauchy(0.0, 2.0).icdf(torch.tensor([0, 0.75, 1]))
+        tensor([-inf, 2., inf])
+        """
+        return self._at("ppf", value)
+
+    def isf(self, value: Value) -> Tensor:
+        """Return the x with P(X > x) = `value`.
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).isf(torch.tensor(1e-20))
+        tensor(6.3662e+19)
+        """
+        return self._at("isf", value)
+
+    def entropy(self) -> Tensor:
+        """Return the differential entropy.
+
+        Examples
+        --------
+        >>> HalfCauchy(1.0).entropy()
+        tensor(1.8379)
+        """
+        scale = self._parameters[-1]
+        return evaluate(f"{self._family}.entropy", scale.dtype, (scale,))
+
+    def _at(self, member: str, value: Value) -> Tensor:
+        name, parameters = f"{self._family}.{member}", self._parameters
+        tensor, dtype = as_tensor(name, value), _widest(parameters)
+        # Python's numbers keep all their digits, but do not widen the result.
+        if not (is_number(value) or isinstance(value, (list, tuple))):
+            dtype = torch.promote_types(dtype, tensor.dtype)
+        if not tensor.is_floating_point():
+            tensor = tensor.to(torch.promote_types(dtype, torch.float32))
+        if self._validate_args:
+            if member in ("ppf", "isf"):
+                _require("prob", tensor, (0, 1), "in [0, 1]")
+            elif self._batch_shape or not _surely_within(tensor, (self._lowest_value, math.inf)):
+                self._validate_sample(tensor)
+        return evaluate(name, dtype, (tensor, *parameters))
+
+    def _validate(self, validate_args: bool | None, signature: str) -> None:
+        """Finish a construction that was made without validation."""
+        if validate_args is None:
+            del self._validate_args  # The class's default shows through, as in torch.
+        else:
+            require_flag(validate_args, signature)
+            self._validate_args = validate_args
+        if self._validate_args:
+            *locs, scale = self._parameters
+            for loc in locs:
+                _require("loc", loc, _FINITE, "finite")
+            _require("scale", scale, _POSITIVE, "positive and finite")
+
+
+class Cauchy(_FromKernels, distributions.Cauchy):
+    """``torch.distributions.Cauchy`` with correctly rounded values and accurate gradients.
+
+    Parameters
+    ----------
+    loc, scale : float or Tensor
+        The median, finite, and the half-width, positive and finite. A number becomes a tensor of
+        the other's dtype, or of torch's default dtype.
+    validate_args : bool or None
+        Raise ``ValueError`` for a parameter, value or probability outside its range. None follows
+        ``torch.distributions.Distribution.set_default_validate_args``.
+
+    Examples
+    --------
+    >>> Cauchy(0.0, 1.0).cdf(torch.tensor(-1e10))
+    tensor(3.1831e-11)
+    """
+
+    _family, _lowest_value = "cauchy", -math.inf
+
+    def __init__(
+        self, loc: Tensor | float, scale: Tensor | float, validate_args: bool | None = None
+    ) -> None:
+        super().__init__(_real("loc", loc), _real("scale", scale), validate_args=False)
+        self._validate(validate_args, "Cauchy(loc, scale)")
+
+    @property
+    def _parameters(self) -> tuple[Tensor, ...]:
+        return self.loc, self.scale
+
+    def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
+        """Broadcast to `batch_shape` without copying the parameters."""
+        inherited: Any = super()  # torch leaves these two methods without annotations.
+        instance = inherited._get_checked_instance(Cauchy, _instance)
+        expanded: Self = inherited.expand(batch_shape, instance)
+        return expanded
+
+
+class HalfCauchy(_FromKernels, distributions.HalfCauchy):
     """``torch.distributions.HalfCauchy`` with correctly rounded values and accurate gradients.
 
     Parameters
@@ -33,16 +221,18 @@ class HalfCauchy(torch.distributions.HalfCauchy):
     (tensor(inf), tensor(-92.5550))
     """
 
+    _family, _lowest_value = "halfcauchy", 0.0
+
     def __init__(self, scale: Tensor | float, validate_args: bool | None = None) -> None:
-        if validate_args is not None:
-            require_flag(validate_args, "HalfCauchy(scale), with no loc")
-        if isinstance(scale, Tensor) and not scale.is_floating_point():
-            if scale.is_complex():
-                raise ValueError(f"scale must be real, but is {scale}")
-            scale = scale * 1.0  # Integers take the default dtype.
-        super().__init__(scale, validate_args)
-        if self._validate_args:
-            _require("scale", self.scale, self.scale < math.inf, "finite")
+        # What torch's constructor arrives at, after longer than a forward pass takes.
+        self.base_dist = Cauchy(0, scale, validate_args=False)
+        self.transforms = [distributions.AbsTransform()]
+        distributions.Distribution.__init__(self, self.base_dist.batch_shape, validate_args=False)
+        self._validate(validate_args, "HalfCauchy(scale), with no loc")
+
+    @property
+    def _parameters(self) -> tuple[Tensor, ...]:
+        return (self.base_dist.scale,)
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
         """Broadcast to `batch_shape` without copying the scale.
@@ -57,102 +247,54 @@ class HalfCauchy(torch.distributions.HalfCauchy):
         expanded: Self = inherited.expand(batch_shape, instance)
         return expanded
 
-    def sample(self, sample_shape: Sequence[int] = ()) -> Tensor:
-        """Return the draws of `rsample`, without a gradient.
-
-        Examples
-        --------
-        >>> HalfCauchy(torch.ones(3)).sample((2,)).shape
-        torch.Size([2, 3])
-        """
-        with torch.no_grad():
-            return self.rsample(sample_shape).detach()
-
-    def rsample(self, sample_shape: Sequence[int] = ()) -> Tensor:
-        """Draw float64 quantiles of uniforms from the CPU generator, cast to the scale's dtype.
-
-        Examples
-        --------
-        >>> HalfCauchy(torch.ones(3, requires_grad=True)).rsample().requires_grad
-        True
-        """
-        shape = self._extended_shape(tuple(sample_shape))
-        uniform = torch.rand(shape, dtype=torch.float64, device="cpu").clamp_min_(SMALLEST_UNIFORM)
-        draws = _functions.icdf(uniform, self.scale.cpu().double())
-        if self.scale.dtype == torch.float16:
-            draws = draws.clamp(*_FLOAT16_RANGE)  # One draw in 100,000 would overflow at scale 1.
-        return draws.to(self.scale.dtype).to(self.scale.device)
-
-    def log_prob(self, value: Tensor | float) -> Tensor:
-        """Return the log of the density at `value`.
-
-        Examples
-        --------
-        >>> HalfCauchy(1.0).log_prob(torch.tensor(10.0))
-        tensor(-5.0667)
-        """
-        return self._evaluate(_functions.log_prob, self._in_support(value))
-
-    def cdf(self, value: Tensor | float) -> Tensor:
-        """Return P(X ≤ `value`).
-
-        Examples
-        --------
-        >>> HalfCauchy(1.0).cdf(torch.tensor(1e-8))
-        tensor(6.3662e-09)
-        """
-        return self._evaluate(_functions.cdf, self._in_support(value))
-
-    def icdf(self, prob: Tensor | float) -> Tensor:
-        """Return the x with P(X ≤ x) = `prob`.
-
-        Examples
-        --------
-        >>> HalfCauchy(2.0).icdf(torch.tensor([0, 0.5, 1]))
-        tensor([0., 2., inf])
-        """
-        prob = self._as_tensor(prob)
-        if self._validate_args:
-            unit_interval: Any = constraints.unit_interval
-            _require("prob", prob, unit_interval.check(prob), "in [0, 1]")
-        return self._evaluate(_functions.icdf, prob)
-
-    def entropy(self) -> Tensor:
-        """Return the differential entropy, log(2π·scale).
-
-        Examples
-        --------
-        >>> HalfCauchy(1.0).entropy()
-        tensor(1.8379)
-        """
-        return self._evaluate(_functions.entropy)
-
-    def _as_tensor(self, value: Tensor | float) -> Tensor:
-        if isinstance(value, Tensor):
-            return value
-        return torch.as_tensor(value, dtype=self.scale.dtype, device=self.scale.device)
-
-    def _in_support(self, value: Tensor | float) -> Tensor:
-        value = self._as_tensor(value)
-        if self._validate_args:
-            self._validate_sample(value)
-        return value
-
-    def _evaluate(self, function: TensorFunction, *values: Tensor) -> Tensor:
-        """Call `function` in the widest dtype of its arguments, and in float32 at least."""
-        dtype, device = self.scale.dtype, self.scale.device
-        for value in values:
-            dtype = torch.promote_types(dtype, value.dtype)
-            device = device if value.is_cpu else value.device
-        working = torch.promote_types(dtype, torch.float32)
-        return function(*(tensor.to(device, working) for tensor in (*values, self.scale))).to(dtype)
+    def icdf(self, prob: Value) -> Tensor:
+        """Return the x with P(X ≤ x) = `prob`, which is torch's name for it in this class."""
+        return self._at("ppf", prob)
 
     def __repr__(self) -> str:
         scale = self.scale if self.scale.numel() == 1 else self.scale.size()
         return f"{type(self).__name__}(scale: {scale})"
 
 
-def _require(name: str, value: Tensor, valid: Tensor, requirement: str) -> None:
+def _real(name: str, parameter: Tensor | float) -> Tensor | float:
+    if not isinstance(parameter, Tensor) or parameter.is_floating_point():
+        return parameter
+    if parameter.is_complex():
+        raise ValueError(f"{name} must be real, but is {parameter}")
+    return parameter * 1.0  # Integers take the default dtype.
+
+
+def _widest(parameters: tuple[Tensor, ...]) -> torch.dtype:
+    return torch.promote_types(parameters[0].dtype, parameters[-1].dtype)
+
+
+def _uniforms(shape: tuple[int, ...], device: str) -> Tensor:
+    """Return multiples of 2⁻⁵³ strictly inside (0, 1), as the NumPy class uses."""
+    if torch.compiler.is_compiling():  # Inductor's rand has 24 bits in every dtype.
+        uniforms = torch.randint(2**53, shape, dtype=torch.float64, device=device) * 2.0**-53
+    else:
+        uniforms = torch.rand(shape, dtype=torch.float64, device=device)
+    return uniforms.clamp_min_(SMALLEST_UNIFORM)
+
+
+def _surely_within(tensor: Tensor, bounds: tuple[float, float]) -> bool:
+    """Accept a plain tensor in a fraction of the time that torch's validation takes."""
+    if not are_plain((tensor,)) or not tensor.numel():
+        return False
+    low, high = bounds
+    if tensor.numel() == 1:
+        return low <= tensor.item() <= high
+    array = as_array(tensor)  # argmin finds a NaN if there is one.
+    return low <= array.item(array.argmin()) and (
+        high == math.inf or array.item(array.argmax()) <= high
+    )
+
+
+def _require(name: str, tensor: Tensor, bounds: tuple[float, float], requirement: str) -> None:
+    """Raise unless `tensor` lies within `bounds`. A tracer has no values to check."""
+    if _surely_within(tensor, bounds) or is_tracing() or tensor.is_meta:
+        return
+    wide = tensor.detach().cpu().double()
     # The test of torch's own validation: unlike all(), it gives one answer under vmap.
-    if not torch._is_all_true(valid):
-        raise ValueError(f"{name} must be {requirement}, but is {value}")
+    if not torch._is_all_true((bounds[0] <= wide) & (wide <= bounds[1])):
+        raise ValueError(f"{name} must be {requirement}, but is {tensor}")

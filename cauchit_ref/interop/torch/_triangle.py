@@ -1,0 +1,178 @@
+"""Derivatives of any order of the densities and the tails, on NumPy arrays.
+
+Each of these functions belongs to a right triangle whose legs are the scale and ±(x − loc). With
+a ≥ 0 the leg opposite the angle φ, b the adjacent one and r² = a² + b², a tail is φ/π and a density
+is a/(πr²), or twice that for the half-Cauchy. Every derivative is a polynomial in the quantities of
+`Triangle`, which are chosen so that the second derivatives cancel only where they change sign.
+"""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from functools import cached_property
+from math import factorial, pi
+from typing import Any
+
+import numpy as np
+
+from ._polynomial import ZERO, Polynomial, Scaled
+
+# The Taylor series of (sin φ − φ·cos φ)/φ³ in φ². Up to π/2 the rest is below 2⁻⁶⁰ of the sum.
+_EXCESS_SERIES = [(-1) ** k * (2 * k + 2) / factorial(2 * k + 3) for k in range(12)]
+# Below 2 to this power, atan(t) is t to within 2⁻⁶⁰ of itself.
+_SMALL_ANGLE = -30
+
+
+class Triangle:
+    """The triangle with the legs a and b + b_low. Each quantity is computed when first used."""
+
+    def __init__(self, a: Any, b: Any, b_low: Any) -> None:
+        self.a, self.b = Scaled.of(a), Scaled.of(b)
+        # The names in lower case below are in units of the longer leg, give or take a factor of 2.
+        self._unit = np.maximum(self.a.exponent, self.b.exponent)
+        self._a, self._b = self.a.in_units_of(self._unit), self.b.in_units_of(self._unit)
+        self._b_low = np.ldexp(b_low, -self._unit)
+        self._r2 = self._a * self._a + self._b * self._b
+
+    @cached_property
+    def sine(self) -> Scaled:
+        """sin(φ)/r = a/r²."""
+        return Scaled(self.a.mantissa / self._r2, self.a.exponent - 2 * self._unit)
+
+    @cached_property
+    def cosine(self) -> Scaled:
+        """cos(φ)/r = b/r²."""
+        return Scaled(self.b.mantissa / self._r2, self.b.exponent - 2 * self._unit)
+
+    @cached_property
+    def balance(self) -> Scaled:
+        """cos(2φ)/r² = (b² − a²)/r⁴, from factors that are exact where they are small."""
+        product = (self._b - self._a + self._b_low) * (self._b + self._a + self._b_low)
+        return Scaled.of(product / self._r2 / self._r2, -2 * self._unit)
+
+    @cached_property
+    def score(self) -> Scaled:
+        """cos(2φ)/a."""
+        mantissa = self.balance.mantissa * self._r2 / self.a.mantissa
+        return Scaled(mantissa, self.balance.exponent + 2 * self._unit - self.a.exponent)
+
+    @cached_property
+    def angle(self) -> Scaled:
+        """φ, in [0, π]."""
+        gap = self.a.exponent - self.b.exponent
+        small = (gap < _SMALL_ANGLE) & (self.b.mantissa > 0)
+        angle = np.where(small, self.a.mantissa / self.b.mantissa, np.arctan2(self._a, self._b))
+        return Scaled.of(angle, np.where(small, gap, 0))
+
+    @cached_property
+    def excess(self) -> Scaled:
+        """(sin φ − φ·cos φ)/r, by its series where the two terms have the same sign."""
+        angle, acute = self.angle.in_units_of(0), self.b.mantissa > 0
+        series = np.polynomial.polynomial.polyval(angle * angle, _EXCESS_SERIES)
+        of_acute = self.angle.mantissa**3 * series / np.sqrt(self._r2)
+        mantissa = np.where(acute, of_acute, (self._a - angle * self._b) / self._r2)
+        return Scaled(mantissa, np.where(acute, 3 * self.angle.exponent, 0) - self._unit)
+
+    @cached_property
+    def per_angle(self) -> Scaled:
+        """1/φ."""
+        return Scaled(1 / self.angle.mantissa, -self.angle.exponent)
+
+    @cached_property
+    def per_a(self) -> Scaled:
+        """1/a."""
+        return Scaled(1 / self.a.mantissa, -self.a.exponent)
+
+
+SINE, COSINE, BALANCE, ANGLE, EXCESS, PER_ANGLE, PER_A = map(
+    Polynomial.named, ["sine", "cosine", "balance", "angle", "excess", "per_angle", "per_a"]
+)
+_IN_A = {
+    "sine": BALANCE,
+    "cosine": -2 * SINE * COSINE,
+    "balance": -2 * SINE * (BALANCE + 2 * COSINE * COSINE),
+    "score": -PER_A * PER_A - 2 * BALANCE,
+    "angle": COSINE,
+    "excess": SINE * (SINE - 2 * EXCESS),
+    "per_angle": -COSINE * PER_ANGLE * PER_ANGLE,
+    "per_a": -PER_A * PER_A,
+}
+_IN_B = {
+    "sine": -2 * SINE * COSINE,
+    "cosine": -BALANCE,
+    "balance": -2 * COSINE * (BALANCE - 2 * SINE * SINE),
+    "score": 4 * SINE * COSINE,
+    "angle": -SINE,
+    "excess": -ANGLE * SINE * SINE - COSINE * EXCESS,
+    "per_angle": SINE * PER_ANGLE * PER_ANGLE,
+}
+
+# A function is given by its first derivatives, under their orders in a and b, and by any other that
+# would cancel as the product rule writes it.
+Derivatives = dict[tuple[int, int], Polynomial]
+_LOG_A: Derivatives = {(1, 0): PER_A, (0, 1): ZERO}
+_LOG_DENSITY: Derivatives = {(1, 0): Polynomial.named("score"), (0, 1): -2 * COSINE}
+_ANGLE: Derivatives = {(1, 0): COSINE, (0, 1): -SINE}
+_LOG_ANGLE: Derivatives = {
+    (1, 0): COSINE * PER_ANGLE,
+    (0, 1): -SINE * PER_ANGLE,
+    (1, 1): PER_ANGLE * (SINE * SINE + COSINE * EXCESS * PER_ANGLE),
+}
+
+
+def _polynomial(given: Derivatives, in_a: int, in_b: int) -> Polynomial:
+    if (in_a, in_b) in given:
+        return given[in_a, in_b]
+    if in_a > 1:
+        return _polynomial(given, in_a - 1, in_b).derivative(_IN_A)
+    return _polynomial(given, in_a, in_b - 1).derivative(_IN_B)
+
+
+@dataclass(frozen=True, eq=False)
+class OfTriangle:
+    """A constant plus `factor` times a function of the triangle.
+
+    The legs (a, b) are (scale, `direction`·(x − loc)), or (x, scale) if `exchanged`.
+    """
+
+    given: Derivatives
+    factor: float = 1
+    direction: int = 1
+    exchanged: bool = False
+
+    def derivative(self, in_x: int, in_scale: int, x: Any, loc: Any, scale: Any) -> Any:
+        if self.exchanged:
+            triangle = Triangle(x, scale, 0.0)
+        else:
+            high, low = _two_sum(self.direction * x, -self.direction * loc)
+            triangle = Triangle(scale, high, np.where(np.isfinite(low), low, 0))
+        return _derivative_of(self, in_x, in_scale).evaluate(triangle)
+
+
+@functools.cache
+def _derivative_of(function: OfTriangle, in_x: int, in_scale: int) -> Polynomial:
+    in_a, in_b = (in_x, in_scale) if function.exchanged else (in_scale, in_x)
+    factor: float = function.factor * function.direction**in_x
+    return factor * _polynomial(function.given, in_a, in_b)
+
+
+def _two_sum(first: Any, second: Any) -> tuple[Any, Any]:
+    total = first + second
+    second_part = total - first
+    return total, (first - (total - second_part)) + (second - second_part)
+
+
+OF_TRIANGLE = {
+    "cauchit.inverse": OfTriangle(_ANGLE, -1 / pi),
+    "cauchy.entropy": OfTriangle(_LOG_A),
+    "cauchy.logpdf": OfTriangle(_LOG_DENSITY),
+    "cauchy.cdf": OfTriangle(_ANGLE, -1 / pi),
+    "cauchy.logcdf": OfTriangle(_LOG_ANGLE, direction=-1),
+    "cauchy.logsf": OfTriangle(_LOG_ANGLE),
+    "halfcauchy.entropy": OfTriangle(_LOG_A),
+    "halfcauchy.logpdf": OfTriangle(_LOG_DENSITY),
+    "halfcauchy.cdf": OfTriangle(_ANGLE, -2 / pi),
+    "halfcauchy.logcdf": OfTriangle(_LOG_ANGLE, exchanged=True),
+    "halfcauchy.logsf": OfTriangle(_LOG_ANGLE),
+}
