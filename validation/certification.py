@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from .catalog.gradients import describe_gradients
 from .checks import examples, laws
 from .checks.accuracy import digits, pieces
 from .checks.baseline import Gate
@@ -26,6 +27,7 @@ def certify(
     dtype: str | None = None,
     max_ulp: float | None = None,
     exhaustive: bool = False,
+    arrays: str | None = None,
     baseline: str | Path | None = None,
     save_baseline: str | Path | None = None,
     timeout: float = TIMEOUT,
@@ -52,6 +54,8 @@ def certify(
         Hold every point to this limit, with no allowance. 0.5 demands correct rounding.
     exhaustive : bool
         Also try all 2**32 float32 inputs of each function of one variable.
+    arrays : {"torch", "jax"}, optional
+        Call a Python target with this library's arrays, and judge its autodiff gradients too.
     baseline : str or pathlib.Path, optional
         Compare with this file. The verdict then says only whether accuracy got worse.
     save_baseline : str or pathlib.Path, optional
@@ -96,13 +100,20 @@ def certify(
     gate = Gate(request)
 
     tested = open_target(
-        target, command=command, results=results, dtype=request.only_dtype, timeout=timeout
+        target,
+        command=command,
+        results=results,
+        dtype=request.only_dtype,
+        timeout=timeout,
+        arrays=arrays,
     )
 
     with closing(tested), workers_for(tested, executor, progress) as workers:
         versions = tested.start()
         measured = pieces.measure(tested, request, workers)
     notes = digits.notes(tested, request.subjects, max_ulp)
+    if tested.arrays:
+        notes += tuple(describe_gradients(r.function for r in measured if r.points))
     comparison = gate.compare(measured)
     if not comparison and all(result.status == "unsupported" for result in measured):
         problem = f"{tested.name} offers none of the functions and dtypes asked for"
@@ -131,6 +142,7 @@ def assert_accurate(
     *,
     dtype: str | None = None,
     max_ulp: float | None = None,
+    arrays: str | None = None,
 ) -> None:
     """Fail a test, with the full report, unless a function is accurate.
 
@@ -145,6 +157,8 @@ def assert_accurate(
         Only this. By default, both.
     max_ulp : float, optional
         As for `certify`.
+    arrays : {"torch", "jax"}, optional
+        As for `certify`.
 
     Examples
     --------
@@ -155,6 +169,6 @@ def assert_accurate(
     AssertionError: ...intermediate overflow...
     """
     __tracebackhide__ = True
-    report = certify({name: func}, functions=name, dtype=dtype, max_ulp=max_ulp)
+    report = certify({name: func}, functions=name, dtype=dtype, max_ulp=max_ulp, arrays=arrays)
     if not report.passed:
         raise AssertionError(f"{name} is not accurate\n\n{report}")

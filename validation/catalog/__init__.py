@@ -16,6 +16,7 @@ from . import golden
 from .entries import CATALOG
 from .formats import FORMATS
 from .function import COLUMNS, STANDARD, Function, Subject
+from .gradients import GRADIENTS, Gradient
 from .region import Region
 from .samplers import SAMPLERS, Sampler
 
@@ -24,9 +25,12 @@ __all__ = [
     "COLUMNS",
     "ENTRIES",
     "FORMATS",
+    "GRADIENTS",
+    "JUDGED",
     "SAMPLERS",
     "STANDARD",
     "Function",
+    "Gradient",
     "Region",
     "Sampler",
     "Subject",
@@ -37,6 +41,9 @@ __all__ = [
 
 ENTRIES: dict[str, Function] = {**CATALOG, **SAMPLERS}
 """All that a target can offer: the functions of `CATALOG`, which have values, and the samplers."""
+
+JUDGED: dict[str, Function] = {**ENTRIES, **GRADIENTS}
+"""Everything that a report can have a result for."""
 
 
 def lookup(name: str) -> Function:

@@ -1,5 +1,6 @@
 """One entry for each function."""
 
+from dataclasses import replace
 from math import inf, log, pi
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from cauchit_ref import cauchit, cauchy
 
 from . import axes, joint
+from .derivatives import DERIVATIVES
 from .function import ETA, ETA0, ETA1, LOC, SCALE, STANDARD, Argument, Function, P, X
 from .points import Floats
 from .region import Region
@@ -127,6 +129,6 @@ def _distribution(*, folded: bool) -> list[Function]:
 
 
 CATALOG: dict[str, Function] = {
-    function.name: function
+    function.name: replace(function, derivatives=DERIVATIVES.get(function.name, ()))
     for function in (*_link(), *_distribution(folded=False), *_distribution(folded=True))
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import cauchit_ref
+from cauchit_ref import oracle
 
 from .points import Arguments, Floats, Mask
 from .region import Region
@@ -55,6 +57,20 @@ COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 
 
 @dataclass(frozen=True)
+class Derivative:
+    """A derivative in one argument, as plus or minus another function of the catalog."""
+
+    function: str
+    sign: int = 1
+    at: Callable[..., tuple[Any, ...]] = lambda *args: args
+    """The arguments of that function. They must follow from ours without a rounding."""
+    terms: Callable[..., Iterable[Floats | float]] | None = None
+    """If the chain rule makes it a sum that can cancel, the terms."""
+    condition: float | None = None
+    """Its condition number, where that is not the other function's."""
+
+
+@dataclass(frozen=True)
 class Function:
     """What the harness knows about one function."""
 
@@ -75,6 +91,8 @@ class Function:
     is_log_probability: bool = False
     unclamped: Callable[[Floats], Any] | None = None
     """If the value is held below 1, the same function without that rule."""
+    derivatives: tuple[Derivative, ...] = ()
+    """One for each argument, if the catalog can supply them."""
 
     @property
     def identifier(self) -> str:
@@ -117,6 +135,22 @@ class Function:
         split = len(self.variables)
         keywords = dict(zip(self.parameters, args[split:], strict=True))
         return getattr(getattr(cauchit_ref, family), member)(*args[:split], **keywords, out=out)
+
+    def rounded(self, point: tuple[float, ...], dtype: str) -> float:
+        """Ask the oracle for the correctly rounded value."""
+        return oracle.rounded(self.name, *point, dtype=dtype)
+
+    def ulp_error(self, got: float, point: tuple[float, ...], dtype: str) -> float:
+        """Ask the oracle for the error of a result."""
+        return oracle.ulp_error(self.name, got, *point, dtype=dtype)
+
+    def approximate(self, point: tuple[float, ...], bits: int) -> Fraction | float:
+        """Ask the oracle for the value to so many bits."""
+        return oracle.approximate(self.name, *point, bits=bits)
+
+    def condition(self, point: tuple[float, ...]) -> float:
+        """Ask the oracle for the condition number."""
+        return oracle.condition(self.name, *point)
 
     def region(self, name: str) -> Region:
         """Return the region of that name. Every function has one called "everyday"."""

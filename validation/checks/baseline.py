@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .. import atomic
-from ..catalog import CATALOG, FORMATS
+from ..catalog import FORMATS, GRADIENTS, JUDGED
 from ..errors import NoVerdictError, excerpt
 from .accuracy.findings import RegionRecord, Result
 from .request import Request
@@ -121,8 +121,8 @@ def load(path: Path) -> Baseline:
     key = "functions"
     try:
         for key, regions in document["functions"].items():
-            name, dtype = key.split(" ")
-            if name not in CATALOG or dtype not in FORMATS:
+            name, dtype = key.rsplit(" ", 1)
+            if name not in JUDGED or dtype not in FORMATS:
                 raise KeyError(key)
             baseline[name, dtype] = {region: _record(**each) for region, each in regions.items()}
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
@@ -138,6 +138,11 @@ def _record(max_ulp: Any, points: Any, inputs: Any, **_: Any) -> RegionRecord:
 
 def compare(results: tuple[Result, ...], baseline: Baseline, name: str) -> Comparison:
     """Compare the functions of a run with what the baseline has on them."""
+    judged = {(each.function, each.dtype) for each in results if each.points}
+    asked = {(each.function, each.dtype) for each in results}
+    for function, dtype in baseline.keys() - asked:
+        if function in GRADIENTS and (GRADIENTS[function].parent.name, dtype) in judged:
+            raise NoVerdictError(f"{name} has gradients, and this run has none; give --arrays")
     pairs = [(each, baseline.get((each.function, each.dtype), {})) for each in results]
     if not (regions := sum(len(recorded) for _, recorded in pairs)):
         raise NoVerdictError(f"{name} has none of these functions; add them with --save-baseline")
@@ -146,7 +151,7 @@ def compare(results: tuple[Result, ...], baseline: Baseline, name: str) -> Compa
 
 
 def _changes(result: Result, recorded: dict[str, RegionRecord], name: str) -> Iterator[Change]:
-    limit = CATALOG[result.function].max_ulp
+    limit = JUDGED[result.function].max_ulp
     for region, before in recorded.items():
         where = result.function, result.dtype, region
         now = result.fixed.get(region, RegionRecord(0, 0.0, ""))

@@ -41,6 +41,10 @@ def certify(
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Also try all 2^32 float32 inputs.")
     ] = False,
+    arrays: Annotated[
+        str | None,
+        typer.Option(metavar="torch|jax", help="Pass these arrays, and judge the gradients too."),
+    ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long the target may take over one batch.")
     ] = TIMEOUT,
@@ -72,6 +76,7 @@ def certify(
                 dtype=dtype and dtype.value,
                 max_ulp=max_ulp,
                 exhaustive=exhaustive,
+                arrays=arrays,
                 baseline=baseline,
                 save_baseline=save_baseline,
                 timeout=timeout,

@@ -1,6 +1,6 @@
 """The report as one self-contained web page."""
 
-from ..catalog import CATALOG
+from ..catalog import JUDGED
 from ..checks.accuracy.findings import Result
 from . import wording
 from .model import Report
@@ -30,5 +30,5 @@ def to_html(report: Report) -> str:
             functions.setdefault(result.function, []).append(result)
     page = templates().get_template("page.html")
     return str(
-        page.render(report=report, functions=functions, catalog=CATALOG, wording=wording, plot=plot)
+        page.render(report=report, functions=functions, catalog=JUDGED, wording=wording, plot=plot)
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from cauchit_ref import cauchit
 
-from ..catalog import CATALOG, FORMATS
+from ..catalog import FORMATS, JUDGED
 from ..checks.accuracy.axis import stretch
 from ..checks.accuracy.findings import Result
 
@@ -50,7 +50,7 @@ def templates() -> Any:
 def plot(title: str, series: Mapping[str, Result], width: int = 560, height: int = 260) -> str:
     """Draw the error profiles of one function and dtype, from one or several targets."""
     first = next(iter(series.values()))
-    function, dtype = CATALOG[first.function], first.dtype
+    function, dtype = JUDGED[first.function], first.dtype
     probability = function.first.is_probability
     one_sided = not probability and max(function.first.ends[0], function.support_start) == 0
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..catalog import CATALOG, FORMATS, STANDARD
+from ..catalog import FORMATS, JUDGED, STANDARD
 from ..catalog.joint import INVALID
 from ..checks.accuracy.findings import Finding, Point, Result
 from ..checks.baseline import Change
@@ -115,7 +115,7 @@ def _names(chosen: list[Result], results: tuple[Result, ...]) -> str:
 
 def where(result: Result, point: Point) -> str:
     """Write a point's arguments."""
-    pairs = zip(CATALOG[result.function].arguments, point.args, strict=True)
+    pairs = zip(JUDGED[result.function].arguments, point.args, strict=True)
     return ", ".join(f"{name}={number(value, result.dtype)}" for name, value in pairs)
 
 
@@ -161,7 +161,7 @@ def _trusted(result: Result) -> str:
 
     if not result.trusted:
         return "in no long range"
-    first, *parameters = CATALOG[result.function].arguments
+    first, *parameters = JUDGED[result.function].arguments
     text = f"for {first} in " + " and ".join(stretch(*ends) for ends in result.trusted)
     standard = " and ".join(f"{name} {STANDARD[name]:g}" for name in parameters)
     return f"{text}, at {standard}" if standard else text

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..catalog import CATALOG, Function
+from ..catalog import JUDGED, Function
 from ..catalog.points import Arguments
 from ..errors import NoVerdictError
 from .builtin import BUILT_IN
@@ -22,14 +22,15 @@ _LEAST_SECONDS_TO_IMPORT = 30
 class IsolatedTarget(Target):
     """A built-in target, Python file or module. Each thread that asks gets a process."""
 
-    def __init__(self, name: str, timeout: float) -> None:
-        self.name, self.words, self._timeout = name, (name,), timeout
+    def __init__(self, name: str, timeout: float, arrays: str | None = None) -> None:
+        self.name, self._timeout, self.arrays = name, timeout, arrays
+        self.words = (name, "--arrays", arrays) if arrays else (name,)
         self._context = (os.getcwd(), list(sys.path))
         self._children = Children()
 
     def start(self) -> dict[str, str]:
         try:
-            child, versions = self._spawn()
+            child, (versions, self.arrays) = self._spawn()
         except TargetLostError as lost:
             raise NoVerdictError(f"cannot load {self.name}: {lost.detail}") from None
         self._children.idle.append(child)
@@ -53,10 +54,10 @@ class IsolatedTarget(Target):
     def close(self) -> None:
         self._children.close()
 
-    def _spawn(self) -> tuple[Child, dict[str, str]]:
+    def _spawn(self) -> tuple[Child, tuple[dict[str, str], str | None]]:
         child = self._children.spawn([sys.executable, "-P", "-m", __name__])
         timeout = max(self._timeout, _LEAST_SECONDS_TO_IMPORT)
-        reply = _ask(child, (self.name, *self._context), timeout)
+        reply = _ask(child, (self.name, self.arrays, *self._context), timeout)
         if isinstance(reply, NoVerdictError):
             raise reply
         return child, reply
@@ -85,20 +86,21 @@ def _serve() -> None:
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
 
-        name, directory, path = pickle.load(requests)
+        name, arrays, directory, path = pickle.load(requests)
         if os.path.isdir(directory):  # on a cluster it may not be
             os.chdir(directory)
         sys.path += [*path, directory]
+        os.environ.setdefault("JAX_ENABLE_X64", "1")  # for constants that are made on import
         try:
-            target = PythonTarget(load(name))
+            target = PythonTarget(load(name), arrays)
         except NoVerdictError as error:
             send(error)
             return
-        send(target.start())
+        send((target.start(), target.arrays))
         reuse_freed_blocks()
         while requests.peek(1):
             name, args = pickle.load(requests)
-            send(*target.evaluate(CATALOG[name], [np.broadcast_arrays(*args)]))
+            send(*target.evaluate(JUDGED[name], [np.broadcast_arrays(*args)]))
 
 
 if __name__ == "__main__":

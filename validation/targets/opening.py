@@ -19,16 +19,19 @@ def open_target(
     results: str | Path | None,
     dtype: str | None,
     timeout: float,
+    arrays: str | None = None,
 ) -> Target:
     """Return the one target that was given, or else this library. Nothing is started yet."""
     if sum(source is not None for source in (target, command, results)) > 1:
         raise NoVerdictError("give only one of a target, --command and --results")
+    if arrays and (target is None or target in ("self", "r")):
+        raise NoVerdictError("--arrays needs a Python target that is written in that library")
     if command is not None:
         return CommandTarget(command, timeout)
     if results is not None:
         return ResultsTarget(Path(results), dtype)
     if target is not None and not isinstance(target, str | Path):
-        return PythonTarget(target)
+        return PythonTarget(target, arrays)
     if target in (None, "self"):
         return SelfTarget()
-    return r.target(timeout) if target == "r" else IsolatedTarget(str(target), timeout)
+    return r.target(timeout) if target == "r" else IsolatedTarget(str(target), timeout, arrays)

@@ -19,7 +19,7 @@ class Reply(IntEnum):
     VALUE = 0
     RAISED = 1
     UNSUPPORTED = 2
-    UNTRIED = 3  # it shared a batch with too many points that raise
+    UNTRIED = 3  # it is not judged, or it shared a batch with too many points that raise
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ class Target(ABC):
     is_thread_safe = True
     is_reference = False
     """Whether it is the kernels, against which other targets are screened."""
+    arrays: str | None = None
+    """Once it has started, the library whose arrays it takes and whose autodiff is judged."""
 
     def start(self) -> dict[str, str]:
         """Check that it can run, and return the versions of the software that it uses."""

@@ -1,5 +1,6 @@
 """A target made of Python functions on arrays, called in this process."""
 
+import copy
 import importlib
 import importlib.machinery
 import importlib.util
@@ -14,11 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from ..catalog import CATALOG, Function, lookup
+from ..catalog import CATALOG, Function, Gradient, lookup
 from ..catalog.points import Arguments, Floats, select
 from ..catalog.tolerance import in_range
 from ..errors import NoVerdictError
-from .builtin import BUILT_IN
+from .arrays import Library, library
+from .builtin import BUILT_IN, stable, textbook
 from .protocol import Answers, Reply, Target
 
 _MAX_RETRIES = 2000
@@ -33,28 +35,45 @@ class PythonTarget(Target):
 
     is_thread_safe = False
 
-    def __init__(self, source: object) -> None:
+    def __init__(self, source: object, arrays: str | None = None) -> None:
         self.name = _name_of(source)
+        self.arrays = _declared_arrays(source, arrays)
+        chosen = library(self.arrays) if self.arrays else None
+        if chosen and (source is stable or source is textbook):
+            source = chosen.port(source)
         if isinstance(source, Mapping):
             names = {function.identifier: name for name, function in CATALOG.items()}
             given = {lookup(names.get(key) or key).name: call for key, call in source.items()}
         else:
             given = {name: getattr(source, f.identifier, None) for name, f in CATALOG.items()}
         self._callers = {
-            name: _Caller(CATALOG[name], call) for name, call in given.items() if call is not None
+            name: _Caller(CATALOG[name], call, chosen)
+            for name, call in given.items()
+            if call is not None
         }
         self._versions = _versions(source) if isinstance(source, ModuleType) else {}
+        if chosen:
+            self._versions[chosen.name] = str(chosen.module.__version__)
 
     def start(self) -> dict[str, str]:
         return self._versions
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
-        caller = self._callers.get(function.name)
+        parent, index = (
+            (function.parent, function.index) if isinstance(function, Gradient) else (function, 0)
+        )
+        caller = self._callers.get(parent.name)
+        is_variable = index < len(function.variables)
         for args in batches:
-            if caller and (caller.takes_parameters or function.is_standard(args).all()):
-                yield _answer(function, caller, args)
-            else:
+            if not (
+                caller
+                and (caller.takes_parameters or (is_variable and function.is_standard(args).all()))
+            ):
                 yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)
+            elif isinstance(function, Gradient):
+                yield _answer_where_judged(function, caller.differentiated(index), args)
+            else:
+                yield _answer(function, caller, args)
 
     def how_to_offer(self, function: Function) -> str:
         return how_to_define(function)
@@ -63,6 +82,14 @@ class PythonTarget(Target):
 def how_to_define(function: Function) -> str:
     """Give an example of what a Python target defines."""
     return f"it should define, say, {function.identifier}({', '.join(function.arguments)})"
+
+
+def _declared_arrays(source: object, asked: str | None) -> str | None:
+    """Return the library that was asked for, or else the one that the target names in `ARRAYS`."""
+    declared: str | None = getattr(source, "ARRAYS", None)
+    if asked and declared and asked != declared:
+        raise NoVerdictError(f"this target takes the arrays of {declared}, not those of {asked}")
+    return asked or declared
 
 
 def _name_of(source: object) -> str:
@@ -74,7 +101,11 @@ def _name_of(source: object) -> str:
 class _Caller:
     """Calls a user's function with the arguments that it takes."""
 
-    def __init__(self, function: Function, call: Callable[..., Any]) -> None:
+    def __init__(
+        self, function: Function, call: Callable[..., Any], arrays: Library | None
+    ) -> None:
+        self._arrays = arrays
+        self._differentiated: int | None = None
         self._call, names, split = call, function.arguments, len(function.variables)
         for positional, keywords in ((len(names), ()), (split, function.parameters), (split, ())):
             if _accepts(call, positional, keywords):
@@ -83,8 +114,19 @@ class _Caller:
                 return
         raise NoVerdictError(f"{function.identifier} must be a function of ({', '.join(names)})")
 
+    def differentiated(self, index: int) -> "_Caller":
+        """Return a caller that gives the gradient in one argument instead of the value."""
+        caller = copy.copy(self)
+        caller._differentiated = index
+        return caller
+
     def __call__(self, args: Arguments) -> Floats:
-        returned = self._apply([arg.copy() for arg in args])  # it may write to them
+        if self._arrays is None:
+            returned = self._apply(*(arg.copy() for arg in args))  # it may write to them
+        elif self._differentiated is None:
+            returned = self._arrays.values(self._apply, args)
+        else:
+            returned = self._arrays.gradient(self._apply, args, self._differentiated)
         values = np.array(returned)  # a copy, because it may reuse its buffer
         if values.dtype.kind not in "fiuO" or returned is None:
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
@@ -95,11 +137,11 @@ class _Caller:
     def answers_as_scalars(self, args: Arguments, index: int) -> bool:
         """Say whether it gives a number for one point that is not in arrays."""
         try:
-            return isinstance(self._apply([arg[index] for arg in args]), numbers.Real)
+            return isinstance(self._apply(*(arg[index] for arg in args)), numbers.Real)
         except Exception:
             return False
 
-    def _apply(self, args: Sequence[Any]) -> Any:
+    def _apply(self, *args: Any) -> Any:
         keywords = dict(zip(self._keywords, args[self._positional :], strict=False))
         with np.errstate(all="ignore"):
             return self._call(*args[: self._positional], **keywords)
@@ -124,6 +166,16 @@ def _answer(function: Function, caller: _Caller, args: Arguments) -> Answers:
         return Answers.without_values(len(args[0]), Reply.UNSUPPORTED)
     except Exception:
         return _answer_in_parts(function, caller, args)
+
+
+def _answer_where_judged(gradient: Gradient, caller: _Caller, args: Arguments) -> Answers:
+    answers = Answers.without_values(len(args[0]), Reply.UNTRIED)
+    judged = gradient.is_judged(args)
+    if not judged.any():
+        return answers
+    part = _answer(gradient, caller, select(args, judged))
+    answers.values[judged], answers.replies[judged] = part.values, part.replies
+    return Answers(answers.values, answers.replies, part.message)
 
 
 def _answer_in_parts(function: Function, caller: _Caller, args: Arguments) -> Answers:

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ...catalog import Function
+from ...catalog import Function, Gradient
 from ...targets.builtin import stable
 from ...targets.protocol import Answers
 from .evidence import Rule, screen
@@ -16,6 +16,8 @@ from .findings import Point
 def fix(rule: Rule, worst: Point, dtype: str) -> str | None:
     """Return the recommended formula, if it is within the limit at this point."""
     function = rule.function
+    if isinstance(function, Gradient):
+        return formula(function)
     args = tuple(np.array([arg], dtype) for arg in worst.args)
     values = getattr(stable, function.identifier)(*args)
     evidence = screen(function, args, Answers(values, np.zeros(1, np.uint8)))

@@ -6,8 +6,6 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from cauchit_ref import oracle
-
 from ...catalog import Function
 from ...catalog.formats import format_of
 from ...catalog.points import Floats, Mask, point
@@ -31,7 +29,7 @@ class Confirmer:
         if index not in self._known:
             evidence = self.evidence
             args, got = point(evidence.args, index), float(evidence.got[index])
-            plain = oracle.ulp_error(self._function.name, got, *args, dtype=self._dtype)
+            plain = self._function.ulp_error(got, args, self._dtype)
             judged = plain / float(evidence.allowance[index])
             self._known[index] = plain, judged if plain < math.inf else self._at_overflow(index)
         return self._known[index]
@@ -74,13 +72,12 @@ class Confirmer:
 
     def point(self, index: int) -> Point:
         """Describe a point in full."""
-        name, args = self._function.name, point(self.evidence.args, index)
+        args = point(self.evidence.args, index)
         got, expected = float(self.evidence.got[index]), self._rounded(index)
-        return Point(args, got, expected, *self.errors(index), oracle.condition(name, *args))
+        return Point(args, got, expected, *self.errors(index), self._function.condition(args))
 
     def _rounded(self, index: int) -> float:
-        args = point(self.evidence.args, index)
-        return oracle.rounded(self._function.name, *args, dtype=self._dtype)
+        return self._function.rounded(point(self.evidence.args, index), self._dtype)
 
     def _ranked(self, estimates: Floats, indices: NDArray[np.intp]) -> NDArray[np.intp]:
         """Put the largest errors first, and among infinite ones the least extreme input."""
@@ -90,7 +87,7 @@ class Confirmer:
         return indices[np.argsort(-estimates[indices], kind="stable")]
 
     def _at_overflow(self, index: int) -> float:
-        true = oracle.approximate(self._function.name, *point(self.evidence.args, index), bits=80)
+        true = self._function.approximate(point(self.evidence.args, index), bits=80)
         if not isinstance(true, Fraction):
             return math.inf
         return self._format.error_at_overflow(float(self.evidence.got[index]), true)

@@ -1,5 +1,7 @@
 """From the evidence on one function to its result."""
 
+from functools import partial
+
 import numpy as np
 
 from ...catalog import FORMATS
@@ -45,7 +47,7 @@ def judge(survey: Survey, rule: Rule) -> Result:
         fixed={each.name: each.record() for each in judges if each.is_recorded()},
         findings=findings,
         trusted=axis.trusted(rule, line),
-        laws=shape.check(function, line, survey.probe),
+        laws=shape.check(function, line, survey.probe and partial(survey.probe, function)),
         profile=axis.profile(function, line),
     )
 

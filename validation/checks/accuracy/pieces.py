@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from ...catalog import CATALOG
+from ...catalog import JUDGED, Gradient
+from ...catalog.gradients import with_gradients
 from ...errors import NoVerdictError
 from ...targets.protocol import Target, TargetLostError
 from ..request import Request
@@ -27,22 +28,25 @@ def measure(target: Target, request: Request, workers: Workers) -> tuple[Result,
         raise NoVerdictError("--exhaustive needs a Python target: no other is fast enough")
     gated = bool(request.baseline or request.save_baseline)
     meter = _Meter(target, request.limit_for(target), all_fixed_points=gated)
+    subjects = with_gradients(request.subjects) if target.arrays else request.subjects
     results = workers.run(
-        [
-            (f"{f.name} {dtype}", partial(meter.measure, f.name, dtype))
-            for f, dtype in request.subjects
-        ]
+        [(f"{f.name} {dtype}", partial(meter.measure, f.name, dtype)) for f, dtype in subjects]
     )
     wanted = [
         index
-        for index, subject in enumerate(request.subjects)
+        for index, subject in enumerate(subjects)
         if request.exhaustive and results[index].points and exhaustive.applies_to(*subject)
     ]
     for number, index in enumerate(wanted, 1):
         name = results[index].function
         label = f"{name}, every float32 ({number} of {len(wanted)})"
         results[index] = _measure_every_input(meter, name, label, workers)
-    return tuple(results)
+    offered = {(each.function, each.dtype) for each in results if each.status != "unsupported"}
+    return tuple(
+        result
+        for result, (function, dtype) in zip(results, subjects, strict=True)
+        if not isinstance(function, Gradient) or (function.parent.name, dtype) in offered
+    )
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class _Meter:
 
     def measure(self, name: str, dtype: str, sweeps: Sequence[Sweep] = ()) -> Result:
         """Search one function and judge it."""
-        target, rule = self.target, Rule(CATALOG[name], self.max_ulp)
+        target, rule = self.target, Rule(JUDGED[name], self.max_ulp)
         try:
             with np.errstate(all="ignore"):
                 if target.is_reference:
@@ -69,13 +73,13 @@ class _Meter:
     def sweep(self, name: str, starts: range) -> list[Sweep]:
         """Try every float32 in some binades."""
         if self.target.is_reference:
-            return [reference_sweep.sweep(CATALOG[name], start) for start in starts]
-        rule = Rule(CATALOG[name], self.max_ulp)
+            return [reference_sweep.sweep(JUDGED[name], start) for start in starts]
+        rule = Rule(JUDGED[name], self.max_ulp)
         return [exhaustive.sweep(self.target, rule, start) for start in starts]
 
     def lost(self, name: str, dtype: str, lost: TargetLostError) -> Result:
         """Return the result of a function that took its process down."""
-        limit = Rule(CATALOG[name], self.max_ulp).limit
+        limit = Rule(JUDGED[name], self.max_ulp).limit
         return Result(name, dtype, lost.status, limit, lost.detail)
 
 

@@ -32,7 +32,7 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
         answered = zip(batches, target.evaluate(function, batches), strict=True)
         return [survey.screen(region.name, args, answers) for args, answers in answered]
 
-    survey.probe = lambda args: screen(function, args, *target.evaluate(function, [args]))
+    survey.probe = lambda asked, args: screen(asked, args, *target.evaluate(asked, [args]))
     swept = [
         region
         for region, evidence in zip(function.regions, fixed, strict=True)

@@ -13,6 +13,8 @@ from .evidence import Evidence, screen
 
 EVERY_FLOAT32 = "every float32"
 
+Probe = Callable[[Function, Arguments], Evidence]
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -38,7 +40,7 @@ class Survey:
     messages: dict[str, str] = field(default_factory=dict)
     unsupported: int = 0
     sweeps: list[Sweep] = field(default_factory=list)
-    probe: Callable[[Arguments], Evidence] | None = None
+    probe: Probe | None = None
     """A way to try more points, if that is cheap."""
 
     def screen(self, region: str, args: Arguments, answers: Answers) -> Evidence:

@@ -50,8 +50,8 @@ def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
 
 
 def cot_pi(q: Floats) -> Floats:
-    # The first branch keeps pi*q from underflowing.
-    return where(q < 1e-9, 1 / pi / abs(q), 1 / tan(pi * q))
+    # For a tiny q, pi*q would underflow, and torch would overflow in 1/q.
+    return where(q < 1e-9, 4 / pi / abs(4 * q), 1 / tan(pi * q))
 
 
 def log_angle(y: Floats, x: Floats) -> Floats:

@@ -6,16 +6,15 @@ from typing import Any
 import torch
 from torch.distributions import Cauchy, HalfCauchy
 
-from ...catalog.points import Floats
+ARRAYS = "torch"
 
 torch.set_num_threads(1)  # the harness runs one process per core
 
 
 def _method(distribution: Callable[..., Any], name: str) -> Callable[..., Any]:
-    def call(*args: Floats) -> Any:
-        tensors = [torch.from_numpy(arg) for arg in args]
+    def call(*args: torch.Tensor) -> Any:
         split = 0 if name == "entropy" else 1
-        return getattr(distribution(*tensors[split:]), name)(*tensors[:split]).numpy()
+        return getattr(distribution(*args[split:]), name)(*args[:split])
 
     return call
 

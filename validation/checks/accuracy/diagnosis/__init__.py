@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ....catalog import Function
+from ....catalog import Function, Gradient
 from ....catalog.joint import ORDINARY
 from ....catalog.points import Mask
 from .. import advice
 from ..confirm import Confirmer
 from ..evidence import Evidence, Rule
 from ..findings import Finding
-from ..survey import EVERY_FLOAT32, Survey
+from ..survey import EVERY_FLOAT32, Probe, Survey
+from . import gradients
 from .causes import Symptoms, diagnose
 
 _POINTS_TO_DIAGNOSE = 2**15
@@ -41,6 +42,13 @@ def _priority(function: Function, finding: Finding) -> tuple[float, ...]:
     mixed = finding.region == EVERY_FLOAT32  # its points may have several causes
     oddness = 0 if standard else 1 if finding.region == ORDINARY else 2
     return not finding.in_range, not raised, mixed, oddness, -error, -finding.count
+
+
+def _cause(symptoms: Symptoms, probe: Probe | None) -> tuple[str | None, str]:
+    """A gradient has causes of its own, and can have those of a value too."""
+    if isinstance(symptoms.function, Gradient) and probe:
+        return gradients.diagnose(symptoms.function, symptoms.worst, probe) or diagnose(symptoms)
+    return diagnose(symptoms)
 
 
 def _thinned(evidence: Evidence) -> Evidence:
@@ -74,6 +82,6 @@ def _finding(
         count,
         worst,
         worst,
-        *((None, message) if raised else diagnose(symptoms)),
+        *((None, message) if raised else _cause(symptoms, survey.probe)),
         advice.fix(rule, worst, survey.dtype),
     )

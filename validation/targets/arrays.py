@@ -1,0 +1,127 @@
+"""Calls a function on the arrays of torch or JAX, for its values or for its autodiff gradient."""
+
+import importlib
+import importlib.util
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ..catalog.points import Arguments
+from ..errors import NoVerdictError
+
+Call = Callable[..., Any]
+
+
+class Library(ABC):
+    """An array library with autodiff. Its methods take and return NumPy arrays."""
+
+    name: str
+
+    def __init__(self) -> None:
+        try:
+            self.module: Any = importlib.import_module(self.name)
+        except ModuleNotFoundError as error:
+            raise NoVerdictError(
+                f"{error.name} is not installed: pip install {self.name}"
+            ) from None
+
+    @abstractmethod
+    def values(self, call: Call, args: Arguments) -> Any:
+        """Return what an elementwise function gives."""
+
+    @abstractmethod
+    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
+        """Return its derivative in one argument at each point, by reverse mode as in training."""
+
+    @abstractmethod
+    def names(self) -> dict[str, Any]:
+        """Return its functions, under the names that NumPy gives them."""
+
+    def port(self, formulas: ModuleType) -> ModuleType:
+        """Return a copy of a module that takes from this library what it imported from NumPy."""
+        spec = formulas.__spec__
+        assert spec is not None
+        assert spec.loader is not None
+        copy, ours = importlib.util.module_from_spec(spec), self.names()
+        spec.loader.exec_module(copy)
+        imported = [name for name in vars(copy) if name in np.__all__]
+        vars(copy).update({name: ours[name] for name in imported})
+        return copy
+
+
+class Torch(Library):
+    """PyTorch, on the CPU."""
+
+    name = "torch"
+
+    def values(self, call: Call, args: Arguments) -> Any:
+        return self._to_numpy(call(*self._tensors(args)))
+
+    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
+        torch, tensors = self.module, self._tensors(args)
+        leaf = tensors[index].requires_grad_()
+        with torch.enable_grad():
+            tensors[index] = leaf.clone()  # the function may write to it, which a leaf forbids
+            result = call(*tensors)
+            if not isinstance(result, torch.Tensor):
+                raise TypeError(f"it returned {type(result).__name__}, not a tensor")
+            if not result.requires_grad:  # a model that used this result would see a gradient of 0
+                return np.zeros(len(leaf))
+            (slope,) = torch.autograd.grad(result.sum(), leaf, materialize_grads=True)
+        return self._to_numpy(slope)
+
+    def names(self) -> dict[str, Any]:
+        # Unlike `torch.asarray`, `as_tensor` keeps the gradient in every version.
+        converting = {"asarray": self.module.as_tensor, "result_type": lambda x, *_: x.dtype}
+        return {**vars(self.module), **converting}
+
+    def _tensors(self, args: Arguments) -> list[Any]:
+        # torch and NumPy cannot exchange bfloat16, so the narrow formats cross as float32.
+        dtype = getattr(self.module, args[0].dtype.name)
+        wide = np.promote_types(args[0].dtype, np.float32)
+        return [self.module.from_numpy(arg.astype(wide)).to(dtype) for arg in args]
+
+    def _to_numpy(self, result: Any) -> Any:
+        torch = self.module
+        if not isinstance(result, torch.Tensor):
+            return result
+        return (result.float() if result.dtype == torch.bfloat16 else result).numpy(force=True)
+
+
+class Jax(Library):
+    """JAX. A function runs one operation at a time, unless it applies `jax.jit` itself."""
+
+    name = "jax"
+    _SHORT, _LONG = 2**11, 2**15
+
+    def values(self, call: Call, args: Arguments) -> Any:
+        # JAX compiles anew for every shape, so each batch is cut and padded to one of two lengths.
+        count = len(args[0])
+        length = self._SHORT if count <= self._SHORT else self._LONG
+        padded = [np.pad(arg, (0, -count % length), "edge").reshape(-1, length) for arg in args]
+        with self.module.enable_x64(True):
+            rows = zip(*padded, strict=True)
+            results = [np.asarray(call(*self.module.device_put(row))) for row in rows]
+        if results[0].shape != (length,):
+            raise TypeError(f"it returned shape {results[0].shape} for {length} points")
+        return np.concatenate(results)[:count]
+
+    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
+        return self.values(self.module.grad(lambda *arrays: call(*arrays).sum(), index), args)
+
+    def names(self) -> dict[str, Any]:
+        return dict(vars(self.module.numpy))
+
+
+LIBRARIES: dict[str, type[Library]] = {each.name: each for each in (Torch, Jax)}
+"""The choices of `--arrays`."""
+
+
+def library(name: str) -> Library:
+    """Import the library of that name."""
+    if name not in LIBRARIES:
+        raise NoVerdictError(f"arrays must be {' or '.join(map(repr, LIBRARIES))}, not {name!r}")
+    return LIBRARIES[name]()
