@@ -131,7 +131,7 @@ def certify(
         measured,
         examples.check(request) if tested.is_reference else (),
         laws.check(asked, dtypes) if tested.is_reference else (),
-        (*notes, *gate.save(measured, comparison)),
+        (*tested.notes, *notes, *gate.save(measured, comparison)),
         comparison,
     )
 

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
 
 import numpy as np
@@ -26,9 +27,9 @@ def spell(value: float) -> str:
     return _WORDS.get(text, text)
 
 
-def spell_rows(template: str, args: Arguments) -> str:
+def spell_rows(template: str, args: Arguments, number: Callable[[float], str] = spell) -> str:
     """Fill the `{}` of a line with each point in turn."""
-    return "".join(map(template.format, *(map(spell, arg.tolist()) for arg in args)))
+    return "".join(map(template.format, *(map(number, arg.tolist()) for arg in args)))
 
 
 def spell_hex(value: float) -> str:

@@ -51,12 +51,16 @@ def read_results(path):
     assert to_json(report)
 
 
+def read_protocol(path):
+    read_answers(iter(path.read_text(errors="replace").split()), [1, 3], "float32")
+
+
 @pytest.mark.parametrize(
     ("original", "read"),
     [
         (RESULTS, read_results),
         ((Path(__file__).parent / "checks/baseline_v1.json").read_bytes(), baseline.load),
-        (b"0.5\nerror\n-Infinity\n0x1p-3\n", lambda p: read_answers(p.read_bytes(), 4, "float32")),
+        (b"0.5\nerror\n-Infinity\n0x1p-3\n", read_protocol),
     ],
     ids=["results", "baseline", "protocol"],
 )

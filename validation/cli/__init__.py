@@ -4,14 +4,16 @@ Each command is a function in its own module. That module imports the heavy part
 function, so that no command pays for another. Raising `NoVerdictError` exits with status 2.
 """
 
+import os
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, NoReturn
 
 import typer
 
 from cauchit_ref import __version__
 
-from ..errors import NoVerdictError
+from ..errors import NoVerdictError, printable
 from . import certify, evaluate, inputs, listing, table
 
 app = typer.Typer(
@@ -29,7 +31,7 @@ app.command("list")(listing.listing)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"cauchit-ref {__version__}")
+        print(f"cauchit-ref {__version__}", flush=True)
         raise typer.Exit
 
 
@@ -43,9 +45,21 @@ def _options(
 
 
 def main() -> None:
-    """Run the command line."""
+    """Run the command line. Whatever goes wrong, status 1 means only that the target failed."""
     try:
         app(prog_name="cauchit-ref")
     except NoVerdictError as error:
-        print(f"cauchit-ref: {error}", file=sys.stderr)
-        sys.exit(2)
+        _give_up(printable(str(error)))
+    except OSError as error:  # such as a full disk
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try to write again at exit
+        _give_up(printable(str(error)))
+    except Exception:
+        _give_up(f"an internal error left no verdict\n{traceback.format_exc()}")
+
+
+def _give_up(message: str) -> NoReturn:
+    try:
+        print(f"cauchit-ref: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    sys.exit(2)

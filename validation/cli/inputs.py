@@ -11,3 +11,4 @@ def inputs(functions: Functions = None, dtype: OneDtype = None) -> None:
     from ..tables.inputs import write_csv
 
     write_csv(choose(functions, dtype and dtype.value), sys.stdout)
+    sys.stdout.flush()

@@ -1,25 +1,30 @@
 """A target in any language: a command that answers each line of its input with one line."""
 
 import contextlib
-import threading
-from collections.abc import Iterator, Sequence
-from typing import IO
+import io
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
-from ..catalog import Function
-from ..catalog.points import Arguments, concatenate
+from ..catalog import ENTRIES, Function
+from ..catalog.points import Arguments
 from ..errors import NoVerdictError, excerpt
-from ..spelling import NotANumberError, parse_column, spell_rows
+from ..spelling import NotANumberError, parse_column, spell, spell_hex, spell_rows
 from .process import Children
 from .protocol import Answers, Reply, Target, TargetLostError
 
 _BYTES_PER_ANSWER = 1200  # the exact decimal expansion of any double fits
+_LINES_PER_TIMEOUT = 2**16
+_SECONDS_BETWEEN_LOOKS = 0.02
 _WORDS = {"unsupported": Reply.UNSUPPORTED, "error": Reply.RAISED}
 
 
 class CommandTarget(Target):
-    """A shell command. It is run once per function and dtype, because it may buffer its output."""
+    """A shell command. It is run anew for each set of batches, because it may buffer its output."""
 
     takes_arrays = False
 
@@ -28,68 +33,82 @@ class CommandTarget(Target):
         self._command, self._timeout, self._versions = command, timeout, versions or {}
         self._children = Children()
         self._lost: TargetLostError | None = None
+        self._spell = spell
+        self.calls = {
+            name: f"It was sent lines of the form '{name} DTYPE {' '.join(function.arguments)}'"
+            for name, function in ENTRIES.items()
+        }
 
     def start(self) -> dict[str, str]:
         try:
-            _, status, obituary = self._run("", 100)
+            with self._run([], 0) as (lines, status, ending):
+                if status > 0:
+                    raise NoVerdictError(f"cannot start {self._command!r}: {ending}")
+                self._spell = spell_hex if "hex" in lines else spell
         except TargetLostError as lost:
             self._lost = lost  # it hangs whatever we ask, so do not wait for it fifty times
-        else:
-            if status > 0:
-                raise NoVerdictError(f"cannot start {self._command!r}: {obituary}")
         return self._versions
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         if self._lost:
             raise TargetLostError(self._lost.status, self._lost.detail)
-        args = concatenate(batches)
-        dtype, count = args[0].dtype.name, len(args[0])
-        questions = spell_rows(f"{function.name} {dtype}{' {}' * len(args)}\n", args)
-        output, status, obituary = self._run(questions, count)
-        if status:
-            raise TargetLostError("crashed", obituary)
-        answers, start = read_answers(output, count, dtype), 0
-        for batch in batches:
-            stop = start + len(batch[0])
-            yield answers.select(slice(start, stop))
-            start = stop
+        dtype, counts = batches[0][0].dtype.name, [len(args[0]) for args in batches]
+        line = f"{function.name} {dtype}{' {}' * len(function.arguments)}\n"
+        questions = (spell_rows(line, args, self._spell) for args in batches)
+        with self._run(questions, sum(counts)) as (lines, status, ending):
+            if status:
+                raise TargetLostError("crashed", ending)
+            return iter(read_answers(lines, counts, dtype))
 
     def close(self) -> None:
         self._children.close()
 
-    def _run(self, questions: str, count: int) -> tuple[bytes, int, str]:
-        child, limit = self._children.spawn(["sh", "-c", self._command]), count * _BYTES_PER_ANSWER
-        writer = threading.Thread(target=_feed, args=(child.stdin, questions), daemon=True)
-        writer.start()
-        with child.deadline(self._timeout):
-            output = child.stdout.read(limit)
-            if len(output) == limit:
-                child.close()
-                raise NoVerdictError(f"{self._command!r} writes far more than one number a line")
-            status = child.wait()
-        return output, status, child.obituary()
+    @contextlib.contextmanager
+    def _run(
+        self, questions: Iterable[str], count: int
+    ) -> Iterator[tuple[Iterator[str], int, str]]:
+        """Give the lines that it wrote, its exit status, and how it ended.
+
+        It reads and writes files, because whatever it leaves running could hold a pipe open.
+        """
+        with tempfile.TemporaryFile() as asked, tempfile.TemporaryFile() as answered:
+            asked.writelines(map(str.encode, questions))
+            asked.seek(0)
+            child = self._children.spawn(["/bin/sh", "-c", self._command], asked, answered)
+            with child.deadline(self._timeout * max(1, count / _LINES_PER_TIMEOUT)):
+                while child.process.returncode is None:
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        child.process.wait(_SECONDS_BETWEEN_LOOKS)
+                    if os.fstat(answered.fileno()).st_size > max(count, 100) * _BYTES_PER_ANSWER:
+                        child.close()
+                        raise NoVerdictError(
+                            f"{self._command!r} writes far more than one number a line"
+                        )
+            status, ending = child.wait(), child.ending()
+            answered.seek(0)
+            with io.TextIOWrapper(answered, "utf-8-sig", "replace") as text:
+                yield filter(None, map(str.strip, text)), status, ending
 
 
-def _feed(stream: IO[bytes], text: str) -> None:
-    with contextlib.suppress(BrokenPipeError, ValueError), stream:  # it may stop reading
-        stream.write(text.encode())
-
-
-def read_answers(output: bytes, count: int, dtype: str) -> Answers:
-    """Parse what a command wrote in reply to `count` lines."""
-    lines = list(filter(None, map(str.strip, output.decode("utf-8-sig", "replace").split("\n"))))
-    replies = np.array([_WORDS.get(line.lower(), Reply.VALUE) for line in lines], np.uint8)
-    for index in np.flatnonzero(replies):
-        lines[index] = "nan"
-    try:
-        values = parse_column(lines, dtype)
-    except NotANumberError as error:
-        raise NoVerdictError(
-            f"answer {error.index + 1} of the command is {excerpt(lines[error.index])}, not a"
-            " number, 'unsupported' or 'error'; print anything else to standard error"
-        ) from None
-    if len(lines) > count:
-        raise NoVerdictError(f"the command wrote {len(lines):,} answers to {count:,} lines")
-    if len(lines) < count:
-        raise TargetLostError("crashed", f"it ended after {len(lines):,} of {count:,} answers")
-    return Answers(values, replies, "it answered 'error'")
+def read_answers(lines: Iterator[str], counts: Sequence[int], dtype: str) -> list[Answers]:
+    """Parse what a command wrote in reply to batches of so many lines."""
+    batches, done, total = [], 0, sum(counts)
+    for count in counts:
+        texts = list(islice(lines, count))
+        replies = np.array([_WORDS.get(text.lower(), Reply.VALUE) for text in texts], np.uint8)
+        for index in np.flatnonzero(replies):
+            texts[index] = "nan"
+        try:
+            values = parse_column(texts, dtype)
+        except NotANumberError as error:
+            raise NoVerdictError(
+                f"answer {done + error.index + 1} of the command is {excerpt(texts[error.index])},"
+                " not a number, 'unsupported' or 'error'; print anything else to standard error"
+            ) from None
+        batches.append(Answers(values, replies, "it answered 'error'"))
+        done += len(texts)
+    if done < total:
+        raise TargetLostError("crashed", f"it ended after {done:,} of {total:,} answers")
+    if extra := sum(1 for _ in lines):
+        raise NoVerdictError(f"the command wrote {total + extra:,} answers to {total:,} lines")
+    return batches

@@ -1,9 +1,13 @@
-"""A Python target in processes of its own. Run as a module, this is the other end of the pipe."""
+"""A Python target in processes of its own, and the other end of the pipe to each."""
 
 import os
 import pickle
+import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import time
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,97 +15,114 @@ import numpy as np
 from ..catalog import JUDGED, Function
 from ..catalog.points import Arguments
 from ..errors import NoVerdictError
-from .builtin import BUILT_IN
 from .process import Child, Children, reuse_freed_blocks
 from .protocol import Answers, Target, TargetLostError
-from .python import PythonTarget, how_to_define, load
 
+_SERVER = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 _LEAST_SECONDS_TO_IMPORT = 30
+_LONG_BATCH = 2**17
+_SLACK = 10  # a long batch may take this many times as long, point for point, as those before it
 
 
 class IsolatedTarget(Target):
-    """A built-in target, Python file or module. Each thread that asks gets a process."""
+    """The target that `load` makes in another process. Each thread that asks gets a process."""
 
-    def __init__(self, name: str, timeout: float, arrays: str | None = None) -> None:
-        self.name, self._timeout, self.arrays = name, timeout, arrays
-        self.words = (name, "--arrays", arrays) if arrays else (name,)
+    def __init__(
+        self, name: str, words: tuple[str, ...], load: Callable[[], Target], timeout: float
+    ) -> None:
+        self.name, self.words, self._load, self._timeout = name, words, load, timeout
         self._context = (os.getcwd(), list(sys.path))
         self._children = Children()
+        self._points: Counter[str] = Counter()
+        self._microseconds: Counter[str] = Counter()
 
     def start(self) -> dict[str, str]:
         try:
-            child, (versions, self.arrays) = self._spawn()
+            child, (versions, self.arrays, self.notes, self.calls, self.advice) = self._spawn()
         except TargetLostError as lost:
             raise NoVerdictError(f"cannot load {self.name}: {lost.detail}") from None
-        self._children.idle.append(child)
-        return versions
+        self._children.keep(child)
+        return dict(versions)
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
-        for args in batches:
-            try:
-                child = self._children.idle.pop()
-            except IndexError:
-                child, _ = self._spawn()
-            # A constant that was broadcast crosses the pipe as one number.
-            compact = [arg if arg.strides[0] else arg[:1] for arg in args]
-            answers = _ask(child, (function.name, compact), self._timeout)
-            self._children.idle.append(child)
-            yield answers
-
-    def how_to_offer(self, function: Function) -> str:
-        return "" if self.name in BUILT_IN else how_to_define(function)
+        # One process answers them all, so that a sampler that seeds itself does not start again.
+        try:
+            child = self._children.idle.pop()
+        except IndexError:
+            child, _ = self._spawn()
+        try:
+            for args in batches:
+                yield self._evaluate(child, function.name, args)
+        finally:
+            if child.close.alive:
+                self._children.keep(child)
 
     def close(self) -> None:
         self._children.close()
 
-    def _spawn(self) -> tuple[Child, tuple[dict[str, str], str | None]]:
-        child = self._children.spawn([sys.executable, "-P", "-m", __name__])
+    def _evaluate(self, child: Child, name: str, args: Arguments) -> Answers:
+        count, timeout = len(args[0]), self._timeout
+        if count > _LONG_BATCH:
+            known = self._points[name]
+            pace = self._microseconds[name] / 1e6 / known if known else timeout / _LONG_BATCH
+            timeout += _SLACK * pace * count
+        # A constant that was broadcast crosses the pipe as one number.
+        compact = [arg if arg.strides[0] else arg[:1] for arg in args]
+        started = time.monotonic_ns()
+        answers: Answers = _ask(child, (name, count, compact), timeout)
+        self._microseconds[name] += (time.monotonic_ns() - started) // 1000
+        self._points[name] += count
+        return answers
+
+    def _spawn(self) -> tuple[Child, Any]:
+        child = self._children.spawn(_SERVER, subprocess.PIPE, subprocess.PIPE)
         timeout = max(self._timeout, _LEAST_SECONDS_TO_IMPORT)
-        reply = _ask(child, (self.name, self.arrays, *self._context), timeout)
-        if isinstance(reply, NoVerdictError):
-            raise reply
-        return child, reply
+        return child, _ask(child, (self._load, *self._context), timeout)
 
 
 def _ask(child: Child, request: object, timeout: float) -> Any:
+    requests, replies = child.process.stdin, child.process.stdout
+    assert requests
+    assert replies
     with child.deadline(timeout):
         try:
-            pickle.dump(request, child.stdin, pickle.HIGHEST_PROTOCOL)
-            child.stdin.flush()
-            reply = pickle.load(child.stdout)
+            pickle.dump(request, requests, pickle.HIGHEST_PROTOCOL)
+            requests.flush()
+            reply = pickle.load(replies)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            reply = TargetLostError("crashed", child.obituary())
-    if isinstance(reply, TargetLostError):
+            reply = TargetLostError("crashed", child.ending())
+    if isinstance(reply, TargetLostError | NoVerdictError):
+        child.close()
         raise reply
     return reply
 
 
-def _serve() -> None:
+def serve() -> None:
+    """Load a target, and answer requests until there are no more."""
     # Move the pipes out of the target's reach: it reads nothing, and prints to standard error.
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        # Nor may a process that it forks hold the replies open, and so hide its crash.
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno(), inheritable=False))
 
         def send(reply: object) -> None:
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
 
-        name, arrays, directory, path = pickle.load(requests)
+        load, directory, path = pickle.load(requests)
         if os.path.isdir(directory):  # on a cluster it may not be
             os.chdir(directory)
         sys.path += [*path, directory]
         os.environ.setdefault("JAX_ENABLE_X64", "1")  # for constants that are made on import
+        warnings.simplefilter("ignore")  # extreme inputs are the point
         try:
-            target = PythonTarget(load(name), arrays)
+            target = load()
+            send((target.start(), target.arrays, target.notes, target.calls, target.advice))
+            reuse_freed_blocks()
+            while requests.peek(1):
+                name, count, compact = pickle.load(requests)
+                args = tuple(np.broadcast_to(arg, count) for arg in compact)
+                send(*target.evaluate(JUDGED[name], [args]))
         except NoVerdictError as error:
             send(error)
-            return
-        send((target.start(), target.arrays))
-        reuse_freed_blocks()
-        while requests.peek(1):
-            name, args = pickle.load(requests)
-            send(*target.evaluate(JUDGED[name], [np.broadcast_arrays(*args)]))
-
-
-if __name__ == "__main__":
-    _serve()

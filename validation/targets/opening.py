@@ -1,14 +1,15 @@
 """From what the user named to a `Target`."""
 
+from functools import partial
 from pathlib import Path
 
 from ..errors import NoVerdictError
+from . import loading
 from .builtin import r
 from .command import CommandTarget
 from .isolated import IsolatedTarget
 from .itself import SelfTarget
 from .protocol import Target
-from .python import PythonTarget
 from .results import ResultsTarget
 
 
@@ -31,7 +32,11 @@ def open_target(
     if results is not None:
         return ResultsTarget(Path(results), dtype)
     if target is not None and not isinstance(target, str | Path):
-        return PythonTarget(target, arrays)
+        return loading.of_object(target, arrays)
     if target in (None, "self"):
         return SelfTarget()
-    return r.target(timeout) if target == "r" else IsolatedTarget(str(target), timeout, arrays)
+    if target == "r":
+        return r.target(timeout)
+    name = str(target)
+    words = (name, "--arrays", arrays) if arrays else (name,)
+    return IsolatedTarget(name, words, partial(loading.of_name, name, arrays), timeout)

@@ -1,9 +1,10 @@
 """What every kind of target does for the harness."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from types import MappingProxyType
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 
 from ..catalog import Function
 from ..catalog.points import Arguments, Floats
+from ..errors import NoVerdictError
+
+_TOO_MANY_FOR_CHANCE = 10
 
 
 class Reply(IntEnum):
@@ -71,6 +75,12 @@ class Target(ABC):
     """Whether it is the kernels, against which other targets are screened."""
     arrays: str | None = None
     """Once it has started, the library whose arrays it takes and whose autodiff is judged."""
+    notes: tuple[str, ...] = ()
+    """Once it has started, sentences for the report, such as what was bound."""
+    calls: Mapping[str, str] = MappingProxyType({})
+    """Once it has started, a sentence on how it is asked for each function."""
+    advice: Mapping[str, str] = MappingProxyType({})
+    """Once it has started, how its user could make it offer each function."""
 
     def start(self) -> dict[str, str]:
         """Check that it can run, and return the versions of the software that it uses."""
@@ -86,15 +96,31 @@ class Target(ABC):
         """Answer each region's fixed points, and yield them under the region's name."""
         names = [region.name for region in function.regions]
         batches = [region.points(dtype) for region in function.regions]
-        return zip(names, batches, self.evaluate(function, batches), strict=True)
+        answered = list(self.evaluate(function, batches))
+        self._require_a_value(function, dtype, answered)
+        return zip(names, batches, answered, strict=True)
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
         """Say how its numbers were written, if someone else chose both inputs and digits."""
         return None
 
     def how_to_offer(self, function: Function) -> str:
-        """Say what a target that offers nothing should do, if its user can change it."""
-        return ""
+        """Say how it could offer a function that it lacks, if its user can change it."""
+        return self.advice.get(function.name, "")
 
     def close(self) -> None:  # noqa: B027
         """End its processes, busy or not."""
+
+    def _require_a_value(self, function: Function, dtype: str, answered: list[Answers]) -> None:
+        """Give no verdict on a function that only raises, since it was called wrongly."""
+        replies = np.concatenate([answers.replies for answers in answered])
+        if (
+            function.name in self.calls
+            and not np.any(replies == Reply.VALUE)
+            and np.count_nonzero(replies == Reply.RAISED) >= _TOO_MANY_FOR_CHANCE
+            and (error := next((each.message for each in answered if each.message), None))
+        ):
+            raise NoVerdictError(
+                f"{self.name} gave an error at every point of {function.name} in {dtype}: {error}."
+                f" {self.calls[function.name]}."
+            )

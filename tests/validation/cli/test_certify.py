@@ -76,6 +76,15 @@ def test_a_closed_pipe_prints_no_traceback(words):
     assert words == ["inputs"] or done.returncode == 0
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+@pytest.mark.parametrize("words", [["certify", *SMALL], ["eval", "cauchit.link", "0.5"]])
+def test_a_full_disk_is_no_inaccuracy(words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left" in done.stderr
+
+
 def test_an_ascii_terminal_gets_a_progress_bar_and_the_report():
     screen, terminal = pty.openpty()
     env = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "ascii"}
@@ -98,6 +107,7 @@ def is_running(pid):
     [
         (["hang.py"], signal.SIGINT),
         (["--command", "sleep 1000 & echo $! > pid; wait"], signal.SIGTERM),
+        (["hang.py"], signal.SIGKILL),
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*fork")  # from JAX, if another test has loaded it
@@ -119,6 +129,6 @@ def halfcauchy_sf(x):
     assert is_running(pid)
     process.send_signal(number)
     assert process.communicate(timeout=30) == (None, b"")
-    assert process.returncode == 130
+    assert process.returncode == (-number if number == signal.SIGKILL else 130)
     assert not is_running(pid)
     assert set(os.listdir()) - {"__pycache__"} == {"hang.py", "pid"}

@@ -56,17 +56,19 @@ def test_a_command_may_offer_only_the_standard_parameters():
 @pytest.mark.parametrize(
     ("command", "status"),
     [
-        ("sed s/.*/error/", "raised"),
+        ("sed '1s/.*/1/;1!s/.*/error/'", "raised"),
         ("sed s/.*/0x1p-1/", "inaccurate"),
         ("sed -n '1,5s/.*/1/p'", "crashed"),
         ("kill -SEGV $$", "crashed"),
         ("if read line; then exit 3; fi", "crashed"),
         ("if read line; then sleep 1000; fi", "timed out"),
         ("sleep 1000", "timed out"),
+        ("setsid sleep 5 & sleep 1000", "timed out"),
+        ("setsid sleep 5 & sed s/.*/1/", "inaccurate"),
     ],
 )
 def test_ways_to_fail(command, status):
-    report = judge(command, timeout=1 if status == "timed out" else 60)
+    report = judge(command, timeout=0.5 if status == "timed out" else 4)
     assert (report.results[0].status, report.passed) == (status, False)
 
 
@@ -77,9 +79,16 @@ def test_ways_to_fail(command, status):
         ("sed s/.*/unsupported/", "offers none"),
         ("echo Welcome; sed s/.*/1/", "answer 1 of the command is 'Welcome'"),
         ("sed 's/.*/1/;p'", "answers to"),
+        ("sed s/.*/error/", "every point of cauchy.entropy.*'cauchy.entropy DTYPE scale'"),
         ("yes 1", "far more than one number"),
     ],
 )
 def test_no_verdict(command, message):
     with pytest.raises(NoVerdictError, match=message):
         judge(command)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+def test_the_line_that_names_the_cause_is_kept():
+    with pytest.raises(NoVerdictError, match="was: Error: Cannot find module 'left-out'"):
+        judge("""node -e 'require("left-out")'""")

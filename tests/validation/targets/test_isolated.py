@@ -1,8 +1,14 @@
+import pickle
 import sys
+from contextlib import closing
 
+import numpy as np
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.targets.opening import open_target
+from cauchit_ref.validation.targets.protocol import TargetLostError
 
 HEAD = "import os, sys, time\nfrom cauchit_ref import cauchit, halfcauchy\n"
 
@@ -21,7 +27,7 @@ def test_each_way_to_fail_is_told_apart_and_spares_the_other_functions(write, ca
 def cauchit_link(p): print("dying", flush=True); os.abort()
 def cauchit_inverse(eta): time.sleep(1000)
 def cauchit_deriv(p): sys.exit(0)
-def cauchit_deriv2(p): raise KeyError("no")
+def cauchit_deriv2(p): return {False: cauchit.deriv2(p)}[0.5 in p]
 def cauchit_inverse_deriv(eta): return eta
 def halfcauchy_cdf(x):
     print("noise" * 20000); os.write(1, b"noise"); sys.stdin.read()
@@ -68,6 +74,11 @@ def test_a_module_is_found_in_the_working_directory(write, tmp_path, monkeypatch
         ("def broken(:", "SyntaxError"),
         ("import not_installed_anywhere", "No module named 'not_installed_anywhere'"),
         ("os._exit(3)", "exit status 3"),
+        ("raise ValueError('\\x1b[2J')", r"ValueError: \\x1b\[2J"),
+        ("os.write(2, b'\\x1b[2J'); os._exit(3)", r"output was: \\x1b\[2J"),
+        ("if os.fork(): os._exit(3)\ntime.sleep(1000)", "exit status 3"),
+        ("def cauchit_link(p): return p.link", "every point.*called as cauchit_link"),
+        ("def cauchit_link(p): return 1 if p else 0", "takes no array"),
         ("def cdf(x): return x", r"should define, say, cauchit_link\(p\)"),
     ],
 )
@@ -79,3 +90,40 @@ def test_a_target_that_cannot_start_gets_no_verdict(write, source, message):
 def test_an_unknown_name_lists_the_built_in_ones():
     with pytest.raises(NoVerdictError, match="stable, textbook, scipy"):
         certify("sicpy")
+
+
+def opened(path, timeout=60):
+    return closing(open_target(path, command=None, results=None, dtype=None, timeout=timeout))
+
+
+def ask(target, count):
+    (answers,) = target.evaluate(CATALOG["cauchit.link"], [(np.full(count, 0.75),)])
+    return answers.values[-1]
+
+
+def test_a_target_may_use_a_spawn_pool(write):
+    path = write("""
+import multiprocessing
+def link(p): return cauchit.link(p)
+def cauchit_link(p):
+    with multiprocessing.get_context("spawn").Pool(1) as pool: return pool.apply(link, (p,))
+""")
+    with opened(path) as target:
+        assert ask(target, 3) == 1
+
+
+def test_a_long_batch_gets_time_in_proportion_but_may_not_hang(write):
+    path = write("def cauchit_link(p): time.sleep(len(p) * 2e-6 if len(p) % 2 else 1000); return p")
+    with opened(path, timeout=1) as target:
+        assert ask(target, 2**15 + 1) == ask(target, 2**20 + 1) == 0.75
+        with pytest.raises(TargetLostError, match="timed out"):
+            ask(target, 2**17)
+
+
+def test_copies_that_reach_a_worker_share_one_process(write):
+    with opened(write("def cauchit_link(p): return p * 0 + os.getpid()")) as target:
+        sent = pickle.dumps(target)
+    del target  # as on a worker, which has only copies
+    first = ask(pickle.loads(sent), 1)
+    with closing(pickle.loads(sent)) as copy:
+        assert ask(copy, 1) == first

@@ -1,8 +1,18 @@
+import math
+import re
+import threading
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from scipy import stats
 
-from cauchit_ref import halfcauchy
+from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.targets.binding import bind
+from cauchit_ref.validation.targets.loading import of_object
+from cauchit_ref.validation.targets.protocol import Reply
 
 NAME = "halfcauchy.cdf"
 
@@ -34,9 +44,100 @@ def test_a_ufunc_is_not_given_the_scale_as_its_output():
     assert judge(np.arctan).standard_only
 
 
-def test_other_signatures_are_refused():
-    with pytest.raises(NoVerdictError, match=r"halfcauchy_cdf must be a function of \(x, scale\)"):
-        judge(lambda x, loc, scale: x)
+@pytest.mark.parametrize(
+    ("name", "call", "text"),
+    [
+        ("halfcauchy.cdf", lambda x, loc=0.0, scale=1.0: 0, "x, scale=scale"),
+        ("halfcauchy.cdf", lambda x, loc, scale: 0, "x, loc, scale"),
+        ("halfcauchy.cdf", lambda x, centre=0, width=1: 0, "x, width=scale"),
+        ("halfcauchy.cdf", lambda x, width: 0, "x, scale"),
+        ("halfcauchy.cdf", lambda x, log=False, *, scale: 0, "x, scale=scale"),
+        ("halfcauchy.cdf", stats.halfcauchy.cdf, "x, scale=scale"),
+        ("halfcauchy.entropy", stats.halfcauchy.entropy, "scale=scale"),
+        ("cauchy.cdf", lambda x, scale, loc, /: 0, "x, scale, loc"),
+        ("cauchy.cdf", lambda loc, scale, t: 0, "loc, scale, x"),
+        ("cauchy.cdf", lambda x, sigma, mu: 0, "x, scale, loc"),
+        ("cauchy.cdf", lambda x, a, b: 0, "x, loc, scale"),
+        ("cauchy.cdf", lambda x, scale, out=None: 0, "x, scale"),
+        ("cauchy.cdf", lambda x, *, loc: 0, "x, loc=loc"),
+        ("cauchy.cdf", lambda *args, **options: 0, "x, loc, scale"),
+        ("cauchy.cdf", np.vectorize(lambda x: 0), "x"),
+        ("cauchy.cdf", np.vectorize(math.atan), "x"),
+        ("cauchy.cdf", np.vectorize(lambda x, scale, loc: 0), "x, scale, loc"),
+        ("cauchit.change", lambda mu, sigma: 0, "eta0, eta1"),
+    ],
+)
+def test_where_each_argument_goes(name, call, text):
+    assert bind(CATALOG[name], call, "f").text == f"f({text})"
+
+
+@pytest.mark.parametrize("call", [lambda x, width: 0, lambda x, a, b, c: 0, lambda: 0, 3])
+def test_a_signature_that_would_need_a_guess_is_refused(call):
+    with pytest.raises(NoVerdictError, match=r"must be a function of \(x, loc, scale\)"):
+        certify({"cauchy.cdf": call})
+
+
+def test_scipys_order_of_parameters_is_not_blamed():
+    result = judge(lambda x, loc, scale=1.0: halfcauchy.cdf(x - loc, scale=scale))
+    assert (result.status, result.standard_only) == ("passed", False)
+
+
+def test_a_vectorized_function_of_x_alone_is_not_blamed():
+    target = of_object({"cauchy.cdf": np.vectorize(lambda x: math.atan2(1, -x) / math.pi)}, None)
+    (answers,) = target.evaluate(CATALOG["cauchy.cdf"], [tuple(np.array([[1.0], [0], [1]]))])
+    assert answers.values == [0.75]
+
+
+def test_one_parameter_that_is_taken_and_ignored_fails():
+    def cdf(x, *, centre=0.0, scale=1.0):
+        return cauchy.cdf(x)
+
+    report = certify({"cauchy.cdf": cdf}, functions="cauchy.cdf", dtype="float32")
+    assert not report.passed
+    assert "cauchy_cdf(x, scale=scale) is given no loc" in report.notes[0]
+
+
+def replies(call, *points):
+    args = tuple(np.array(points, float).T)
+    (answers,) = of_object({"cauchy.cdf": call}, None).evaluate(CATALOG["cauchy.cdf"], [args])
+    return [Reply(reply).name for reply in answers.replies]
+
+
+def test_a_point_is_not_declined_for_the_company_that_it_keeps():
+    def unshifted(x, loc, scale):
+        if np.any(loc != 0) or np.any(scale > 1e100) or np.isnan(x).any():
+            raise NotImplementedError
+        return x
+
+    points = [(1, 0, 1), (1, 2, 1), (1, 0, 3), (1, 2, 3)]
+    assert replies(lambda x, scale: x, *points) == ["VALUE", "UNSUPPORTED"] * 2
+    assert replies(unshifted, *points) == ["VALUE", "UNSUPPORTED"] * 2
+    assert (
+        replies(unshifted, (1, 0, 3), (1, 0, 1e200), (1, 0, 1), (math.nan, 0, 1))
+        == [
+            "VALUE",
+            "UNSUPPORTED",
+        ]
+        * 2
+    )
+
+
+def test_bisecting_does_not_hide_a_limit_on_the_length():
+    assert replies(lambda x: np.zeros(4)[: len(x)], *[(1, 0, 1)] * 5) == ["RAISED"] * 5
+
+
+def test_near_misses_are_pointed_out():
+    source = SimpleNamespace(halfcauchy_cdf=halfcauchy.cdf, half_cauchy_sf=abs, halfcauchy_cdf2=abs)
+    target = of_object(source, None)
+    (note,) = target.notes
+    assert re.fullmatch("half_cauchy_sf is not judged.* halfcauchy_sf[?]", note)
+    assert target.how_to_offer(CATALOG["halfcauchy.sf"]).endswith("defines is half_cauchy_sf")
+
+
+def test_it_runs_on_the_callers_thread():
+    threads = set()
+    judge(lambda x: threads.add(threading.current_thread()) or x)
+    assert threads == {threading.current_thread()}
 
 
 def test_a_target_may_decline_a_dtype():
@@ -74,19 +175,18 @@ def test_raising_at_extreme_parameters_fails_nothing():
         (lambda x: None, "NoneType"),
         (lambda x: x + 1j, "complex"),
         (lambda x: x[1:], "shape"),
-        (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "ambiguous"),
-        (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "numpy.vectorize"),
-        (lambda x: float(halfcauchy.cdf(x)), "numpy.vectorize"),
+        (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "ambiguous.*numpy.vectorize"),
+        (lambda x: math.atan(x), "numpy.vectorize"),
+        (lambda x, scale: x.cdf, r"AttributeError.*called as halfcauchy_cdf\(x, scale\)"),
     ],
 )
-def test_a_function_that_cannot_answer_an_array_is_said_to_raise(func, message):
-    result = judge(func)
-    assert result.status == "raised"
-    assert message in result.findings[0].explanation
+def test_a_function_that_answers_no_array_gets_no_verdict(func, message):
+    with pytest.raises(NoVerdictError, match=message):
+        judge(func)
 
 
 def test_a_target_may_overwrite_its_input_and_reuse_its_output():
-    buffer = np.empty(2**16, np.float32)
+    buffer = np.empty(2**21, np.float32)
 
     def cdf(x, scale):
         values = halfcauchy.cdf(x, scale=scale, out=buffer[: len(x)])

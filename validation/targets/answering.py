@@ -1,0 +1,90 @@
+"""Answers to a batch from a function on arrays, which may refuse the batch for one point in it."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..catalog import STANDARD, Function
+from ..catalog.points import Arguments, Floats, Mask, select
+from ..catalog.tolerance import in_range
+from ..errors import NoVerdictError, printable
+from .protocol import Answers, Reply
+
+Compute = Callable[[Arguments], Floats]
+
+_MAX_RETRIES = 2000
+"""Calls spent on finding the bad values among the points of one kind."""
+
+_FEW = 64
+
+SCALAR_ADVICE = "Wrap a function of scalars in numpy.vectorize(f, otypes=[float])"
+
+
+def answer(function: Function, compute: Compute, args: Arguments) -> Answers:
+    """Ask about all the points at once, and in parts if that is refused."""
+    try:
+        return Answers(compute(args), np.zeros(len(args[0]), np.uint8))
+    except Exception:
+        return _answer_in_parts(function, compute, args)
+
+
+def _answer_in_parts(function: Function, compute: Compute, args: Arguments) -> Answers:
+    answers, messages = Answers.without_values(len(args[0]), Reply.UNTRIED), []
+    supported = function.in_support(args)
+    for kind in _kinds(function, args, supported):
+        messages += _bisect(compute, args, kind, answers, excused=not supported[kind[0]])
+    # What it took in parts it must take at once, or bisecting would hide a limit on the length.
+    taken = np.flatnonzero(answers.replies == Reply.VALUE)
+    if len(taken) > 1 and (error := _error(compute, select(args, taken))):
+        if _error(compute, select(args, taken[[0, 0]])):
+            raise NoVerdictError(f"{function.identifier} takes no array ({error}). {SCALAR_ADVICE}")
+        answers.values[taken], answers.replies[taken] = np.nan, Reply.RAISED
+        messages.insert(0, f"{error} (for {len(taken):,} points at once, but not for fewer)")
+    return Answers(answers.values, answers.replies, messages[0] if messages else "")
+
+
+def _error(compute: Compute, args: Arguments) -> str:
+    try:
+        compute(args)
+    except NotImplementedError:
+        return ""
+    except Exception as error:
+        return describe(error)
+    return ""
+
+
+def describe(error: BaseException) -> str:
+    """Put an exception on one short line."""
+    return printable(" ".join(f"{type(error).__name__}: {error}".split())[:300])
+
+
+def _kinds(function: Function, args: Arguments, supported: Mask) -> Iterator[NDArray[np.intp]]:
+    """Group the points that a function may decline or refuse together, the most important first."""
+    named = dict(zip(function.arguments, args, strict=True))
+    moved = [named[name] != STANDARD[name] for name in function.parameters]
+    kinds = np.packbits([~supported, ~in_range(function, args), *moved], axis=0)[0]
+    return (np.flatnonzero(kinds == kind) for kind in np.unique(kinds))
+
+
+def _bisect(
+    compute: Compute, args: Arguments, points: NDArray[np.intp], answers: Answers, *, excused: bool
+) -> list[str]:
+    """Fill in the answers at some points, and return the errors that single points raised."""
+    pending, retries, messages = [points], 0, []
+    while pending:
+        part, retries = pending.pop(), retries + 1
+        try:
+            answers.values[part] = compute(select(args, part))
+            answers.replies[part] = Reply.VALUE
+        except NotImplementedError:
+            answers.replies[part] = Reply.UNSUPPORTED
+        except Exception as error:
+            if excused and (len(part) == 1 or len(part) > _FEW):
+                answers.replies[part] = Reply.RAISED
+            elif len(part) == 1:
+                answers.replies[part] = Reply.RAISED
+                messages.append(describe(error))
+            elif retries < _MAX_RETRIES:
+                pending += reversed(np.array_split(part, 2))
+    return messages
