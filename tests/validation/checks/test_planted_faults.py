@@ -110,7 +110,8 @@ def test_the_cause_is_named_or_left_open(cause, name, func):
 
 @pytest.mark.parametrize("member", ["cdf", "logpdf", "ppf"])
 def test_scipys_second_argument_is_named_as_the_cause(member):
-    result = judge(f"halfcauchy.{member}", getattr(stats.halfcauchy, member))
+    method = getattr(stats.halfcauchy, member)
+    result = judge(f"halfcauchy.{member}", lambda x, scale: method(x, scale))
     assert result.findings[0].cause == "scale taken as loc"
 
 
@@ -118,7 +119,7 @@ def test_scipys_second_argument_is_named_as_the_cause(member):
     "func",
     [
         lambda x, loc, scale: cauchy.cdf(x / scale - loc),
-        lambda x, scale, loc: cauchy.cdf(x, loc=loc, scale=scale),
+        lambda x, loc, scale: cauchy.cdf(x, loc=scale, scale=loc),
     ],
 )
 def test_a_wrong_formula_is_not_blamed_on_arithmetic(func):

@@ -18,7 +18,9 @@ HOSTILE = "</title><script>document.write('ran' + 'script')</script>\x1b[2J[bold
 @pytest.fixture(scope="module")
 def report():
     def raises(eta):
-        raise ValueError(HOSTILE)
+        if (eta == 0).any():
+            raise ValueError(HOSTILE)
+        return textbook.cauchit_inverse_deriv2(eta)
 
     target = {
         "cauchit.inverse_deriv2": raises,
