@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .catalog import golden
     from .certification import assert_accurate, certify
     from .errors import NoVerdictError
-    from .report import Report, to_html, to_json
+    from .report import Report, to_html, to_json, to_junit, to_markdown
     from .tables import Table, table
     from .tables.evaluation import Evaluation, evaluate
 
@@ -23,6 +23,8 @@ __all__ = [
     "table",
     "to_html",
     "to_json",
+    "to_junit",
+    "to_markdown",
 ]
 
 # Loaded on first use, so that no command pays for another.
@@ -33,6 +35,8 @@ _MODULES = {
     "Report": "report",
     "to_html": "report",
     "to_json": "report",
+    "to_junit": "report",
+    "to_markdown": "report",
     "Evaluation": "tables.evaluation",
     "evaluate": "tables.evaluation",
     "golden": "catalog",

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .catalog.gradients import describe_gradients
-from .checks import examples, laws
-from .checks.accuracy import digits, pieces
-from .checks.baseline import Gate
+from .catalog.tolerance import ALL
+from .checks.accuracy import digits
+from .checks.gate import Gate
 from .checks.request import Request
+from .checks.running import run_checks
 from .checks.workers import Progress, workers_for
-from .errors import NoVerdictError
 from .report import Report, environment
 from .targets import TIMEOUT
 from .targets.opening import open_target
@@ -26,11 +27,13 @@ def certify(
     functions: Iterable[str] | str | None = None,
     dtype: str | None = None,
     max_ulp: float | None = None,
+    scope: str = ALL,
     exhaustive: bool = False,
     arrays: str | None = None,
     baseline: str | Path | None = None,
     save_baseline: str | Path | None = None,
     timeout: float = TIMEOUT,
+    verbose: bool = False,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Report:
@@ -47,11 +50,14 @@ def certify(
     results : str or pathlib.Path, optional
         Instead of `target`, a CSV file of inputs and values.
     functions : str or iterable of str, optional
-        Only these, such as ``"halfcauchy.cdf"``.
+        Only these, such as ``"halfcauchy.cdf"``, or those that match a pattern such as
+        ``"cauchy.*"``. A function that is named in full must be offered.
     dtype : {"float64", "float32"}, optional
         Only this.
     max_ulp : float, optional
         Hold every point to this limit, with no allowance. 0.5 demands correct rounding.
+    scope : {"all", "tails", "everyday"}
+        The inputs that the verdict covers.
     exhaustive : bool
         Also try all 2**32 float32 inputs of each function of one variable.
     arrays : {"torch", "jax"}, optional
@@ -59,10 +65,12 @@ def certify(
     baseline : str or pathlib.Path, optional
         Compare with this file. The verdict then says only whether accuracy got worse.
     save_baseline : str or pathlib.Path, optional
-        Record the errors in this file, however large they are. If it is also `baseline`, it is
-        replaced only when accuracy is no worse.
+        Record the errors in this file, however large they are, keeping its other entries. If it
+        is also `baseline`, it is changed only when accuracy is no worse.
     timeout : float
         Seconds that a target in its own process may take over one batch.
+    verbose : bool
+        Whether the report's text gives every finding.
     executor : concurrent.futures.Executor, optional
         Where to run the pieces of work, such as Dask's ``client.get_executor()``.
     progress : callable, optional
@@ -96,6 +104,7 @@ def certify(
         baseline,
         save_baseline,
         timeout,
+        scope,
     )
     gate = Gate(request)
 
@@ -110,30 +119,23 @@ def certify(
 
     with closing(tested), workers_for(tested, executor, progress) as workers:
         versions = tested.start()
-        measured = pieces.measure(tested, request, workers)
-    notes = digits.notes(tested, request.subjects, max_ulp)
-    if tested.arrays:
-        notes += tuple(describe_gradients(r.function for r in measured if r.points))
-    comparison = gate.compare(measured)
-    if not comparison and all(result.status == "unsupported" for result in measured):
-        problem = f"{tested.name} offers none of the functions and dtypes asked for"
-        hint = tested.how_to_offer(request.subjects[0][0])
-        raise NoVerdictError(f"{problem}; {hint}" if hint else problem)
-    asked = {function.name for function, _ in request.subjects}
-    dtypes = list(dict.fromkeys(each for _, each in request.subjects))
+        checks = run_checks(tested, request, workers, gate)
 
-    return Report(
+    judged = [result.function for check in checks for result in check.results if result.points]
+    gradient_notes = describe_gradients(judged) if tested.arrays else []
+    report = Report(
         tested.name,
         request.command_line(tested),
         request.limit_for(tested),
         environment.versions() | versions,
         environment.machine(),
-        measured,
-        examples.check(request) if tested.is_reference else (),
-        laws.check(asked, dtypes) if tested.is_reference else (),
-        (*tested.notes, *notes, *gate.save(measured, comparison)),
-        comparison,
+        checks,
+        (*tested.notes, *digits.notes(tested, request), *gradient_notes),
+        scope,
+        verbose,
     )
+    saved = gate.save(report.results, passed=report.passed)
+    return replace(report, notes=(*report.notes, *saved))
 
 
 def assert_accurate(

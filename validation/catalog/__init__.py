@@ -9,6 +9,7 @@ dtype('float32')
 """
 
 import difflib
+import fnmatch
 from collections.abc import Iterable
 
 from ..errors import NoVerdictError
@@ -34,6 +35,7 @@ __all__ = [
     "Region",
     "Sampler",
     "Subject",
+    "as_pattern",
     "choose",
     "golden",
     "lookup",
@@ -56,9 +58,20 @@ def lookup(name: str) -> Function:
 
 
 def choose(names: Iterable[str] | None, dtype: str | None) -> list[Subject]:
-    """Return the named functions in the given dtype. None means all."""
+    """Return the functions that some names or patterns stand for, in a dtype. None means all."""
     if dtype is not None and dtype not in FORMATS:
         raise NoVerdictError(f"dtype must be {' or '.join(map(repr, FORMATS))}, not {dtype!r}")
-    functions = map(lookup, dict.fromkeys(CATALOG if names is None else names))
+    matches = (match for name in (CATALOG if names is None else names) for match in _expand(name))
+    functions = map(lookup, dict.fromkeys(matches))
     dtypes = [dtype] if dtype else list(FORMATS)
     return [(function, each) for function in functions for each in dtypes]
+
+
+def as_pattern(name: str) -> str:
+    """Turn a function's name into a pattern that matches it alone, so a target may lack it."""
+    return f"[{name[0]}]{name[1:]}" if name in JUDGED else name
+
+
+def _expand(name: str) -> list[str]:
+    """Return the functions that match a pattern, or else the name, for `lookup` to refuse."""
+    return [each for each in CATALOG if fnmatch.fnmatchcase(each, name[:100])] or [name]

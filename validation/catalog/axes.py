@@ -7,6 +7,7 @@ import numpy as np
 
 from cauchit_ref import cauchit, halfcauchy
 
+from . import thresholds
 from .formats import Info
 from .region import Region, listed, span
 
@@ -69,6 +70,7 @@ REAL_LINE = (
     *_tail("lower", "1/2 + atan(x)/pi", _BELOW),
     *_tail("upper", "1 - cdf", _ABOVE),
     *_middle(_BELOW, _ABOVE),
+    thresholds.REAL_LINE,
 )
 
 HALF_LINE = (
@@ -84,6 +86,7 @@ HALF_LINE = (
         ),
         holds=lambda args: args[0] < 0,
     ),
+    thresholds.HALF_LINE,
 )
 
 PROBABILITY = (
@@ -120,4 +123,5 @@ PROBABILITY = (
         ),
         holds=lambda args: np.asarray((args[0] < 0) | (args[0] > 1)),
     ),
+    thresholds.PROBABILITY,
 )

@@ -24,6 +24,8 @@ class FloatFormat:
     name: str
     moderate: float
     """Magnitudes between the reciprocal of this and this are moderate, and so is zero."""
+    tails: tuple[float, float]
+    """The least and greatest size of an argument in the scope of that name."""
 
     @cached_property
     def info(self) -> Info:
@@ -76,7 +78,8 @@ class FloatFormat:
         return np.where(np.less(ranks, 0), -magnitude, magnitude)
 
 
-FLOAT64, FLOAT32 = FloatFormat("float64", moderate=1e100), FloatFormat("float32", moderate=1e12)
+FLOAT64 = FloatFormat("float64", moderate=1e100, tails=(1e-30, 1e30))
+FLOAT32 = FloatFormat("float32", moderate=1e12, tails=(1e-9, 1e9))
 FORMATS = {each.name: each for each in (FLOAT64, FLOAT32)}
 
 

@@ -35,6 +35,14 @@ class Argument:
         """Whether its axis is that of a probability, with a tail at each end."""
         return self.ends == (0, 1)
 
+    def is_sized(self, values: Floats, least: float, greatest: float) -> Mask:
+        """Say which values have a size in a range, or are a zero inside the domain."""
+        sizes = np.abs(values)
+        inside = (least <= sizes) & (sizes <= greatest)
+        if self.is_probability:
+            return inside & (values <= 1 - least) & (values < 1)
+        return inside | (values == 0) if self.ends[0] < 0 < self.ends[1] else inside
+
     def holds(self, values: Floats) -> Mask:
         """Say which values are in the domain."""
         low, high = self.ends
@@ -93,6 +101,8 @@ class Function:
     """If the value is held below 1, the same function without that rule."""
     derivatives: tuple[Derivative, ...] = ()
     """One for each argument, if the catalog can supply them."""
+    part_of: str | None = None
+    """The function under which reports show it, if not its own name."""
 
     @property
     def identifier(self) -> str:
@@ -167,6 +177,18 @@ class Function:
             if argument.standard is not None:
                 standard &= values == argument.standard
         return standard
+
+    def position(self, args: Arguments) -> Floats:
+        """Place each point on the real line, so that points with the same errors lie together."""
+        wide = [arg.astype(np.float64) for arg in args]
+        if len(self.variables) != 1:
+            return np.asarray(self.kernel(*wide)) if self.variables else wide[0]
+        if self.first.is_probability:
+            return np.asarray(cauchit_ref.cauchit.link(wide[0]))
+        if self.first is not X:
+            return wide[0]
+        given = STANDARD | dict(zip(self.arguments, wide, strict=True))
+        return np.asarray((wide[0] - given["loc"]) / given["scale"])
 
     def in_domain(self, args: Arguments) -> Mask:
         """Say at which points the value is not NaN."""

@@ -114,6 +114,7 @@ def _gradient(parent: Function, index: int, derivative: Derivative) -> Gradient:
         max_ulp=_MAX_ULP,
         terms=derivative.terms,
         support_start=parent.support_start,
+        part_of=parent.name,
         parent=parent,
         index=index,
         derivative=derivative,

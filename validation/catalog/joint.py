@@ -1,14 +1,15 @@
 """The regions in which several arguments vary: loc and scale, or both ends of a change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 from math import inf, nan, pi
 
 import numpy as np
 
 from cauchit_ref import cauchit
 
+from . import thresholds
 from .draws import Draws
 from .points import Arguments, Floats, Mask
 from .region import Interval, Region, is_moderate, listed, span
@@ -117,6 +118,19 @@ def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
         x = np.where(draws.chance(unrelated) | (np.abs(near) > draws.info.max), far, near)
         return [np.abs(x), scale] if folded else [x, loc, scale]
 
+    def alone(varied: str, default: str) -> Region:
+        def draw_alone(draws: Draws) -> list[Floats]:
+            size = draws.magnitudes(*_ORDINARY_SIZES)
+            zeros, ones = np.zeros(draws.count), np.ones(draws.count)
+            loc, scale = (draws.signs() * size, ones) if varied == "loc" else (zeros, size)
+            x = _probabilities(draws) if quantile else loc + scale * draws.signed(*_ORDINARY_SIZES)
+            return [x, loc, scale]
+
+        reason = f"a fast path for {default} may forget the {varied}"
+        return Region(f"{varied} alone", reason, draw_alone, standard=False, crosscutting=True)
+
+    round_x = thresholds.PROBABILITIES if quantile else thresholds.SIGNED
+    round_parameters = [thresholds.SIZES] if folded else [thresholds.SIGNED, thresholds.SIZES]
     loc = () if folded else (-3.0,)
     centre = sum(loc)
     marks = (0, 0.25, 0.5, 0.75, 1) if quantile else (centre, centre + 2.5, centre - 2.5, inf, -inf)
@@ -130,7 +144,15 @@ def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
         ),
         _invalid(*bad, *([] if folded else [(0.75, inf, 1), (0.75, nan, 1)]), first_parameter=1),
         *_graded(draw),
+        *([] if folded else [alone("loc", "scale 1"), alone("scale", "loc 0")]),
+        *([] if quantile else [_infinite("infinite x", product((inf, -inf), *round_parameters))]),
+        thresholds.grid(round_x, *round_parameters),
     )
+
+
+def _infinite(name: str, rows: Iterable[tuple[float, ...]]) -> Region:
+    reason, points = "inf - inf or inf/inf gives NaN", list(rows)
+    return listed(name, reason, lambda f: points, standard=False, crosscutting=True)
 
 
 def logpdf_crossing(*, folded: bool) -> Region:
@@ -178,6 +200,7 @@ def entropy_regions(root: float) -> tuple[Region, ...]:
         _invalid(*((scale,) for scale in _BAD_SCALES), first_parameter=0),
         replace(crossing, standard=False, costly=True),
         *_graded(lambda draws, magnitudes, unrelated: [magnitudes()]),
+        replace(thresholds.HALF_LINE, standard=False),
     )
 
 
@@ -231,5 +254,14 @@ CHANGE = (
         "eta0*eta1 overflows, or the change underflows",
         lambda d: [d.signs() * _anything(d), d.signs() * _anything(d)],
         _everything,
+    ),
+    thresholds.PAIR,
+    replace(thresholds.grid(thresholds.SIGNED, thresholds.SIGNED), standard=True),
+    replace(
+        _infinite(
+            "infinite end",
+            (row for ends in product(thresholds.SIGNED, (inf, -inf)) for row in permutations(ends)),
+        ),
+        standard=True,
     ),
 )

@@ -40,11 +40,13 @@ class Region:
     """Whether it is a short list of points, which no seed changes."""
     costly: bool = False
     """Whether many of its points take the kernels to their last resort."""
+    crosscutting: bool = False
+    """Whether its points lie among those of the other regions, and so it claims none."""
 
     def points(self, dtype: str, count: int | None = None, seed: int = 0) -> Arguments:
         """Return all arguments of `count` seeded points; by default, the fixed points.
 
-        A listed region has no more points than its list.
+        A listed region has no more points than its list, of which the fixed ones may be the start.
         """
         count = self.size(FORMATS[dtype].info) if count is None else count
         with np.errstate(all="ignore"):
@@ -84,6 +86,7 @@ def listed(
     rows: Callable[[Info], Sequence[Sequence[float]]],
     *,
     standard: bool = True,
+    crosscutting: bool = False,
 ) -> Region:
     """Make a region of a few chosen points."""
 
@@ -101,10 +104,11 @@ def listed(
         name,
         reason,
         lambda draws: columns(draws.info),
-        holds,
+        _nothing if crosscutting else holds,
         lambda info: len(rows(info)),
         standard,
         listed=True,
+        crosscutting=crosscutting,
     )
 
 

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from cauchit_ref import oracle
 
 from ..catalog import CATALOG, FORMATS, golden
+from .check import Check, Section, TableRow
 from .request import Request
+from .wording import number
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,41 @@ class Example:
     agrees: bool
 
 
-def check(request: Request) -> tuple[Example, ...]:
+@dataclass(frozen=True)
+class WorkedExamples(Check):
+    """The library must agree with the true value of each."""
+
+    examples: tuple[Example, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(example.agrees for example in self.examples)
+
+    def summary(self) -> str:
+        return "" if self.passed else "disagrees with a worked example"
+
+    def section(self, *, verbose: bool) -> Section:
+        rows = [_row(example) for example in self.examples]
+        return Section("Worked examples", ("example", "printed", "value", ""), rows)
+
+    def data(self) -> dict[str, Any]:
+        return {"examples": self.examples}
+
+
+def _row(example: Example) -> TableRow:
+    value, status = float(example.true), ""
+    if example.computed is not None:
+        value, status = example.computed, "ok" if example.agrees else "FAIL"
+    remark = f"erratum: {example.erratum}" if example.erratum else ""
+    return TableRow(
+        f"{example.document}: {example.example}",
+        (example.example, example.printed, number(value, "float64"), status),
+        example.agrees,
+        remark if example.agrees else f"should be {example.true}",
+    )
+
+
+def check(request: Request) -> WorkedExamples:
     """Compute the golden rows of some functions. Rows without a function come only with all."""
     names = {function.name for function, _ in request.subjects}
     rows = [
@@ -31,10 +68,10 @@ def check(request: Request) -> tuple[Example, ...]:
         for row in golden.load()
         if row.function in names or (not row.function and len(names) == len(CATALOG))
     ]
-    return tuple(_example(row, {dtype for _, dtype in request.subjects}) for row in rows)
+    return WorkedExamples(tuple(_example(row, request.dtypes) for row in rows))
 
 
-def _example(row: golden.WorkedExample, dtypes: set[str]) -> Example:
+def _example(row: golden.WorkedExample, dtypes: list[str]) -> Example:
     computed, agrees = None, True
     if row.function:
         kernel, true = CATALOG[row.function].kernel, Fraction(row.true)

@@ -1,7 +1,8 @@
 """The laws of the two source documents, checked on the library."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ..catalog.formats import format_of
 from ..catalog.points import Floats, Mask
 from .accuracy.findings import Law
 from .accuracy.shape import steps_back
+from .check import Check, Section, TableRow
+from .request import Request
 
 Curve = Callable[[Floats], Floats]
 """A function at loc 0 and scale 1."""
@@ -130,17 +133,47 @@ _IDENTITIES = (
 )
 
 
-def check(names: Collection[str], dtypes: Collection[str]) -> tuple[Law, ...]:
+@dataclass(frozen=True)
+class Laws(Check):
+    """The library must obey each."""
+
+    laws: tuple[Law, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not any(law.broken_at for law in self.laws)
+
+    def summary(self) -> str:
+        return "" if self.passed else "breaks a law"
+
+    def section(self, *, verbose: bool) -> Section:
+        rows = [
+            TableRow(
+                law.statement,
+                (law.name, law.statement, f"{law.points:,}", "FAIL" if law.broken_at else "holds"),
+                not law.broken_at,
+                f"fails at {law.broken_at}" if law.broken_at else "",
+            )
+            for law in self.laws
+        ]
+        return Section("Laws", ("law", "", ">points", ""), rows)
+
+    def data(self) -> dict[str, Any]:
+        return {"laws": self.laws}
+
+
+def check(request: Request) -> Laws:
     """Check, as far as rounding lets them hold, the laws that involve only these functions."""
+    names = {function.name for function, _ in request.subjects}
     checked: dict[str, Law] = {}
     for identity in _IDENTITIES:
-        for dtype in dtypes if all(name in names for name in identity.functions) else ():
+        for dtype in request.dtypes if all(name in names for name in identity.functions) else ():
             points, broken_at = _try(identity, dtype)
             so_far = checked.get(identity.statement, Law(identity.name, identity.statement, 0))
             checked[identity.statement] = Law(
                 so_far.name, so_far.statement, so_far.points + points, so_far.broken_at or broken_at
             )
-    return tuple(checked.values())
+    return Laws(tuple(checked.values()))
 
 
 def _try(identity: _Identity, dtype: str) -> tuple[int, str | None]:

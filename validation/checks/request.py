@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..catalog import Subject, choose
+from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
 from ..targets.protocol import Target
@@ -24,6 +25,7 @@ class Request:
     baseline: str | Path | None
     save_baseline: str | Path | None
     timeout: float
+    scope: str
 
     def __post_init__(self) -> None:
         if not self.subjects:
@@ -32,6 +34,8 @@ class Request:
             raise NoVerdictError(
                 f"--max-ulp is {self.max_ulp:g}; use 0.5 (correct rounding) or more"
             )
+        if self.scope not in SCOPES:
+            raise NoVerdictError(f"--scope is {self.scope!r}; use {', '.join(SCOPES)}")
         if not self.timeout > 0:
             raise NoVerdictError(f"--timeout is {self.timeout:g}; use a positive number of seconds")
         if self.exhaustive and not any(exhaustive.applies_to(*each) for each in self.subjects):
@@ -47,9 +51,20 @@ class Request:
         """Each function in each dtype."""
         return choose(self.functions, self.only_dtype)
 
+    @property
+    def named(self) -> list[str]:
+        """The functions that were asked for by name, and not by a pattern."""
+        known = {function.name for function, _ in self.subjects}
+        return [name for name in self.functions or () if name in known]
+
+    @property
+    def dtypes(self) -> list[str]:
+        """The dtypes that are judged."""
+        return list(dict.fromkeys(dtype for _, dtype in self.subjects))
+
     def limit_for(self, target: Target) -> float | None:
         """Return the limit on every point, if there is one in place of the default rule."""
-        return 0.5 if target.is_reference else self.max_ulp
+        return 0.5 if target.is_reference and self.max_ulp is None else self.max_ulp
 
     def command_line(self, target: Target) -> str | None:
         """Return the command that repeats the run, if the target can be named in one."""
@@ -57,6 +72,7 @@ class Request:
             *(("--function", name) for name in self.functions or ()),
             ("--dtype", self.dtype),
             ("--max-ulp", self.max_ulp),
+            ("--scope", None if self.scope == ALL else self.scope),
             ("--baseline", self.baseline),
             ("--timeout", None if self.timeout == TIMEOUT else self.timeout),
         ]

@@ -14,7 +14,7 @@ import typer
 from cauchit_ref import __version__
 
 from ..errors import NoVerdictError, printable
-from . import certify, evaluate, inputs, listing, table
+from . import certify, compare, evaluate, inputs, listing, table
 
 app = typer.Typer(
     add_completion=False,
@@ -23,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("certify")(certify.certify)
+app.command("compare")(compare.compare)
 app.command("inputs")(inputs.inputs)
 app.command("table")(table.table)
 app.command("eval", context_settings=evaluate.SETTINGS)(evaluate.evaluate)

@@ -1,8 +1,14 @@
-"""Views of a `Report`: text for a terminal or log, JSON, and a web page."""
+"""A `Report`, and its views: text, JSON, a web page, Markdown and JUnit."""
 
+from . import html, markdown
 from .data import to_json
+from .html import to_html
+from .junit import to_junit
 from .model import Report
-from .page import to_html
-from .terminal import to_text
 
-__all__ = ["Report", "to_html", "to_json", "to_text"]
+__all__ = ["Report", "html", "markdown", "to_html", "to_json", "to_junit", "to_markdown"]
+
+
+def to_markdown(report: Report) -> str:
+    """Write the report for a job summary or a pull request."""
+    return markdown.render(report.page(verbose=report.verbose))

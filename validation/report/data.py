@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from ..spelling import spell
@@ -30,15 +30,30 @@ def to_json(report: Report) -> str:
     >>> json.loads(to_json(report))["results"][0]["status"]
     'passed'
     """
-    body = asdict(report)
-    for result in body["results"]:
-        del result["profile"]
-    head = {"format": FORMAT, "version": VERSION, "passed": report.passed}
-    document = head | {"accurate": report.accurate} | body
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "passed": report.passed,
+        "accurate": report.accurate,
+        "verdict": report.verdict,
+        "target": report.target,
+        "command": report.command,
+        "max_ulp": report.max_ulp,
+        "scope": report.scope,
+        "versions": report.versions,
+        "platform": report.platform,
+        "results": report.results,
+        **report.data,
+        "notes": report.notes,
+    }
     return json.dumps(_strict(document), indent=1, allow_nan=False) + "\n"
 
 
 def _strict(value: Any) -> Any:
+    if is_dataclass(value):  # a field that is too bulky to print is too bulky for this
+        return {
+            each.name: _strict(getattr(value, each.name)) for each in fields(value) if each.repr
+        }
     if isinstance(value, dict):
         return {key: _strict(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -1,11 +1,15 @@
-"""The outcome of a run. The text, the JSON and the page are views of it."""
+"""The outcome of a run."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from ..checks.accuracy.findings import Law, Result
-from ..checks.baseline import Comparison
-from ..checks.examples import Example
-from .terminal import to_text
+from ..catalog.tolerance import ALL
+from ..checks import coverage
+from ..checks.accuracy.findings import Result
+from ..checks.check import Check
+from ..errors import printable
+from . import terminal
+from .page import Page
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,31 +22,67 @@ class Report:
     max_ulp: float | None
     versions: dict[str, str]
     platform: dict[str, str]
-    results: tuple[Result, ...]
-    examples: tuple[Example, ...] = ()
-    laws: tuple[Law, ...] = ()
-    """Laws that the library itself must obey. Those of a `Result` are only reported."""
+    checks: tuple[Check, ...]
     notes: tuple[str, ...] = ()
-    comparison: Comparison | None = None
+    scope: str = ALL
+    verbose: bool = False
+    """Whether the text gives every finding."""
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """Each function in each dtype."""
+        return tuple(result for check in self.checks for result in check.results)
+
+    @property
+    def deciding(self) -> tuple[Check, ...]:
+        """The checks that give the verdict."""
+        return tuple(check for check in self.checks if check.overrides) or self.checks
 
     @property
     def accurate(self) -> bool:
         """Whether something was judged and nothing failed, whatever the baseline says."""
-        return (
-            any(result.points for result in self.results)
-            and not any(result.failed for result in self.results)
-            and all(example.agrees for example in self.examples)
-            and not any(law.broken_at for law in self.laws)
-        )
+        judged = any(result.points for result in self.results)
+        return judged and all(check.passed for check in self.checks if not check.overrides)
 
     @property
     def passed(self) -> bool:
         """The verdict. Against a baseline, it says only that accuracy did not get worse."""
-        return not self.comparison.regressions if self.comparison else self.accurate
+        return all(check.passed for check in self.deciding)
+
+    @property
+    def verdict(self) -> str:
+        """The verdict in one line, with what it does not cover."""
+        clauses = (check.summary() for check in self.deciding if check.passed == self.passed)
+        scope = "" if self.scope == ALL else f" (scope: {self.scope})"
+        text = f"{'PASSED' if self.passed else 'FAILED'}{scope}: {self.target} "
+        text += ", and ".join(filter(None, clauses)) + "."
+        if left_out := coverage.left_out(self.results):
+            text += f" Not judged: {'; '.join(left_out)}."
+        return printable(text)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """What the checks found beside `results`, under its keys in the JSON."""
+        always: dict[str, Any] = {"examples": (), "laws": (), "comparison": None}
+        return always | {key: value for each in self.checks for key, value in each.data().items()}
 
     def result(self, function: str, dtype: str = "float64") -> Result:
         """Return the result for one function."""
         return {(each.function, each.dtype): each for each in self.results}[function, dtype]
+
+    def page(self, *, verbose: bool) -> Page:
+        """Return what the views show: all that was found, or only what the verdict rests on."""
+        checks = self.checks if verbose else self.deciding
+        return Page(
+            f"Accuracy of {self.target}",
+            self.versions,
+            [check.section(verbose=verbose) for check in checks],
+            self.notes,
+            self.verdict,
+            self.passed,
+            self.command,
+            self.platform,
+        )
 
     def __bool__(self) -> bool:
         return self.passed
@@ -51,4 +91,4 @@ class Report:
         return f"<Report on {self.target}: {'passed' if self.passed else 'failed'}>"
 
     def __str__(self) -> str:
-        return to_text(self)
+        return terminal.render(self.page(verbose=self.verbose))

@@ -1,34 +1,48 @@
-"""The report as one self-contained web page."""
+"""What the views show: a report, or several side by side."""
 
-from ..catalog import JUDGED
-from ..checks.accuracy.findings import Result
-from . import wording
-from .model import Report
-from .plot import plot, templates
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from ..checks.check import Section
+from ..errors import printable
 
 
-def to_html(report: Report) -> str:
-    """The report as one page with plots, which loads nothing else and runs no script.
+@dataclass(frozen=True)
+class Page:
+    """Plain text, which may hold a user's words and control characters."""
 
-    Parameters
-    ----------
-    report : Report
+    title: str
+    versions: dict[str, str]
+    sections: list[Section]
+    notes: tuple[str, ...] = ()
+    verdict: str = ""
+    passed: bool = True
+    command: str | None = None
+    platform: dict[str, str] = field(default_factory=dict)
 
-    Returns
-    -------
-    str
+    @property
+    def software(self) -> str:
+        """The versions, in a line."""
+        return ", ".join(f"{name} {version}" for name, version in self.versions.items())
 
-    Examples
-    --------
-    >>> from cauchit_ref.validation import certify, to_html
-    >>> to_html(certify("stable", functions="cauchy.entropy")).count("<svg")
-    2
-    """
-    functions: dict[str, list[Result]] = {}
-    for result in report.results:
-        if result.status != "unsupported":
-            functions.setdefault(result.function, []).append(result)
-    page = templates().get_template("page.html")
-    return str(
-        page.render(report=report, functions=functions, catalog=JUDGED, wording=wording, plot=plot)
+
+def plain_heading(heading: str) -> str:
+    """Return a column's heading on one line."""
+    return heading.removeprefix(">").replace("\n", " ").strip()
+
+
+@cache
+def templates() -> Any:
+    """Return the Jinja environment, which escapes everything."""
+    import jinja2  # only web pages need it
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
     )
+    environment.filters |= {"printable": printable, "heading": plain_heading}
+    return environment

@@ -30,6 +30,7 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
                 yield tuple(stored.tolist()), reason
 
     special, *regions = function.regions
+    regions.sort(key=lambda region: not region.crosscutting)
     judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]
     openings = [
         (_examples(function), 8),

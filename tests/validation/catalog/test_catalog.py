@@ -1,4 +1,5 @@
-import hashlib
+import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -53,16 +54,16 @@ def test_fixed_points_leave_no_tenth_of_a_binade_untried(dtype):
         assert np.diff(np.log2([1e-30, *sizes, 1e30])).max() < 0.1
 
 
-def test_fixed_points_never_change():
+@each_function
+def test_fixed_points_never_change(function):
     """Users' baselines were made on these. Give a changed region a new name instead."""
-    digests = [
-        f"{name} {dtype} {region.name} {digest(region.points(dtype))}"
-        for name, function in CATALOG.items()
-        for dtype in FORMATS
+    pinned = json.loads(Path(__file__).with_name("fixed_points.json").read_text())
+    now = {
+        region.name: " ".join(digest(region.points(dtype)) for dtype in ("float64", "float32"))
         for region in function.regions
-    ]
-    combined = hashlib.sha256("\n".join(sorted(digests)).encode()).hexdigest()
-    assert combined[:16] == "6c3cdc102cbc80d6"
+    }
+    assert len(pinned) >= 25
+    assert pinned.get(function.name, {}).items() <= now.items()
 
 
 def test_a_misspelt_name_gets_a_suggestion():

@@ -8,6 +8,8 @@ from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_
 from cauchit_ref.validation.catalog import FORMATS
 from cauchit_ref.validation.targets.builtin import stable
 
+pytestmark = pytest.mark.usefixtures("quick_search")
+
 
 def judge(name, func, dtype="float64", **options):
     return certify({name: func}, functions=name, dtype=dtype, **options).results[0]
@@ -48,7 +50,7 @@ def test_a_sum_that_cancels_is_allowed_for_by_default_only():
     report = certify(stable, functions="cauchy.entropy", dtype="float64")
     assert report.passed
     assert report.results[0].worst.ulp > 1e12
-    assert "ULP of its largest term" in str(report)
+    assert report.results[0].judged_ulp < 4
     assert not certify(stable, functions="cauchy.entropy", dtype="float64", max_ulp=1e6)
 
 
@@ -110,6 +112,7 @@ def test_a_run_that_judged_nothing_never_passes():
     [
         ({"max_ulp": 0.4}, "0.5"),
         ({"max_ulp": np.nan}, "0.5"),
+        ({"scope": "some"}, "everyday, tails, all"),
         ({"timeout": 0}, "positive"),
         ({"dtype": "float16"}, "float16"),
         ({"command": "true"}, "only one"),

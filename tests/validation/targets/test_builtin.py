@@ -40,6 +40,5 @@ def test_each_library_is_bound_to_the_right_functions(name):
     report = certify(name, functions=OFFERED[name], dtype="float64")
     for result in report.results:
         assert result.status in ("passed", "inaccurate")
-        assert result.regions["everyday"] < 2**36
-        assert result.regions.get("ordinary parameters", 0) < 2**36
+        assert result.everyday_ulp < 2**36
     assert name in map(str.lower, report.versions)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ...catalog import Function
 from ...catalog.formats import format_of
-from ...catalog.points import Floats, Mask, point
+from ...catalog.points import Floats, Mask, extremeness, point, select
+from ...catalog.tolerance import MOST_ALLOWANCE
 from .evidence import Evidence, Rule
 from .findings import Point
 
@@ -30,8 +31,12 @@ class Confirmer:
             evidence = self.evidence
             args, got = point(evidence.args, index), float(evidence.got[index])
             plain = self._function.ulp_error(got, args, self._dtype)
-            judged = plain / float(evidence.allowance[index])
-            self._known[index] = plain, judged if plain < math.inf else self._at_overflow(index)
+            allowance = float(evidence.allowance[index])
+            if allowance == MOST_ALLOWANCE:  # the truth is as good as 0, so the estimate is exact
+                judged = float(evidence.error[index]) / allowance
+            else:
+                judged = plain / allowance if plain < math.inf else self._at_overflow(index)
+            self._known[index] = plain, judged
         return self._known[index]
 
     def error(self, index: int, *, judged: bool) -> float:
@@ -82,8 +87,8 @@ class Confirmer:
     def _ranked(self, estimates: Floats, indices: NDArray[np.intp]) -> NDArray[np.intp]:
         """Put the largest errors first, and among infinite ones the least extreme input."""
         if estimates[indices].min() == np.inf:
-            exponents = [np.abs(np.frexp(arg[indices])[1]) for arg in self.evidence.args]
-            return indices[np.argsort(np.sum(exponents, axis=0, dtype=np.int16), kind="stable")]
+            sizes = extremeness(select(self.evidence.args, indices))
+            return indices[np.argsort(sizes, kind="stable")]
         return indices[np.argsort(-estimates[indices], kind="stable")]
 
     def _at_overflow(self, index: int) -> float:

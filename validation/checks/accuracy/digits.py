@@ -4,11 +4,12 @@ from itertools import product
 
 import numpy as np
 
-from ...catalog import FORMATS, Subject
+from ...catalog import FORMATS
 from ...catalog.formats import format_of
 from ...catalog.points import Floats, Mask
 from ...errors import NoVerdictError
 from ...targets.protocol import Target, WrittenDigits
+from ..request import Request
 from .confirm import Confirmer
 from .evidence import Evidence, Rule, screen
 
@@ -23,17 +24,19 @@ _MORE_THAN_ARE_TYPED = 100
 
 
 @np.errstate(all="ignore")
-def notes(target: Target, subjects: list[Subject], max_ulp: float | None) -> tuple[str, ...]:
+def notes(target: Target, request: Request) -> tuple[str, ...]:
     """Say so if lost digits could explain some errors. If they could explain all, refuse."""
-    written = {(f.name, dtype): target.written_digits(f, dtype) for f, dtype in subjects}
+    written = {(f.name, dtype): target.written_digits(f, dtype) for f, dtype in request.subjects}
     if not any(digits and _shortfall(digits, dtype) for (_, dtype), digits in written.items()):
         return ()
     blurred, wrong = [], False
-    for function, dtype in subjects:
+    for function, dtype in request.subjects:
         if digits := written[function.name, dtype]:
             for _, args, answers in target.first_answers(function, dtype):
                 evidence = screen(function, args, answers)
-                explained, unexplained = _explain(Rule(function, max_ulp), evidence, digits)
+                explained, unexplained = _explain(
+                    Rule(function, request.max_ulp, request.scope), evidence, digits
+                )
                 blurred += [_shortfall(digits, dtype)] if explained else []
                 wrong |= unexplained
     if not blurred:

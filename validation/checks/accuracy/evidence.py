@@ -59,6 +59,7 @@ class Rule:
 
     function: Function
     max_ulp: float | None = None
+    scope: str = tolerance.ALL
 
     @property
     def limit(self) -> float:
@@ -67,7 +68,8 @@ class Rule:
 
     def covers(self, evidence: Evidence) -> Mask:
         """Say which points can fail the target."""
-        return evidence.in_range if self.max_ulp is None else np.ones(len(evidence), bool)
+        inside = tolerance.in_scope(self.function, evidence.args, self.scope)
+        return inside & evidence.in_range if self.max_ulp is None else inside
 
     def errors(self, evidence: Evidence) -> Floats:
         """Estimate the errors that are compared with the limit."""
@@ -112,6 +114,10 @@ def screen(function: Function, args: Arguments, answers: Answers) -> Evidence:
     )
     np.fmin(error, np.inf, out=error)  # NaN for a number
     allowance = tolerance.allowance(function, args, expected)
+    if len(zeros := np.flatnonzero((allowance == tolerance.MOST_ALLOWANCE) & ~right)):
+        unit = format_of(got).ulp(tolerance.largest_term(function, select(args, zeros)))
+        judged = np.abs(got[zeros] - expected[zeros]) / unit
+        error[zeros] = np.fmin(judged * tolerance.MOST_ALLOWANCE, np.inf)
     in_range = tolerance.in_range(function, args)
     return Evidence(args, got, expected, raised, right, error, uncertainty, allowance, in_range)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...catalog import STANDARD, Function
-from ...catalog.points import Arguments, Mask, same, select
+from ...catalog.points import Arguments, Mask, concatenate, same, select
 from ...targets.protocol import Answers, Reply, Target
+from .errormap import badness
 from .evidence import Evidence, Rule, screen
 from .survey import Sweep
 
@@ -39,10 +40,13 @@ def sweep(target: Target, rule: Rule, start: int) -> Sweep:
     """Try one piece on a target."""
     function, kept, message = rule.function, [], ""
     points = right = failures = 0
+    declined: list[Arguments] = []
     with np.errstate(all="ignore"):
         for args in batches(function, start):
             (answers,) = target.evaluate(function, [args])
             message = message or answers.message
+            unsupported = np.flatnonzero(answers.replies == Reply.UNSUPPORTED)
+            declined.append(select(args, unsupported[:1]))
             rounded, wild = _triage(function, args, answers)
             others = np.flatnonzero(~(rounded | wild))
             if len(others) < _BATCH:
@@ -53,7 +57,14 @@ def sweep(target: Target, rule: Rule, start: int) -> Sweep:
             failing = rule.exceeds(evidence) & rule.covers(evidence)
             failures += _BATCH if wild.any() and failing.all() else int(np.count_nonzero(failing))
             kept.append(_telling(rule, evidence))
-        return Sweep(points, right, failures, _telling(rule, Evidence.join(kept)), message)
+        return Sweep(
+            points,
+            right,
+            failures,
+            _telling(rule, Evidence.join(kept)),
+            message,
+            (concatenate(declined),),
+        )
 
 
 def _triage(function: Function, args: Arguments, answers: Answers) -> tuple[Mask, Mask]:
@@ -82,6 +93,7 @@ def _telling(rule: Rule, evidence: Evidence) -> Evidence:
         evidence.error.argmax(),
         np.where(covered, rule.errors(evidence), 0).argmax(),
         evidence.raised.argmax(),
+        badness(evidence).argmax(),
         doubtful.argmax(),
         len(evidence) - 1 - doubtful[::-1].argmax(),
     ]

@@ -3,7 +3,9 @@
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
-Status = Literal["passed", "inaccurate", "raised", "crashed", "timed out", "unsupported"]
+Status = Literal[
+    "passed", "inaccurate", "raised", "declined", "crashed", "timed out", "unsupported"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Finding:
     """A region in which a function is wrong."""
 
     region: str
-    kind: Literal["inaccurate", "raised"]
+    kind: Literal["inaccurate", "raised", "declined"]
     in_range: bool
     """False if it is beyond the range of the verdict, and so does not fail the target."""
     count: int
@@ -56,6 +58,49 @@ class RegionRecord:
     """The largest error among them, as the default verdict counts it."""
     inputs: str
     """A digest of the points."""
+    worst: Point | None = field(default=None, repr=False)
+    """Where that error is."""
+
+
+@dataclass(frozen=True)
+class ErrorMap:
+    """How wrong a function is along each stretch of its inputs. See errormap.py."""
+
+    good_ulp: float
+    """The largest error in the cells that are within the limit."""
+    strips: dict[str, str]
+    values: dict[str, str]
+    """What the target returned at one round number in each bad cell."""
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """What a baseline has on one function in one dtype."""
+
+    fixed: dict[str, RegionRecord]
+    status: str = ""
+    plain_ulp: dict[str, float] = field(default_factory=dict)
+    """As `Result.regions`."""
+    error_map: ErrorMap | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """A difference from the baseline."""
+
+    function: str
+    dtype: str
+    region: str
+    kind: Literal["worse", "lost", "new", "better"]
+    before: float
+    after: float
+    """Errors in ULP, or for lost coverage, numbers of points."""
+    point: Point | None = None
+    """An input that shows it."""
+    was: float | None = None
+    """The value there in the baseline, if that has it."""
+    how: str = ""
+    """What is wrong now, where a figure cannot say it."""
 
 
 @dataclass(frozen=True)
@@ -85,12 +130,22 @@ class Result:
     unsupported: int = 0
     standard_only: bool = False
     """Whether it has parameters, but was judged only at loc 0 and scale 1."""
+    fixed_parameters: tuple[str, ...] = ()
+    """The parameters that were judged only at their defaults."""
+    empty_regions: tuple[str, ...] = ()
+    """The regions in which a target that brings its own inputs had none."""
+    covered: int = 0
+    """How many of the points the verdict covers."""
     exhaustive: bool = False
     """Whether every float32 input was tried."""
     worst: Point | None = None
     """The largest plain error in the range of the verdict."""
     judged_ulp: float = 0.0
     """The largest error in that range, as the verdict counts it."""
+    everyday_ulp: float | None = None
+    """The same on everyday input, if there was any."""
+    failing_scope: str | None = None
+    """The narrowest scope in which it fails."""
     worst_beyond: Point | None = None
     """The largest plain error beyond that range, at valid parameters."""
     regions: dict[str, float] = field(default_factory=dict)
@@ -101,8 +156,11 @@ class Result:
     trusted: tuple[tuple[float, float], ...] = ()
     """Stretches of the first argument, at loc 0 and scale 1, in which no point failed."""
     laws: tuple[Law, ...] = ()
-    profile: tuple[tuple[float, float], ...] = ()
-    """The largest plain error around each of some first arguments, for plots."""
+    profile: tuple[tuple[float, float, bool], ...] = field(default=(), repr=False)
+    """For plots: some first arguments, the largest error near each, and whether that fails."""
+    error_map: ErrorMap | None = field(default=None, repr=False)
+    setbacks: tuple[Change, ...] = field(default=(), repr=False)
+    """Where the errors exceed those of the baseline's map."""
 
     @property
     def failed(self) -> bool:

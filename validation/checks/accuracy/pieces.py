@@ -1,7 +1,7 @@
 """The accuracy check, cut into pieces: one for each function, and many for all of float32."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,9 +12,9 @@ from ...errors import NoVerdictError
 from ...targets.protocol import Target, TargetLostError
 from ..request import Request
 from ..workers import Workers
-from . import exhaustive, reference_sweep
-from .evidence import Rule
-from .findings import Result
+from . import errormap, exhaustive, reference_sweep
+from .evidence import Evidence, Rule
+from .findings import Recorded, Result
 from .judge import judge
 from .search import search, search_by_oracle
 from .survey import Sweep
@@ -22,12 +22,14 @@ from .survey import Sweep
 _BINADES_PER_PIECE = 4
 
 
-def measure(target: Target, request: Request, workers: Workers) -> tuple[Result, ...]:
+def measure(
+    target: Target, request: Request, workers: Workers, recorded: Mapping[tuple[str, str], Recorded]
+) -> tuple[Result, ...]:
     """Measure every function, and then if asked try all float32 inputs of one at a time."""
     if request.exhaustive and not target.takes_arrays:
         raise NoVerdictError("--exhaustive needs a Python target: no other is fast enough")
     gated = bool(request.baseline or request.save_baseline)
-    meter = _Meter(target, request.limit_for(target), all_fixed_points=gated)
+    meter = _Meter(target, request.limit_for(target), request.scope, gated, recorded)
     subjects = with_gradients(request.subjects) if target.arrays else request.subjects
     results = workers.run(
         [(f"{f.name} {dtype}", partial(meter.measure, f.name, dtype)) for f, dtype in subjects]
@@ -53,20 +55,23 @@ def measure(target: Target, request: Request, workers: Workers) -> tuple[Result,
 class _Meter:
     target: Target
     max_ulp: float | None
-    all_fixed_points: bool
+    scope: str
+    gated: bool
+    recorded: Mapping[tuple[str, str], Recorded]
 
     def measure(self, name: str, dtype: str, sweeps: Sequence[Sweep] = ()) -> Result:
         """Search one function and judge it."""
-        target, rule = self.target, Rule(JUDGED[name], self.max_ulp)
+        target, rule = self.target, self._rule(name)
         try:
             with np.errstate(all="ignore"):
                 if target.is_reference:
-                    thinned = not self.all_fixed_points
+                    thinned = not self.gated
                     survey = search_by_oracle(target, rule.function, dtype, thinned=thinned)
                 else:
                     survey = search(target, rule, dtype)
                 survey.sweeps += sweeps
-                return judge(survey, rule)
+                result, regions = judge(survey, rule)
+                return self._mapped(result, regions) if self.gated and regions else result
         except TargetLostError as lost:
             return self.lost(name, dtype, lost)
 
@@ -74,13 +79,28 @@ class _Meter:
         """Try every float32 in some binades."""
         if self.target.is_reference:
             return [reference_sweep.sweep(JUDGED[name], start) for start in starts]
-        rule = Rule(JUDGED[name], self.max_ulp)
+        rule = self._rule(name)
         return [exhaustive.sweep(self.target, rule, start) for start in starts]
 
     def lost(self, name: str, dtype: str, lost: TargetLostError) -> Result:
         """Return the result of a function that took its process down."""
-        limit = Rule(JUDGED[name], self.max_ulp).limit
+        limit = self._rule(name).limit
         return Result(name, dtype, lost.status, limit, lost.detail)
+
+    def _rule(self, name: str) -> Rule:
+        return Rule(JUDGED[name], self.max_ulp, self.scope)
+
+    def _mapped(self, result: Result, regions: dict[str, Evidence]) -> Result:
+        """Add the map of errors, and where they exceed the baseline's."""
+        rule = self._rule(result.function)
+        before = self.recorded.get((result.function, result.dtype))
+        result = replace(result, error_map=errormap.draw(rule.function, regions))
+        if not (before and before.error_map):
+            return result
+        # A region that the baseline lacks may show a fault that was always there.
+        new = {region.name for region in rule.function.regions} - before.plain_ulp.keys()
+        known = {name: evidence for name, evidence in regions.items() if name not in new}
+        return replace(result, setbacks=tuple(errormap.setbacks(rule, before.error_map, known)))
 
 
 def _measure_every_input(meter: _Meter, name: str, label: str, workers: Workers) -> Result:

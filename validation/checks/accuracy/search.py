@@ -1,7 +1,6 @@
 """Which points a target is asked about: the fixed ones, a sweep, and then around the worst."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,14 +8,17 @@ from ...catalog import FORMATS, Function, Region
 from ...catalog.formats import format_of
 from ...catalog.points import Arguments, select
 from ...targets.protocol import Target
+from . import lengths
 from .evidence import Evidence, Rule, examine, screen
 from .survey import Survey
 
 POINTS = 2**20
 """The sweep of one function in one dtype, shared evenly between its regions."""
 
+SEED = 1
+
 _BATCH = 2**15  # stays in the cache, and within the timeout of a slow target
-_BY_ORACLE = 256  # points in each region
+_BY_ORACLE = 128  # points in each region
 _LEADS = 4
 _PIECES = 256
 
@@ -24,32 +26,39 @@ _PIECES = 256
 def search(target: Target, rule: Rule, dtype: str) -> Survey:
     """Gather evidence on one function."""
     function, survey = rule.function, Survey(rule.function, dtype)
-    fixed = [survey.screen(*answered) for answered in target.first_answers(function, dtype)]
+    fixed = []
+    for name, args, answers in target.first_answers(function, dtype):
+        fixed.append(survey.screen(name, args, answers))
+        survey.mark_fixed(name, args)
     if not target.takes_arrays:
         return survey
 
-    def ask(region: Region, batches: Sequence[Arguments]) -> list[Evidence]:
+    def ask(region: Region, points: Arguments) -> list[Evidence]:
+        starts = range(0, len(points[0]), _BATCH)
+        batches = [select(points, slice(start, start + _BATCH)) for start in starts]
         answered = zip(batches, target.evaluate(function, batches), strict=True)
         return [survey.screen(region.name, args, answers) for args, answers in answered]
 
     survey.probe = lambda asked, args: screen(asked, args, *target.evaluate(asked, [args]))
-    swept = [
+    lengths.vary(target, survey, fixed)
+    answered = [
         region
         for region, evidence in zip(function.regions, fixed, strict=True)
-        if not (region.listed or region.costly or evidence.raised.all())
+        if not (region.costly or evidence.raised.all())
     ]
+    budget = POINTS
+    for region in (each for each in answered if each.listed):
+        rest = select(region.points(dtype, POINTS), slice(region.size(FORMATS[dtype].info), None))
+        budget -= sum(map(len, ask(region, rest))) // 2
+    swept = [each for each in answered if not each.listed]
     for region in swept:
-        points = region.points(dtype, math.ceil(POINTS / len(swept)), seed=1)
-        starts = range(0, len(points[0]), _BATCH)
-        ask(region, [select(points, slice(start, start + _BATCH)) for start in starts])
+        ask(region, region.points(dtype, math.ceil(budget / len(swept)), seed=SEED))
         # Split the bit patterns around the worst few points, keep the worst pieces, repeat.
         leads = Evidence.join([_leads(rule, batch) for batch in survey.batches[region.name]])
         width = 2 ** (FORMATS[dtype].precision - 1)
         while width and len(leads := _leads(rule, leads)) and leads.error.max() < np.inf:
             nearby = _around(leads.args, width)
-            nearby = select(nearby, region.holds(nearby))
-            if len(nearby[0]):
-                leads = Evidence.join([leads, *ask(region, [nearby])])
+            leads = Evidence.join([leads, *ask(region, select(nearby, region.holds(nearby)))])
             width //= _PIECES
     return survey
 
@@ -62,7 +71,8 @@ def search_by_oracle(target: Target, function: Function, dtype: str, *, thinned:
         if thinned:
             args = select(args, slice(None, None, math.ceil(len(args[0]) / _BY_ORACLE)))
         (answers,) = target.evaluate(function, [args])
-        survey.add(region.name, args, examine(function, args, answers.values))
+        survey.add(region.name, examine(function, args, answers.values))
+        survey.mark_fixed(region.name, args)
     return survey
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...catalog import Function
-from ...catalog.points import Arguments
+from ...catalog.points import Arguments, select
 from ...targets.protocol import Answers, Reply
 from .evidence import Evidence, screen
 
@@ -25,6 +25,7 @@ class Sweep:
     failures: int
     kept: Evidence
     message: str = ""
+    declined: tuple[Arguments, ...] = ()
 
 
 @dataclass
@@ -39,23 +40,29 @@ class Survey:
     digests: dict[str, str] = field(default_factory=dict)
     messages: dict[str, str] = field(default_factory=dict)
     unsupported: int = 0
+    declined: dict[str, list[Arguments]] = field(default_factory=dict)
+    """The unsupported points of each region."""
     sweeps: list[Sweep] = field(default_factory=list)
     probe: Probe | None = None
     """A way to try more points, if that is cheap."""
 
     def screen(self, region: str, args: Arguments, answers: Answers) -> Evidence:
         """Screen a batch of answers and add it."""
-        self.unsupported += int(np.count_nonzero(answers.replies == Reply.UNSUPPORTED))
+        if len(unsupported := np.flatnonzero(answers.replies == Reply.UNSUPPORTED)):
+            self.unsupported += len(unsupported)
+            self.declined.setdefault(region, []).append(select(args, unsupported))
         if answers.message:
             self.messages.setdefault(region, answers.message)
-        return self.add(region, args, screen(self.function, args, answers))
+        return self.add(region, screen(self.function, args, answers))
 
-    def add(self, region: str, args: Arguments, evidence: Evidence) -> Evidence:
+    def add(self, region: str, evidence: Evidence) -> Evidence:
         """Add a batch that has been screened."""
-        if region not in self.digests:
-            self.digests[region], self.fixed_points[region] = digest(args), len(evidence)
         self.batches.setdefault(region, []).append(evidence)
         return evidence
+
+    def mark_fixed(self, region: str, args: Arguments) -> None:
+        """Note that the region's first batch, which asked for these points, is its fixed one."""
+        self.digests[region], self.fixed_points[region] = digest(args), len(self.batches[region][0])
 
     def consolidate(self) -> tuple[Evidence, dict[str, Evidence]]:
         """Give up the batches for one array of all points, and a view of it for each region."""
