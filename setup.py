@@ -88,6 +88,7 @@ setup(
         [
             *(extension(name, flags) for name, flags in BUILDS.items()),
             *(extension(name, []) for name in ["block", "cpu", "driver", "probe", "ufuncs"]),
+            extension("foreign", []),
             extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
         ],
         build_dir="build/checked" if CHECKED else "build/cython",

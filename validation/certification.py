@@ -1,6 +1,6 @@
 """`certify` and `assert_accurate`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -24,11 +24,14 @@ def certify(
     *,
     command: str | None = None,
     results: str | Path | None = None,
+    library: str | Path | None = None,
+    bind: Sequence[str] | str = (),
     functions: Iterable[str] | str | None = None,
     dtype: str | None = None,
     max_ulp: float | None = None,
     scope: str = ALL,
     exhaustive: bool = False,
+    thorough: bool = False,
     arrays: str | None = None,
     baseline: str | Path | None = None,
     save_baseline: str | Path | None = None,
@@ -42,13 +45,18 @@ def certify(
     Parameters
     ----------
     target : str, pathlib.Path, mapping or object, optional
-        A built-in name, a Python file or the name of a module, which runs in its own process.
-        Or a mapping from function names to callables, or an object (such as a module) with
-        attributes like ``halfcauchy_cdf``, which runs in this one. The default is ``"self"``.
+        A built-in name, a Python file, the name of a module or ``"MODULE:NAME"``, which runs in
+        its own process. Or a distribution class or object, a mapping from function names to
+        callables, or an object (such as a module) with attributes like ``halfcauchy_cdf``, which
+        runs in this one. The default is ``"self"``.
     command : str, optional
         Instead of `target`, a shell command that speaks the line protocol.
     results : str or pathlib.Path, optional
         Instead of `target`, a CSV file of inputs and values.
+    library : str or pathlib.Path, optional
+        Instead of `target`, a shared library, which is loaded in its own process.
+    bind : str or sequence of str
+        Its functions, each written like ``"cauchy.cdf=gsl_cdf_cauchy_P(x, scale)"``.
     functions : str or iterable of str, optional
         Only these, such as ``"halfcauchy.cdf"``, or those that match a pattern such as
         ``"cauchy.*"``. A function that is named in full must be offered.
@@ -60,6 +68,8 @@ def certify(
         The inputs that the verdict covers.
     exhaustive : bool
         Also try all 2**32 float32 inputs of each function of one variable.
+    thorough : bool
+        Give a command the sweep and the homing, which a Python target always gets.
     arrays : {"torch", "jax"}, optional
         Call a Python target with this library's arrays, and judge its autodiff gradients too.
     baseline : str or pathlib.Path, optional
@@ -112,6 +122,9 @@ def certify(
         target,
         command=command,
         results=results,
+        library=library,
+        bind=bind,
+        thorough=thorough,
         dtype=request.only_dtype,
         timeout=timeout,
         arrays=arrays,
@@ -138,14 +151,7 @@ def certify(
     return replace(report, notes=(*report.notes, *saved))
 
 
-def assert_accurate(
-    name: str,
-    func: Callable[..., Any],
-    *,
-    dtype: str | None = None,
-    max_ulp: float | None = None,
-    arrays: str | None = None,
-) -> None:
+def assert_accurate(name: str, func: Callable[..., Any], **options: Any) -> None:
     """Fail a test, with the full report, unless a function is accurate.
 
     Parameters
@@ -155,12 +161,8 @@ def assert_accurate(
     func : callable
         Takes the arguments in order, as 1-d arrays. If it takes only x, it is judged at loc 0 and
         scale 1.
-    dtype : {"float64", "float32"}, optional
-        Only this. By default, both.
-    max_ulp : float, optional
-        As for `certify`.
-    arrays : {"torch", "jax"}, optional
-        As for `certify`.
+    **options
+        Those of `certify`, such as `dtype`, `max_ulp`, `scope`, `arrays` and `baseline`.
 
     Examples
     --------
@@ -171,6 +173,6 @@ def assert_accurate(
     AssertionError: ...intermediate overflow...
     """
     __tracebackhide__ = True
-    report = certify({name: func}, functions=name, dtype=dtype, max_ulp=max_ulp, arrays=arrays)
+    report = certify({name: func}, functions=name, **options)
     if not report.passed:
         raise AssertionError(f"{name} is not accurate\n\n{report}")

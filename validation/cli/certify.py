@@ -15,7 +15,8 @@ def certify(
         str | None,
         typer.Argument(
             metavar="TARGET",
-            help="self (the default), a name from `cauchit-ref list`, or a Python file or module.",
+            help="self (the default), a name from `cauchit-ref list`, a Python file or module,"
+            " or a distribution as MODULE:NAME.",
         ),
     ] = None,
     results: Annotated[Path | None, file_option("Judge the values in a CSV file.")] = None,
@@ -23,6 +24,16 @@ def certify(
         str | None,
         typer.Option("--command", metavar="COMMAND", help="Judge a command, by the line protocol."),
     ] = None,
+    library: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Judge a shared library, by --bind.")
+    ] = None,
+    bind: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=SYMBOL(ARG, ...)", help="A function of it. May be repeated."),
+    ] = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Give a command the sweep and the homing too.")
+    ] = False,
     functions: Functions = None,
     dtype: OneDtype = None,
     max_ulp: Annotated[
@@ -61,7 +72,8 @@ def certify(
     outputs = [json, html, markdown, junit]
     views = [report.to_json, report.to_html, report.to_markdown, report.to_junit]
     files = {path: view for path, view in zip(outputs, views, strict=True) if path}
-    output.check_paths([*outputs, save_baseline], [results, target])
+    inputs = [results, library, target, target and target.rpartition(":")[0]]
+    output.check_paths([*outputs, save_baseline], inputs)
     output.check_paths(outputs, [baseline])  # only a baseline may replace a baseline
     with output.prompt_exit():
         with output.progress_bar() as progress:
@@ -69,6 +81,9 @@ def certify(
                 target,
                 command=command,
                 results=results,
+                library=library,
+                bind=bind or (),
+                thorough=thorough,
                 functions=functions,
                 dtype=dtype and dtype.value,
                 max_ulp=max_ulp,

@@ -28,8 +28,17 @@ class CommandTarget(Target):
 
     takes_arrays = False
 
-    def __init__(self, command: str, timeout: float, versions: dict[str, str] | None = None):
-        self.name, self.words = command, ("--command", command)
+    def __init__(
+        self,
+        words: tuple[str, ...],
+        command: str,
+        timeout: float,
+        *,
+        thorough: bool,
+        versions: dict[str, str] | None = None,
+    ) -> None:
+        self.name, self.words = words[-1], (*words, "--thorough") if thorough else words
+        self.is_swept = thorough
         self._command, self._timeout, self._versions = command, timeout, versions or {}
         self._children = Children()
         self._lost: TargetLostError | None = None
@@ -52,6 +61,8 @@ class CommandTarget(Target):
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         if self._lost:
             raise TargetLostError(self._lost.status, self._lost.detail)
+        if not batches:
+            return iter(())
         dtype, counts = batches[0][0].dtype.name, [len(args[0]) for args in batches]
         line = f"{function.name} {dtype}{' {}' * len(function.arguments)}\n"
         questions = (spell_rows(line, args, self._spell) for args in batches)

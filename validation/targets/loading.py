@@ -1,46 +1,90 @@
 """From a Python object, or the name of one, to a `PythonTarget`."""
 
+import difflib
 import importlib
 import importlib.machinery
 import importlib.util
+import operator
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
-from ..errors import NoVerdictError
-from . import offer
+from ..errors import NoVerdictError, excerpt
+from . import distribution, offer
 from .answering import describe
 from .arrays import library
 from .builtin import BUILT_IN, stable, textbook
 from .python import PythonTarget
 
 
-def of_object(source: object, arrays: str | None) -> PythonTarget:
-    """Make a target of a mapping from names, or of a module or other object."""
+def of_object(source: object, arrays: str | None, name: str | None = None) -> PythonTarget:
+    """Make a target of a mapping from names, a distribution, or a module or other object."""
     if isinstance(source, Mapping):
-        name = ", ".join(getattr(each, "__name__", "function") for each in source.values())
+        name = name or ", ".join(map(_name_of, source.values()))
         return PythonTarget(name, offer.of_mapping(source), arrays)
-    name = source.__name__ if isinstance(source, ModuleType | type) else type(source).__name__
     if arrays and (source is stable or source is textbook):
         source = library(arrays).port(source)
-    return PythonTarget(name, offer.of_namespace(source), arrays)
+    if _is_distribution(source):
+        offers = [_of_distribution(source, arrays, name or _name_of(source))]
+    else:
+        listed = getattr(source, "DISTRIBUTIONS", [])
+        offers = [offer.of_namespace(source)]
+        offers += [
+            _of_distribution(each, arrays or offers[0].arrays, _name_of(each)) for each in listed
+        ]
+    return PythonTarget(name or _name_of(source), offer.join(offers), arrays)
 
 
 def of_name(name: str, arrays: str | None) -> PythonTarget:
-    """Import a built-in target, a Python file or a module, or say in one line why not."""
-    return of_object(_import(name), arrays)
-
-
-def _import(name: str) -> ModuleType:
+    """Import a built-in target, a file, a module or MODULE:NAME, or say in one line why not."""
+    module, _, member = name.rpartition(":")
+    if name in BUILT_IN:
+        target = of_object(_import(name, is_built_in=True), arrays, name)
+        target.advice = {}  # its user cannot change it
+        return target
+    if not module or Path(name).is_file():
+        return of_object(_import(name), arrays)
     try:
-        if name in BUILT_IN:
+        source = operator.attrgetter(member)(imported := _import(module))
+    except AttributeError:
+        close = difflib.get_close_matches(member, dir(imported), n=1)
+        advice = f"; did you mean {close[0]}?" if close else ""
+        raise NoVerdictError(f"{module} has no {excerpt(member)}{advice}") from None
+    return of_object(source, arrays, member)
+
+
+def _name_of(source: object) -> str:
+    names = (getattr(source, attribute, None) for attribute in ("__name__", "name"))
+    return next((name for name in names if isinstance(name, str)), type(source).__name__)
+
+
+def _is_distribution(source: object) -> bool:
+    if offer.defines_functions(source):
+        return False
+    if isinstance(source, ModuleType):  # where cdf may well be a slip for cauchy_cdf
+        return "cauchy" in source.__name__.rpartition(".")[2] and distribution.has_methods(source)
+    return callable(source) or distribution.has_methods(source)
+
+
+def _of_distribution(source: object, arrays: str | None, name: str) -> offer.Offer:
+    try:
+        return distribution.offer(source, name.rpartition(".")[2], arrays)
+    except NoVerdictError:
+        raise
+    except Exception as error:
+        raise NoVerdictError(f"cannot make a distribution of {name}: {describe(error)}") from None
+
+
+def _import(name: str, *, is_built_in: bool = False) -> ModuleType:
+    try:
+        if is_built_in:
             return importlib.import_module(f"{__package__}.builtin.{name}")
         if name.endswith(".py") or Path(name).is_file():
             return _import_file(Path(name).resolve())
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
-        if name in BUILT_IN:
+        if is_built_in:
             raise NoVerdictError(f"{error.name} is not installed: pip install {name}") from None
         if f"{name}.".startswith(f"{error.name}."):
             raise NoVerdictError(

@@ -2,7 +2,7 @@
 
 import difflib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 
@@ -11,6 +11,7 @@ from ..errors import NoVerdictError
 from .binding import Binding, bind
 
 _BY_IDENTIFIER = {function.identifier: function for function in ENTRIES.values()}
+_FAMILIES = {name.partition(".")[0] for name in ENTRIES}
 _NEAR_MISS = 0.8  # of the characters of two names match
 
 
@@ -47,6 +48,17 @@ def of_namespace(source: object) -> Offer:
     return Offer(offer.bindings, offer.advice, offer.notes, versions(modules), arrays)
 
 
+def join(offers: Sequence[Offer]) -> Offer:
+    """Offer all that any of them does. The last has the last word."""
+    return Offer(
+        {name: binding for each in offers for name, binding in each.bindings.items()},
+        {name: advice for each in offers for name, advice in each.advice.items()},
+        tuple(note for each in offers for note in each.notes),
+        {name: version for each in offers for name, version in each.versions.items()},
+        next((each.arrays for each in offers if each.arrays), None),
+    )
+
+
 def defines_functions(source: object) -> bool:
     """Say whether it has an attribute with a name such as cauchy_cdf."""
     return any(hasattr(source, name) for name in _BY_IDENTIFIER)
@@ -70,7 +82,9 @@ def _of_names(defined: Mapping[str, object]) -> Offer:
         if defined.get(name) is not None
     }
     names = [name for name, value in defined.items() if callable(value) and name[:1] != "_"]
-    unknown = [name for name in names if name not in _BY_IDENTIFIER]
+    unknown = [
+        name for name in names if name not in _BY_IDENTIFIER and name.lower() not in _FAMILIES
+    ]
     notes = [
         f"{name} is not judged, because no function has that name. Did you mean {meant}?"
         for name in unknown

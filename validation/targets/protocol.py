@@ -69,7 +69,9 @@ class Target(ABC):
     words: tuple[str, ...] = ()
     """How the command line names it, if it can."""
     takes_arrays = True
-    """Whether it is fast enough, and cheap enough to call, for the full search."""
+    """Whether it gets each batch as arrays, and so is fast enough for any number of points."""
+    is_swept = True
+    """Whether it gets the sweep and the homing, after the fixed points."""
     is_thread_safe = True
     is_reference = False
     """Whether it is the kernels, against which other targets are screened."""

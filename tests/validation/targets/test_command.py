@@ -43,6 +43,17 @@ def test_printing_too_few_digits_is_named(tmp_path):
     assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
 
 
+def test_only_a_thorough_run_gives_a_command_the_sweep(tmp_path):
+    source = tmp_path / "adapter.c"
+    narrow_fault = "scale == 1 && x > 2.345 && x < 2.346 ? 0.5 : x < 0 ? 1"
+    source.write_text((EXAMPLES / "adapter.c").read_text().replace("x < 0 ? 1", narrow_fault))
+    options = {"functions": "halfcauchy.sf", "dtype": "float32"}
+    assert certify(command=command_for(source, tmp_path), **options).passed
+    report = certify(command=command_for(source, tmp_path), thorough=True, **options)
+    assert not report.passed
+    assert "--thorough" in report.command
+
+
 def judge(command, **options):
     return certify(command=command, functions="cauchy.entropy", dtype="float64", **options)
 

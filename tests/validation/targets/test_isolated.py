@@ -93,7 +93,7 @@ def test_an_unknown_name_lists_the_built_in_ones():
 
 
 def opened(path, timeout=60):
-    return closing(open_target(path, command=None, results=None, dtype=None, timeout=timeout))
+    return closing(open_target(path, timeout=timeout))
 
 
 def ask(target, count):

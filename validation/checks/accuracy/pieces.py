@@ -27,7 +27,9 @@ def measure(
 ) -> tuple[Result, ...]:
     """Measure every function, and then if asked try all float32 inputs of one at a time."""
     if request.exhaustive and not target.takes_arrays:
-        raise NoVerdictError("--exhaustive needs a Python target: no other is fast enough")
+        raise NoVerdictError(
+            "--exhaustive needs a Python target or --library: no other is fast enough"
+        )
     gated = bool(request.baseline or request.save_baseline)
     meter = _Meter(target, request.limit_for(target), request.scope, gated, recorded)
     subjects = with_gradients(request.subjects) if target.arrays else request.subjects

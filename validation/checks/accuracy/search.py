@@ -30,7 +30,7 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
     for name, args, answers in target.first_answers(function, dtype):
         fixed.append(survey.screen(name, args, answers))
         survey.mark_fixed(name, args)
-    if not target.takes_arrays:
+    if not target.is_swept:
         return survey
 
     def ask(region: Region, points: Arguments) -> list[Evidence]:
@@ -40,7 +40,8 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
         return [survey.screen(region.name, args, answers) for args, answers in answered]
 
     survey.probe = lambda asked, args: screen(asked, args, *target.evaluate(asked, [args]))
-    lengths.vary(target, survey, fixed)
+    if target.takes_arrays:
+        lengths.vary(target, survey, fixed)
     answered = [
         region
         for region, evidence in zip(function.regions, fixed, strict=True)

@@ -9,7 +9,7 @@ from ...errors import NoVerdictError
 from ..command import CommandTarget
 
 
-def target(timeout: float) -> CommandTarget:
+def target(timeout: float, *, thorough: bool) -> CommandTarget:
     """Return the target that runs the script beside this module."""
     if not shutil.which("Rscript"):
         raise NoVerdictError("Rscript is not on the PATH: install R (on Debian, r-base-core)")
@@ -17,6 +17,4 @@ def target(timeout: float) -> CommandTarget:
     ask_version = [*rscript, "-e", "cat(format(getRversion()))"]
     version = subprocess.run(ask_version, capture_output=True, text=True, check=False).stdout
     command = shlex.join([*rscript, str(Path(__file__).with_suffix(".R"))])
-    script = CommandTarget(command, timeout, {"R": version})
-    script.name, script.words = "r", ("r",)
-    return script
+    return CommandTarget(("r",), command, timeout, thorough=thorough, versions={"R": version})

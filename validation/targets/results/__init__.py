@@ -14,7 +14,7 @@ from .reader import Sheet, read
 class ResultsTarget(Target):
     """It has answers at inputs of its own, and at no others."""
 
-    takes_arrays = False
+    takes_arrays = is_swept = False
 
     def __init__(self, path: Path, default_dtype: str | None) -> None:
         self.name, self.words = str(path), ("--results", str(path))

@@ -1,0 +1,205 @@
+"""A distribution class or object as a target, in the styles of SciPy, torch, NumPyro and others."""
+
+import functools
+import inspect
+import re
+import secrets
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..catalog import ENTRIES, SAMPLERS, Function
+from ..errors import NoVerdictError
+from .arrays import LIBRARIES
+from .binding import Binding, bind, place
+from .offer import Offer, versions
+from .python import PythonTarget
+
+_FAMILIES = {name.partition(".")[0]: sampler.parameters for name, sampler in SAMPLERS.items()}
+_OTHER_NAMES = {
+    "pdf": ("prob", "density"),
+    "logpdf": ("log_prob", "logp", "log_pdf"),
+    "sf": ("ccdf", "survival_function"),
+    "logcdf": ("log_cdf",),
+    "logsf": ("logccdf", "log_survival_function", "log_sf"),
+    "ppf": ("icdf", "quantile", "inv_cdf"),
+    "isf": ("iccdf", "inverse_survival_function"),
+    "ilogsf": ("ilogccdf",),
+    "sample": ("rvs",),
+}
+_ARRAYS_OF_PACKAGES = {"numpyro": "jax", "distrax": "jax"} | {name: name for name in LIBRARIES}
+
+
+@dataclass(frozen=True)
+class _Maker:
+    """A way to get an object whose methods take only x."""
+
+    make: Callable[[dict[str, Any]], Any]
+    takes: frozenset[str]
+    text: str
+
+
+def has_methods(source: object) -> bool:
+    """Say whether it has a method of a distribution, such as cdf or log_prob."""
+    return any(_methods(source, family) for family in _FAMILIES)
+
+
+def offer(source: Any, name: str, arrays: str | None) -> Offer:
+    """Bind the methods of a distribution, or of what a function returns for loc and scale."""
+    letters = re.sub("[^a-z]", "", name.lower())
+    named = "halfcauchy" if "halfcauchy" in letters else letters if letters in _FAMILIES else None
+    # Values tell the family only if the name does not, or a gross fault could pass for the other.
+    offers = [_offer(source, name, family, arrays) for family in ([named] if named else _FAMILIES)]
+    offers = [each for each in offers if each.bindings]
+    if not offers:
+        raise NoVerdictError(
+            f"{name} cannot be bound as a distribution. It needs a method such as cdf or log_prob,"
+            " and either that or its constructor must take loc and scale, or only scale"
+        )
+    is_frozen = _is_frozen(source)
+    if named and not is_frozen:
+        return offers[0]
+    if standard := next(filter(_is_standard, offers), None):
+        return standard
+    if "cauchy" in letters and not is_frozen:
+        return offers[0]
+    raise NoVerdictError(
+        f"{name} is not a Cauchy or half-Cauchy distribution"
+        + (" with loc 0 and scale 1; give its class instead" if is_frozen else "")
+    )
+
+
+def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
+    if _methods_take_parameters(source):
+        maker, example = None, source
+    elif maker := _maker(source, name, _FAMILIES[family]):
+        example = source if has_methods(source) else maker.make({})
+    else:
+        return Offer({})
+    methods, arrays = _methods(example, family), arrays or _arrays(example)
+    bindings = {}
+    for key, method in methods.items():
+        function = ENTRIES[key]
+        if maker is None:
+            binding = bind(function, _eager(getattr(source, method)), f"{name}.{method}")
+        else:
+            binding = _through(maker, function, method, arrays)
+        if binding and binding.takes:  # without an argument it cannot answer for each element
+            bindings[key] = binding
+
+    pairs = [(methods[key], _names(ENTRIES[key])[0]) for key in bindings]
+    listed = (theirs if theirs == ours else f"{theirs} ({ours})" for theirs, ours in pairs)
+    note = f"{maker.text if maker else name} is judged as {family}: {', '.join(listed)}."
+    advice = {f.name: f"{name} has no method {' or '.join(_names(f))}" for f in _members(family)}
+    advice |= {key: f"{each.text} raised NotImplementedError" for key, each in bindings.items()}
+    return Offer(bindings, advice, (note,), versions([example]), arrays)
+
+
+def _methods_take_parameters(source: Any) -> bool:
+    """Say whether it is like scipy.stats.cauchy, a module, or a class of static methods."""
+    if isinstance(source, type):
+        calls = [getattr(source, method) for method in _methods(source, "cauchy").values()]
+        if any("self" in inspect.signature(call).parameters for call in calls):
+            return False
+    elif hasattr(source, "scale"):
+        return False
+    return any(
+        all(binding and "scale" in binding.takes for binding in bindings)
+        for family in _FAMILIES
+        if (
+            bindings := [
+                bind(ENTRIES[key], getattr(source, method), method)
+                for key, method in _methods(source, family).items()
+                if ENTRIES[key].variables
+            ]
+        )
+    )
+
+
+def _is_frozen(source: Any) -> bool:
+    """Say whether it is an object whose loc and scale have been set."""
+    is_object = has_methods(source) and not isinstance(source, type)
+    return is_object and not _methods_take_parameters(source)
+
+
+def _maker(source: Any, name: str, parameters: tuple[str, ...]) -> _Maker | None:
+    is_frozen = _is_frozen(source)
+    has_operators = hasattr(source, "__mul__") and hasattr(source, "__add__")
+    if has_operators and (is_frozen or "scale" not in inspect.signature(source).parameters):
+        standard = source if is_frozen else source()  # as from scipy.stats.make_distribution
+
+        def transform(given: dict[str, Any]) -> Any:
+            scaled = standard * given["scale"]
+            return scaled + given["loc"] if "loc" in given else scaled
+
+        text = f"({name}{'' if is_frozen else '()'} * {' + '.join(reversed(parameters))})"
+        return _Maker(transform, frozenset(parameters), text)
+    if is_frozen:
+        return _Maker(lambda given: source, frozenset(), name)
+    places = place(source, (), parameters)
+    if places is None:
+        return None
+    return _Maker(lambda given: places.fill(source, given), places.names, f"{name}({places})")
+
+
+def _through(maker: _Maker, function: Function, method: str, arrays: str | None) -> Binding:
+    split = len(function.variables)
+
+    def apply(*args: Any) -> Any:
+        call = getattr(
+            maker.make(dict(zip(function.parameters, args[split:], strict=True))), method
+        )
+        keys = {"key", "seed"} & {*inspect.signature(call).parameters} if arrays == "jax" else ()
+        seeds = {key: sys.modules["jax"].random.PRNGKey(secrets.randbits(63)) for key in keys}
+        return call(*args[:split], **seeds)
+
+    takes = maker.takes.union(function.variables)
+    return Binding(apply, takes, f"{maker.text}.{method}({', '.join(function.variables)})")
+
+
+def _names(function: Function) -> tuple[str, ...]:
+    member = function.name.partition(".")[2]
+    return member, *_OTHER_NAMES.get(member, ())
+
+
+def _members(family: str) -> list[Function]:
+    return [function for name, function in ENTRIES.items() if name.startswith(f"{family}.")]
+
+
+def _methods(source: Any, family: str) -> dict[str, str]:
+    """Return the name of its method for each function that it has."""
+    return {
+        function.name: method
+        for function in _members(family)
+        for method in reversed(_names(function))  # so that our own name wins
+        if callable(getattr(source, method, None))
+    }
+
+
+def _eager(call: Any) -> Any:
+    """Make a function that builds a symbolic graph, as PyMC's do, give numbers."""
+    if not str(getattr(call, "__module__", "")).startswith("pymc."):
+        return call
+    return functools.wraps(call)(lambda *args: call(*args).eval())
+
+
+def _arrays(source: Any) -> str | None:
+    """Tell the array library from the names of the modules that define it."""
+    classes = inspect.getmro(source if isinstance(source, type) else type(source))
+    modules = [source.__name__] if inspect.ismodule(source) else [c.__module__ for c in classes]
+    parts = (part for module in modules for part in module.split("."))
+    return next((_ARRAYS_OF_PACKAGES[part] for part in parts if part in _ARRAYS_OF_PACKAGES), None)
+
+
+def _is_standard(found: Offer) -> bool:
+    """Say whether any of its functions has roughly the right values at loc 0 and scale 1."""
+    target = PythonTarget("", found)
+    for function in (ENTRIES[name] for name in found.bindings if ENTRIES[name].variables):
+        args = function.with_standard(np.array([0.25, 0.875]))
+        (answers,) = target.evaluate(function, [args])
+        if np.allclose(answers.values, function.kernel(*args), rtol=1e-5, atol=0):
+            return True
+    return False

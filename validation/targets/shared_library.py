@@ -1,0 +1,128 @@
+"""The functions of a shared library as a target."""
+
+import ctypes
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cauchit_ref._kernels import foreign
+
+from ..catalog import ENTRIES, Function, lookup
+from ..catalog.formats import format_of
+from ..catalog.points import Floats
+from ..errors import NoVerdictError, excerpt
+from ..spelling import parse
+from .binding import Binding
+from .offer import Offer
+from .python import PythonTarget
+
+_BIND = re.compile(r"\s*([\w.]+)\s*=\s*(?:(double|float)\s+)?(\w+)\s*\((.*)\)\s*", re.A)
+_INTEGER = re.compile(r"int\s+([+-]?\d{1,9})", re.A)
+_TYPES: dict[str, np.dtype[Any]] = {"double": np.dtype(np.float64), "float": np.dtype(np.float32)}
+_EXAMPLE = "cauchy.cdf=gsl_cdf_cauchy_P(x, scale)"
+# There integers have registers of their own, so their place among the floats does not matter.
+_MACHINES_FOR_INTEGERS = ("x86_64", "amd64", "aarch64", "arm64")
+
+
+@dataclass(frozen=True)
+class Prototype:
+    """One `--bind`."""
+
+    function: str
+    symbol: str
+    type: str
+    floats: tuple[str | float, ...]
+    """Names of the function's arguments, and constants."""
+    integers: tuple[int, ...]
+    text: str
+
+
+def parse_binds(binds: Sequence[str]) -> list[Prototype]:
+    """Read each `NAME=SYMBOL(ARG, ...)`."""
+    if not binds:
+        raise NoVerdictError(f'--library needs --bind, as in --bind "{_EXAMPLE}"')
+    prototypes: dict[tuple[str, str], Prototype] = {}
+    for text in binds:
+        try:
+            prototype = _parse(text)
+        except ValueError as error:
+            raise NoVerdictError(f"--bind {excerpt(text, 100)}: {error}") from None
+        if prototypes.setdefault((prototype.function, prototype.type), prototype) is not prototype:
+            raise NoVerdictError(f"--bind is given twice for {prototype.function}")
+    return list(prototypes.values())
+
+
+def _parse(text: str) -> Prototype:
+    if not (match := _BIND.fullmatch(text)):
+        raise ValueError(f"it should be NAME=SYMBOL(ARG, ...), as in {_EXAMPLE}")
+    name, type_, symbol = match[1], match[2] or "double", match[3]
+    function, words = ENTRIES.get(name) or lookup(name), [w.strip() for w in match[4].split(",")]
+    integers = tuple(int(found[1]) for word in words if (found := _INTEGER.fullmatch(word)))
+    floats = tuple(_float(function, word) for word in words if not _INTEGER.fullmatch(word))
+    if missing := [variable for variable in function.variables if variable not in floats]:
+        raise ValueError(f"it does not pass {missing[0]}")
+    if len(floats) > foreign.FLOATS or len(integers) > foreign.INTEGERS:
+        raise ValueError(f"the limit is {foreign.FLOATS} floats and {foreign.INTEGERS} integers")
+    if integers and platform.machine() not in _MACHINES_FOR_INTEGERS:
+        raise ValueError(f"an int cannot be passed on {platform.machine()}")
+    typed = (word if _INTEGER.fullmatch(word) else f"{type_} {word}" for word in words)
+    return Prototype(name, symbol, type_, floats, integers, f"{type_} {symbol}({', '.join(typed)})")
+
+
+def _float(function: Function, word: str) -> str | float:
+    try:
+        return word if word in function.arguments else parse(word)
+    except ValueError:
+        raise ValueError(
+            f"{excerpt(word)} is not an argument of {function.name}"
+            f"({', '.join(function.arguments)}), a number, or an integer such as 'int 1'"
+        ) from None
+
+
+def load(file: str, prototypes: Sequence[Prototype]) -> PythonTarget:
+    """Load a library into this process, from a path or from where the system keeps them."""
+    try:
+        library = ctypes.CDLL(str(Path(file).resolve()) if Path(file).is_file() else file)
+    except OSError as error:
+        raise NoVerdictError(f"cannot load the library {file}: {error}") from None
+    bindings = {
+        name: _binding(library, file, [each for each in prototypes if each.function == name])
+        for name in dict.fromkeys(each.function for each in prototypes)
+    }
+    advice = {
+        name: f'add --bind "{name}=SYMBOL({", ".join(function.arguments)})"'
+        for name, function in ENTRIES.items()
+    }
+    advice |= dict.fromkeys(bindings, "a function of floats is not judged in a wider dtype")
+    listed = "; ".join(f"{name} is {binding.text}" for name, binding in bindings.items())
+    return PythonTarget(file, Offer(bindings, advice, (f"In {file}, {listed}.",)))
+
+
+def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Binding:
+    function, addresses = ENTRIES[prototypes[0].function], {}
+    for each in sorted(prototypes, key=lambda each: _TYPES[each.type].itemsize):
+        try:
+            addresses[each] = ctypes.cast(library[each.symbol], ctypes.c_void_p).value or 0
+        except AttributeError:
+            raise NoVerdictError(f"{file} has no symbol {each.symbol}") from None
+
+    def apply(*args: Floats) -> Floats:
+        for prototype, address in addresses.items():  # the narrowest that can hold the arguments
+            if (dtype := _TYPES[prototype.type]).itemsize >= args[0].itemsize:
+                named: dict[str | float, Floats] = dict(zip(function.arguments, args, strict=True))
+                floats = [np.asarray(named.get(each, each), dtype) for each in prototype.floats]
+                out = np.empty(len(args[0]), dtype)
+                floats = [np.broadcast_to(each, len(out)) for each in floats]
+                foreign.call(address, floats, prototype.integers, out)
+                return format_of(args[0]).round(out)
+        raise NotImplementedError
+
+    takes = frozenset(
+        name for name in function.arguments if all(name in p.floats for p in prototypes)
+    )
+    return Binding(apply, takes, " and ".join(each.text for each in prototypes))
