@@ -2,9 +2,7 @@
 
 import os
 import runpy
-import subprocess
 import sysconfig
-from glob import glob
 from pathlib import Path
 
 import numpy as np
@@ -22,25 +20,22 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1"
 # it adds start-up code that makes the whole process flush subnormals.
 STRICT = ["-O1" if CHECKED else "-O3", "-fno-fast-math", "-fno-unsafe-math-optimizations"]
 ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv", "-g0"]
-# The loops vectorise only if every step in them is inlined.
+# A formula is fast only if every step is inlined into its loops.
 INLINE = ["-DCYTHON_INLINE=inline __attribute__((always_inline))", "-Wno-unused-function"]
-# GCC would compute both sides of a selection where one is a constant, and would give each loop
-# a second, narrower copy that doubles the time to build.
-GCC_ONLY = ["-fno-tree-pre", "-fno-thread-jumps", "--param=vect-epilogues-nomask=0"]
+INLINE += [] if CHECKED else ["-O2"]  # -O3 finds nothing more in them, and takes longer
 
 BUILDS = {"baseline": INLINE}
-if sysconfig.get_platform().endswith("x86_64"):
+if sysconfig.get_platform().endswith(("x86_64", "amd64")):
     BUILDS["avx2"] = [*INLINE, "-mavx2", "-mfma"]
-    BUILDS["avx512"] = [
-        *BUILDS["avx2"],
-        *["-mavx512f", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"],
-    ]
+    BUILDS["avx512"] = [*BUILDS["avx2"], "-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw"]
+
+TEMPLATES = ["cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx", f"{KERNELS}/stages.pxi"]
 
 
-def write_cython_api() -> None:
-    """Fill in its two templates from the table of kernels."""
+def fill_in_templates() -> None:
+    """Write each from its .in file and the table of kernels."""
     table = runpy.run_path(f"{KERNELS}/functions.py")["TABLE"]
-    for target in map(Path, ["cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx"]):
+    for target in map(Path, TEMPLATES):
         text = Tempita.sub(Path(f"{target}.in").read_text("utf-8"), TABLE=table)
         if not target.exists() or target.read_text("utf-8") != text:  # or it would always rebuild
             target.write_text(text, "utf-8")
@@ -50,8 +45,8 @@ def extension(name: str, flags: list[str], folder: str = KERNELS) -> Extension:
     return Extension(
         f"{folder}/{name}".replace("/", "."),
         [f"{folder}/{name}.pyx"],
-        depends=glob(f"{KERNELS}/*.px[di]"),
-        include_dirs=[np.get_include()],
+        depends=[f"{KERNELS}/lanes.h"],
+        include_dirs=[np.get_include(), KERNELS],
         define_macros=[
             ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
             ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
@@ -70,14 +65,10 @@ class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
             raise SystemExit("cauchit_ref's kernels need GCC or Clang")
-        version = subprocess.check_output([*self.compiler.compiler_so, "--version"], text=True)
-        if "clang" not in version:
-            for module in self.extensions:
-                module.extra_compile_args += GCC_ONLY
         super().build_extensions()
 
 
-write_cython_api()
+fill_in_templates()
 setup(
     packages=[
         *find_packages(include=["cauchit_ref*"]),
@@ -87,8 +78,7 @@ setup(
     ext_modules=cythonize(
         [
             *(extension(name, flags) for name, flags in BUILDS.items()),
-            *(extension(name, []) for name in ["block", "cpu", "driver", "probe", "ufuncs"]),
-            extension("foreign", []),
+            *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
             extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
         ],
         build_dir="build/checked" if CHECKED else "build/cython",

@@ -1,4 +1,4 @@
-"""The compiled kernels, in the fastest build that this CPU runs. dispatch.pxi is the way in."""
+"""The compiled kernels, in the fastest build that this CPU runs. stages.pxi.in is the way in."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ except ModuleNotFoundError:
         "run `pip install -e .` in it, or import an installed copy from another directory"
     ) from None
 
-from .driver import Kernel, use_build
+from .driver import Kernel
 from .functions import TABLE
-from .ufuncs import Function
+from .ufuncs import Ufunc
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -33,15 +33,15 @@ def choose_build() -> str:
 
 
 ISA = choose_build()
-use_build(importlib.import_module(f".{ISA}", __name__).stage)
+STAGES = importlib.import_module(f".{ISA}", __name__).STAGES
 
-FUNCTIONS = {row.name: Function(Kernel(row)) for row in TABLE}
+FUNCTIONS = {row.name: Ufunc(Kernel(row, STAGES[row.name])) for row in TABLE}
 # A ufunc is pickled as a module attribute of its own name, which is how Dask sends it to workers.
 globals().update({function.ufunc.__name__: function.ufunc for function in FUNCTIONS.values()})
 
 
 def stages(name: str, *arguments: NDArray[Any]) -> NDArray[np.uint8]:
-    """The stage (1, 2 or 3) that decides each element of equal-length arrays of one dtype.
+    """The stage (1 to 4) that decides each element of equal-length arrays of one dtype.
 
     Exact values and NaN count as stage 1.
     """

@@ -1,96 +1,91 @@
-# Core: offset + atan(z)/π, where the offset is ½, or 0 with z ≥ 0.
+# Core: offset + atan(z)/π, where the offset is −½, 0 or ½.
 #
-# Pick a direction (c, s) near that of (z, 1), with |c| + s = 1 and both multiples of 1/256. Then
+# Pick a direction (c, s) near that of (z, 1). Then
 #
-#     atan z = atan(c/s) + atan t,    t = (z·s − c) / (z·c + s),
+#     atan z = atan(c/s) + atan t,    t = (z·s − c) / (z·c + s).
 #
-# with |t| < 1.01·2⁻⁸, and half that in the cells at 0 and ±∞. There c or s is zero, so a small
-# result keeps its relative accuracy. The table holds ½ + atan(c/s)/π for c from −1 to 1; its entry
-# at c − 1 is atan(c/s)/π. The float32 tier takes multiples of ½, where atan(c/s)/π is just c/2.
+# Cell round(15/(1 + |z|)) has s = 1 and a c within a factor of 2 of z, so z·s − c is exact and
+# |t| < 0.067. The cells at 0 and ±∞ have c = 0 and s = 0, so a small result keeps its relative
+# accuracy. The table holds |c| and its angle, atan|c/s|/π. u = 2⁻⁵³.
 
 
 cdef inline double arctangent_error(Number tier) noexcept nogil:
-    """A bound on the error, relative to the result and also to its distance from its limit at +∞.
+    """A bound relative to the result, which is at least |t|/π. The error of z is not amplified.
 
-    Neither is smaller than 0.94·|t|/π, and the error of z is not amplified. The second claim
-    leaves out the rounding of the last sum: 2⁻¹⁰³ in pairs, and 2⁻¹⁰⁵ in Wide. u = 2⁻⁵³.
-
-    double  the polynomial, 2⁻⁴⁰·¹, and a dozen roundings
-    Pair    the terms beyond t/π are at most w = 2⁻¹⁸/3 of the result, as in the outermost cells:
-              their coefficient, t², two Horner steps, the last sum, adding the bound   6·u·w
-              the truncated series                                                      2⁻⁷⁵
-              t.lo ≤ 2⁻⁵⁰·π·result, times the t⁴ that its factor 1 − t² leaves out      2⁻⁸²
-            in all 2⁻⁶⁹·⁹
-    Wide    z·s − c, 2⁻¹⁰¹; the quotient and the series, 2⁻⁹⁹; the table, 2⁻¹⁰⁷ absolute, which
-            is 2⁻⁹⁶·³ of the distance from 1 in the last cell but one
+    Lanes   the polynomial, 2⁻⁴⁰·¹, and a dozen roundings
+    Pair    the table, 2⁻⁷³; the cubic term has a bound of its own
+    Wide    z, 2⁻¹⁰⁰; the quotient, 2⁻¹⁰⁰; the series, a product and a sum, 2⁻⁹⁹
+    Long    the same steps, 2⁻¹⁴⁸ in all
     """
-    return by_tier(tier, 2.0**-38, 2.0**-68, 2.0**-94)
+    return by_tier(tier, 2.0**-38, 2.0**-70, 2.0**-95, 2.0**-145)
 
 
-cdef inline Number rotated(Number z, double c, double s) noexcept nogil:
-    """t = (z·s − c) / (z·c + s)."""
-    cdef Pair product, denominator
-    if Number is Pair:
-        # Both cancellations are exact: z·s − c because c is a multiple of the product's last
-        # place and |c| ≤ 2|z·s|, and s − (z·c + s) because s is a multiple of the sum's.
-        product = multiply(z, s)
-        denominator = two_fma(z.hi, c, s)
-        denominator.lo = plus_product(denominator.lo, z.lo, c)
-        return pair_quotient(Pair(product.hi - c, product.lo), denominator)
+cdef struct Direction:
+    Lanes c
+    Lanes s
+    Lanes angle  # with the offset; exact, as a multiple of 2⁻⁴²
+
+
+cdef inline Lanes arctangent_cell(Lanes z) noexcept nogil:
+    return fma(rough_reciprocal(1.0 + fabs(z)), 15.0, INTEGER_SHIFTER)
+
+
+cdef inline Direction direction_in(Lanes cell, Lanes z, Lanes offset) noexcept nogil:
+    cdef Lanes c = flipped(look_up(ARCTAN_TABLE, cell, 0), z)
+    cdef Lanes angle = plus(offset, flipped(look_up(ARCTAN_TABLE, cell, 1), z))
+    return Direction(c, smaller(cell - INTEGER_SHIFTER, 1.0), angle)
+
+
+cdef inline Estimate lanes_arctangent(Lanes z, Lanes offset, Relay* relay) noexcept nogil:
+    """Three directions are enough here: |c| + s = 1 with s = 0, ½ or 1, whose angle is c/2."""
+    # This line falls through ¾ and ¼ at tan(π/8) and tan(3π/8), which are 2 apart.
+    cdef Lanes s = larger(fma(fabs(z), -0.25, 0.75 + 0.25 * TAN_EIGHTH_PI), 0.0)
+    s = (s + INTEGER_SHIFTER / 2) - INTEGER_SHIFTER / 2
+    cdef Lanes c = flipped(1.0 - s, z)
+    cdef Lanes angle = hand_on(fma(c, 0.5, offset), relay)
+    cdef Lanes t = after_lap(fma(z, s, -c) / fma(z, c, s), relay)
+    return within(fma(t, arctan_single(t * t), angle), arctangent_error(z))
+
+
+cdef inline Estimate pair_arctangent(Pair z, Lanes offset, Relay* relay) noexcept nogil:
+    """The low part is the cubic term w = t³/(3π) and what follows it. Its error, in units of u·w:
+
+        the polynomial and its first coefficient                               1.1
+        t², two Horner steps, the last sum, adding the bound                   5
+        t.lo ≤ 3·u, times the t⁴ that its factor 1 − t² leaves out             0.6
+
+    That is 6.7 in all, and the bound is 10.
+    """
+    cdef Direction near = direction_in(after_lap(arctangent_cell(z.hi), relay), z.hi, offset)
+    cdef Pair top = Pair(fma(z.hi, near.s, -near.c), plus_product(spread(0), z.lo, near.s))
+    cdef Pair bottom = two_fma(z.hi, near.c, near.s)
+    cdef Pair t = pair_quotient(top, Pair(bottom.hi, plus_product(bottom.lo, z.lo, near.c)))
+    near.angle = hand_on(near.angle, relay)
+    t = after_lap(t, relay)
+
+    cdef Lanes slope = inverse_pi().hi, square = t.hi * t.hi
+    cdef Pair total = two_fma(t.hi, slope, near.angle)  # exact, as the result is at least |t|/π
+    total.lo = fma(t.hi, arctan_double(square), fma(t.lo, fma(square, -slope, slope), total.lo))
+    cdef Estimate result = within(total, arctangent_error(z))
+    result.absolute = fma(fabs(total.lo), 10 * 2.0**-53, result.absolute)
+    return result
+
+
+cdef Accurate accurate_arctangent(Accurate z, Lanes offset) noexcept nogil:
+    cdef Lanes sign = z.mantissa.hi, cell = arctangent_cell(leading(z))
+    cdef Direction near = direction_in(cell, sign, offset)
+    cdef Accurate c = promote(near.c, z), s = promote(near.s, z)
+    cdef Accurate t = divide(add(multiply(z, s), scaled(c, -1.0)), add(multiply(z, c), s))
+    cdef Lanes mid = flipped(look_up(ARCTAN_CORRECTIONS, cell, 0), sign)
+    cdef Lanes lo = flipped(look_up(ARCTAN_CORRECTIONS, cell, 1), sign)
+    t = multiply(t, sum_series(arctan_series(), multiply(t, t)))
+    return add(t, Triple(near.angle, mid, lo))
+
+
+cdef inline Estimate arctangent(Number z, Lanes offset, Relay* relay) noexcept nogil:
+    if Number is Lanes:
+        return lanes_arctangent(z, offset, relay)
+    elif Number is Pair:
+        return pair_arctangent(z, offset, relay)
     else:
-        return divide(add(multiply(z, s), -c), add(multiply(z, c), s))
-
-
-cdef inline void start_arctangent(Work* work, Py_ssize_t i, Number z, double offset) noexcept nogil:
-    """Leave c, and the cell and z or, in the float32 tier, t already."""
-    cdef double s, c, position, size = fabs(leading(z))
-    if Number is double:
-        # This line falls through ¾ and ¼ at tan(π/8) and tan(3π/8), which are 2 apart.
-        s = at_least(fma(size, -0.25, 0.75 + 0.25 * TAN_EIGHTH_PI), 0.0)
-        s = (s + INTEGER_SHIFTER / 2) - INTEGER_SHIFTER / 2
-    else:
-        # The 2⁻¹⁷ widens the cell at 0 just enough that |z·s| ≥ |c|/2 in its neighbours.
-        s = ((1 + 2.0**-17) / (1 + size) + ARCTAN_SHIFTER) - ARCTAN_SHIFTER
-    work.coarse[i] = c = copysign(1 - s, leading(z))
-    if Number is double:
-        put(&work.value, i, rotated(z, c, s))
-    else:
-        position = at_least(c + (ARCTAN_SHIFTER + 2 * offset), ARCTAN_SHIFTER)
-        work.cell[i] = bits_of(position) - bits_of(ARCTAN_SHIFTER)
-        put(&work.value, i, z)
-
-
-cdef inline void reduce_arctangents(
-    Work* work, Block block, bint exact_z, Number tier
-) noexcept nogil:
-    """Fetch the entries and replace z by t. If `exact_z`, every z is a plain double."""
-    cdef Number z
-    cdef Py_ssize_t i
-    if Number is not double:
-        look_up(work, ARCTAN_TABLE, block)
-        for i in range(block.count):
-            z = get(&work.value, i, tier)
-            if Number is Pair:
-                z.lo = 0.0 if exact_z else z.lo  # known, so that its terms drop out
-            put(&work.value, i, rotated(z, work.coarse[i], 1 - fabs(work.coarse[i])))
-
-
-cdef inline Number arctangent(
-    const Work* work, Py_ssize_t i, double offset, double minus, Number tier
-) noexcept nogil:
-    """The result less `minus`, which is taken from the cell's entry before t is added."""
-    cdef Number t = get(&work.value, i, tier)
-    cdef Pair entry, total
-    cdef double square, rest
-    if Number is double:
-        return fma(t, arctan_single(t * t), fma(work.coarse[i], 0.5, offset - minus))
-    else:
-        entry = Pair(work.entry[i].hi - minus, work.entry[i].lo)
-        if Number is Pair:
-            # Exact: entry/total ≤ 2, or 2.004 in the second cell, where no binade is crossed.
-            total = two_fma(t.hi, inverse_pi().hi, entry.hi)
-            square = t.hi * t.hi
-            rest = fma(t.lo, fma(square, -inverse_pi().hi, inverse_pi().hi), total.lo + entry.lo)
-            return Pair(total.hi, fma(t.hi, arctan_double(square), rest))
-        else:
-            return add(multiply(t, arctan_accurate(in_units(multiply(t, t), 0))), entry)
+        return within(accurate_arctangent(z, offset), arctangent_error(z))

@@ -1,45 +1,61 @@
-# Reading a block's arguments, and writing its output.
+# A formula's arguments.
 #
-# The fast tiers never rescale and know no special values. An argument that they cannot serve
-# is read as NaN, and so is left in doubt, like anything that overflows on the way. The accurate
-# tier is only given arguments in the domain, and none at which the result is known.
+# Stage 1 never rescales and knows no special values. An argument that it cannot serve is read as
+# NaN, and so is left in doubt, like anything that overflows on the way. The later stages are only
+# given arguments in the domain, and none at which the result is known.
 
 # Below this scale, dividing by it could lift an underflow error above UNDERFLOW_ERROR.
 cdef const double SMALLEST_FAST_SCALE = 2.0**-150
 cdef const double LARGEST_FAST_VALUE = 2.0**1000  # its reciprocal is still normal
 
+cdef struct Arguments:
+    Lanes x
+    Lanes loc  # also the second argument of cauchit.change
+    Lanes scale
+    bint folded  # half-Cauchy, which has no loc
+    bint standard  # every loc is 0 and every scale 1
+    bint single  # the result will be rounded to float32
+    Relay* relay
 
-cdef inline double load(const void* values, Py_ssize_t i, Number tier) noexcept nogil:
-    return (<const float*>values)[i] if Number is double else (<const double*>values)[i]
+
+cdef inline Number loc_of(Arguments a, Number tier) noexcept nogil:
+    if Number is Lanes:
+        return nan_unless(less(fabs(a.loc), <double>INFINITY), a.loc)
+    else:  # pairs turn an infinite term into NaN by themselves
+        return promote(a.loc, tier)
 
 
-cdef inline void store(void* values, Py_ssize_t i, double value, Number tier) noexcept nogil:
-    if Number is double:
-        (<float*>values)[i] = <float>value
+cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
+    cdef Bits served = between(a.scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
+    if Number is Lanes or Number is Pair:
+        return promote(nan_unless(served, a.scale), tier)
     else:
-        (<double*>values)[i] = value
+        return promote(a.scale, tier)
 
 
-cdef inline double load_loc(Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef double loc = load(block.loc, i, tier)
-    # Pairs turn an infinite term into NaN by themselves.
-    return nan_unless(fabs(loc) < INFINITY, loc) if Number is double else loc
-
-
-cdef inline double load_scale(Block block, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef double scale = load(block.scale, i, tier)
-    return scale if Number is Wide else confine(scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
-
-
-cdef inline Number centre(Block block, Py_ssize_t i, Number tier) noexcept nogil:
+cdef inline Number centre(Arguments a, Number tier) noexcept nogil:
     """x − loc."""
-    cdef double x = load(block.x, i, tier)
-    if block.folded:
-        return promote(nan_unless(x >= 0, x), tier)
-    return promote(x, tier) if block.standard else add(promote(x, tier), -load_loc(block, i, tier))
+    if a.folded:
+        return promote(nan_unless(at_most(0.0, a.x), a.x), tier)
+    if a.standard:
+        return promote(a.x, tier)
+    return add(promote(a.x, tier), scaled(loc_of(a, tier), -1.0))
 
 
-cdef inline Number standardize(Block block, Py_ssize_t i, Number tier) noexcept nogil:
+cdef inline Number standardize(Arguments a, Number tier) noexcept nogil:
     """(x − loc) / scale."""
-    cdef Number d = centre(block, i, tier)
-    return d if block.standard else divide(d, promote(load_scale(block, i, tier), tier))
+    cdef Number d = centre(a, tier)
+    if a.standard:
+        return d
+    if Number is Lanes:  # as in pair_quotient, so that one scale for all is inverted only once
+        return after_lap(d * (spread(1) / scale_of(a, tier)), a.relay)
+    else:
+        return after_lap(divide(d, scale_of(a, tier)), a.relay)
+
+
+cdef inline Estimate located(Estimate z, Arguments a, Number tier) noexcept nogil:
+    """loc + scale·z."""
+    if a.standard:
+        return z
+    z = times(z, scale_of(a, tier))
+    return z if a.folded else shifted(z, loc_of(a, tier))

@@ -1,3 +1,3 @@
-"""Stages 1 and 2, compiled for AVX2 and FMA."""
+"""Stages 1 to 3, compiled for AVX2 and FMA."""
 
-include "dispatch.pxi"
+include "stages.pxi"

@@ -1,3 +1,3 @@
-"""Stages 1 and 2, compiled for AVX-512."""
+"""Stages 1 to 3, compiled for AVX-512."""
 
-include "dispatch.pxi"
+include "stages.pxi"

@@ -1,3 +1,3 @@
-"""Stages 1 and 2, compiled for any CPU."""
+"""Stages 1 to 3, compiled for any CPU."""
 
-include "dispatch.pxi"
+include "stages.pxi"

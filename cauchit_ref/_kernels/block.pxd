@@ -2,47 +2,57 @@
 
 cdef enum:
     BLOCK_SIZE = 512
+    MOST_LANES = 8  # a multiple of every build's LANE_COUNT
     EXACT_POINTS = 5
-
-# The link itself is the standard PPF, and the derivative of its inverse the standard PDF.
-cpdef enum Formula:
-    PDF, LOGPDF, ENTROPY, PPF, ISF, CDF, SF, LOGCDF, LOGSF
-    INVERSE, INVERSE_DERIV2, DERIV, DERIV2, CHANGE
 
 # Where a function needs no estimate. functions.py has the values.
 cdef struct Exact:
     double lowest, highest  # the domain of x
+    double largest_loc  # in size
     double support, off_support  # below this x, this result
-    double points[EXACT_POINTS]  # padded with NaN
+    double at_loc  # the result where x = loc, or NaN
+    int count
+    double points[EXACT_POINTS]
     double values[EXACT_POINTS]
+    bint is_quantile  # the result is loc + scale·value
 
-# A result before rounding: within bound·2^exponent of (hi + lo)·2^exponent.
-cdef struct Estimate:
-    double hi
-    double lo
-    double bound
-    double exponent
+# What is known of a block's loc and scale. Each layout is a special case of the next.
+cdef enum Layout:
+    STANDARD  # 0 and 1
+    COMMON  # the same for every element
+    VARYING
+    LAYOUT_COUNT
 
-# Up to BLOCK_SIZE contiguous elements: floats in the fast stage for float32, otherwise doubles.
+# Results before rounding: each is within error·2^exponent of (hi + mid + lo)·2^exponent.
+cdef struct Unrounded:
+    double hi[BLOCK_SIZE]
+    double mid[BLOCK_SIZE]
+    double lo[BLOCK_SIZE]
+    double error[BLOCK_SIZE]
+    double exponent[BLOCK_SIZE]
+
+# Up to BLOCK_SIZE contiguous elements: floats in stage 1 for float32, and otherwise doubles.
+# The arrays are padded to a multiple of MOST_LANES with copies of one of their elements.
 cdef struct Block:
-    Formula formula
-    bint folded  # half-Cauchy, which has no loc
-    bint accurate  # stage 2 rather than stage 1
+    Layout layout
     bint single  # round to float32
-    bint standard  # every loc is 0 and every scale 1
     const Exact* exact
     Py_ssize_t count
     const void* x
-    const void* loc  # also the second argument of cauchit.change
+    const void* loc  # if VARYING; also the second argument of cauchit.change
     const void* scale
+    double common_loc, common_scale  # otherwise
     void* out  # overlaps no input
-    const size_t* ahead  # addresses of BLOCK_SIZE doubles each that will soon be needed
-    int ahead_count
-    Estimate* estimates  # optional: receives the results before rounding
+    Unrounded* unrounded  # optional
 
 cdef struct Report:
-    int count  # of the lanes that the stage could not decide
+    int count  # of the elements that the stage could not decide
     int undecided[BLOCK_SIZE]
     bint invalid  # set, and never cleared, if an argument is outside the domain
 
 ctypedef void (*Stage)(const Block* block, Report* report) noexcept nogil
+
+# One function's compiled stages.
+cdef struct Stages:
+    Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32; NULL if the next layout serves
+    Stage later[2]  # stages 2 and 3, which take VARYING blocks

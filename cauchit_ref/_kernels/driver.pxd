@@ -1,4 +1,4 @@
-from .block cimport Exact, Formula, Stage
+from .block cimport Exact, Stages
 
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
@@ -20,15 +20,12 @@ cdef struct Job:
     Py_ssize_t count
     bint single
     unsigned char* stages  # optional: the stage that decided each element
-
-
-cdef Stage run_stage
+    void* failures  # optional: a list, shared among threads; the job is given up once it has any
 
 
 cdef class Kernel:
     cdef readonly str name
-    cdef Formula formula
-    cdef bint folded
+    cdef const Stages* stages
     cdef readonly int arity
     cdef int slots[3]  # the stream of each argument in order
     cdef Exact exact

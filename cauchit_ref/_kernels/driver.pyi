@@ -6,15 +6,14 @@ from numpy.typing import NDArray
 
 from .functions import Row
 
-def use_build(capsule: object) -> None: ...
-
 class Kernel:
     name: str
     arity: int
-    def __init__(self, row: Row) -> None: ...
+    def __init__(self, row: Row, stages: object) -> None: ...
     def evaluate(
         self,
         out: NDArray[Any],
         arguments: Sequence[NDArray[Any]],
         stages: NDArray[np.uint8] | None = None,
+        failures: list[BaseException] | None = None,
     ) -> bool: ...

@@ -1,22 +1,18 @@
-"""The driver, which takes arrays block by block through the three stages.
+"""The driver, which takes arrays block by block through the four stages.
 
-Stage 1 sees every element. What it leaves undecided is queued, so that stage 2 also runs on full
-vectors. Stage 3 is the oracle.
+Stage 1 sees every element. What it leaves undecided is queued, so that stages 2 and 3 also run on
+full vectors. Stage 4 is the oracle.
 """
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN
 from libc.string cimport memcpy, memset
 
-from .block cimport BLOCK_SIZE, EXACT_POINTS, Block, Report, Stage
+from .block cimport BLOCK_SIZE, EXACT_POINTS, MOST_LANES, Block, Layout, Report, Stage
 from .environment cimport Environment, enter_default_environment, restore_environment
 
-from .block import Formula as FORMULAS
-
 include "streams.pxi"
-
-cdef enum:
-    UNCACHED = 1 << 17  # arrays this long are worth prefetching
 
 cdef struct Queue:
     double arguments[3][BLOCK_SIZE]
@@ -24,26 +20,25 @@ cdef struct Queue:
     Py_ssize_t count
 
 
-def use_build(capsule):
-    """Take stages 1 and 2 from the build that exports this capsule."""
-    global run_stage
-    run_stage = <Stage>PyCapsule_GetPointer(capsule, NULL)
-
-
 cdef class Kernel:
-    """One function: its formula, the order of its arguments, and where it needs no estimate."""
+    """One function: its stages, the order of its arguments, and where it needs no estimate."""
 
-    def __init__(self, row):
-        self.name, self.formula, self.folded = row.name, FORMULAS[row.formula], row.folded
-        self.arity, values = len(row.arguments), row.values
+    def __init__(self, row, stages):
+        """From a row of the table of kernels, and the capsule that a build has for it."""
+        self.name, self.arity = row.name, len(row.arguments)
+        self.stages = <const Stages*>PyCapsule_GetPointer(stages, NULL)
         slots = {"x": X, "x1": LOC, "loc": LOC, "scale": SCALE}
         self.slots = [slots[argument] for argument in row.arguments] + [0] * (3 - self.arity)
         self.exact.lowest, self.exact.highest = row.domain
-        self.exact.support, self.exact.off_support = row.support, values.get(-INFINITY, NAN)
-        padding = [NAN] * (EXACT_POINTS - len(values))
-        self.exact.points, self.exact.values = [*values, *padding], [*values.values(), *padding]
+        self.exact.largest_loc = INFINITY if "x1" in row.arguments else DBL_MAX
+        self.exact.support, self.exact.off_support = row.support, row.values.get(-INFINITY, NAN)
+        self.exact.at_loc, self.exact.is_quantile = row.at_loc, row.is_quantile
+        self.exact.count = len(row.values)
+        padding = [NAN] * (EXACT_POINTS - len(row.values))
+        self.exact.points = [*row.values, *padding]
+        self.exact.values = [*row.values.values(), *padding]
 
-    def evaluate(self, real[:] out, arguments, unsigned char[::1] stages=None):
+    def evaluate(self, real[:] out, arguments, unsigned char[::1] stages=None, list failures=None):
         """Fill `out` without the GIL, and say whether any argument was outside the domain."""
         cdef const real[:] view
         cdef Job job
@@ -59,6 +54,8 @@ cdef class Kernel:
             if len(stages) != job.count:
                 raise ValueError(f"stages must have length {job.count}")
             job.stages = &stages[0]
+        if failures is not None:
+            job.failures = <void*>failures
         for k in range(self.arity):
             view = arguments[k]
             views.append(view)
@@ -95,84 +92,114 @@ cdef inline void record(
         job.stages[position] = stage
 
 
+cdef inline Stage choose_first_stage(Kernel kernel, Block* block, bint common) noexcept nogil:
+    """Set the block's layout to the most special one for which the kernel has a loop."""
+    cdef bint standard = common and block.common_loc == 0 and block.common_scale == 1
+    block.layout = Layout.STANDARD if standard else Layout.COMMON if common else Layout.VARYING
+    if kernel.stages.first[block.single][<int>block.layout] == NULL:
+        block.layout = Layout.VARYING
+    return kernel.stages.first[block.single][<int>block.layout]
+
+
 cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
     cdef real buffers[ARRAY_COUNT][BLOCK_SIZE]
     cdef real* arrays[ARRAY_COUNT]
-    cdef bint uniform[OUT]
-    cdef size_t ahead[2 * ARRAY_COUNT]
+    cdef real firsts[OUT]
+    cdef bint common[OUT]  # whether the first element stands for all
     cdef Report report
     cdef Stream stream, out = job.streams[<int>OUT]
-    cdef Py_ssize_t number, start, i, slot
-    cdef double value
+    cdef Py_ssize_t i, slot, start = 0
     cdef Queue queue
     cdef Block block
 
     for slot in range(OUT):
-        stream, arrays[slot] = job.streams[slot], buffers[slot]
-        uniform[slot] = stream.data == NULL or stream.stride == 0 or job.count == 1
-        if uniform[slot]:
-            value = slot == SCALE if stream.data == NULL else element(stream, 0, dtype)[0]
-            for i in range(min(job.count, BLOCK_SIZE)):
-                buffers[slot][i] = <real>value
-    block.formula, block.folded, block.single = kernel.formula, kernel.folded, job.single
-    block.accurate, block.estimates, queue.count = False, NULL, 0
-    block.exact, block.ahead, block.ahead_count, report.invalid = &kernel.exact, ahead, 0, False
-    block.standard = (
-        uniform[<int>LOC] and buffers[<int>LOC][0] == 0
-        and uniform[<int>SCALE] and buffers[<int>SCALE][0] == 1
-    )
+        stream = job.streams[slot]
+        common[slot] = stream.data == NULL or stream.stride == 0 or job.count == 1
+        if stream.data == NULL:
+            firsts[slot] = 1 if slot == SCALE else 0
+        else:
+            firsts[slot] = element(stream, 0, dtype)[0]
+    block.single, block.exact, block.unrounded = job.single, &kernel.exact, NULL
+    block.common_loc, block.common_scale = firsts[<int>LOC], firsts[<int>SCALE]
+    cdef Stage stage = choose_first_stage(kernel, &block, common[<int>LOC] and common[<int>SCALE])
+    for slot in range(OUT):
+        arrays[slot] = buffers[slot]
+        if common[slot] and (slot == X or block.layout == Layout.VARYING):
+            for i in range(padded(min(job.count, BLOCK_SIZE))):
+                buffers[slot][i] = firsts[slot]
+    queue.count, report.invalid = 0, False
     if job.stages != NULL:
         memset(job.stages, 1, job.count)
 
-    for number in range((job.count + BLOCK_SIZE - 1) // BLOCK_SIZE):
-        start = number * BLOCK_SIZE
+    while start < job.count:
         block.count = min(job.count - start, BLOCK_SIZE)
-        arrays[<int>OUT] = buffers[<int>OUT]
-        if out.stride == sizeof(real):
-            arrays[<int>OUT] = element(out, start, dtype)
+        if block.count > MOST_LANES:  # so that only a short last block needs padding
+            block.count -= block.count % MOST_LANES
         for slot in range(OUT):
-            if not uniform[slot]:
+            if not common[slot]:
                 arrays[slot] = gather(job.streams[slot], start, block.count, buffers[slot], out)
         block.x, block.loc, block.scale = arrays[<int>X], arrays[<int>LOC], arrays[<int>SCALE]
-        block.out = arrays[<int>OUT]
-        if real is double and job.count >= UNCACHED:
-            block.ahead_count = plan_ahead(job, start, ahead)
-        run_stage(&block, &report)
-        if out.stride != sizeof(real):
-            scatter(arrays[<int>OUT], out, start, block.count)
+        if out.stride == sizeof(real) and block.count >= MOST_LANES:
+            block.out = element(out, start, dtype)
+            stage(&block, &report)
+        else:
+            block.out = buffers[<int>OUT]
+            stage(&block, &report)
+            scatter(buffers[<int>OUT], out, start, block.count)
 
         if queue.count + report.count > BLOCK_SIZE:
-            drain(kernel, job, block, &queue, dtype)
+            drain(kernel, job, &queue, dtype)
+        for slot in range(OUT):
+            for i in range(report.count):
+                queue.arguments[slot][queue.count + i] = (
+                    firsts[slot] if common[slot] else arrays[slot][report.undecided[i]]
+                )
         for i in range(report.count):
-            for slot in range(OUT):
-                queue.arguments[slot][queue.count + i] = arrays[slot][report.undecided[i]]
             queue.positions[queue.count + i] = start + report.undecided[i]
         queue.count += report.count
+        start += block.count
     if queue.count:
-        drain(kernel, job, block, &queue, dtype)
+        drain(kernel, job, &queue, dtype)
     return report.invalid
 
 
-cdef int drain(
-    Kernel kernel, const Job* job, Block block, Queue* queue, real dtype
-) except -1 nogil:
-    """Empty the queue through stages 2 and 3."""
-    cdef double values[BLOCK_SIZE]
-    cdef Report report
-    cdef Py_ssize_t i, asked = -1
+cdef int drain(Kernel kernel, const Job* job, Queue* queue, real dtype) except -1 nogil:
+    """Empty the queue through stages 2, 3 and 4."""
+    cdef Py_ssize_t i
     cdef double value = NAN
-    block.accurate, block.ahead_count, block.count, block.out = True, 0, queue.count, values
-    block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
-    block.scale = queue.arguments[<int>SCALE]
-    run_stage(&block, &report)
+    cdef int number
+    for number in range(2, 4):
+        if queue.count:
+            run_later_stage(kernel, job, queue, number, dtype)
     for i in range(queue.count):
-        record(job, queue.positions[i], values[i], 2, dtype)
-    for i in report.undecided[:report.count]:
-        if asked < 0 or not same_arguments(queue, i, asked):  # as in an array of one value
-            value, asked = ask_oracle(kernel, queue, i, job.single), i
-        record(job, queue.positions[i], value, 3, dtype)
+        if i == 0 or not same_arguments(queue, i, i - 1):  # as in an array of one value
+            value = ask_oracle(kernel, job, queue, i)
+        record(job, queue.positions[i], value, 4, dtype)
     queue.count = 0
     return 0
+
+
+cdef void run_later_stage(
+    Kernel kernel, const Job* job, Queue* queue, int number, real dtype
+) noexcept nogil:
+    """Record what it decides, and leave the rest in the queue."""
+    cdef double values[BLOCK_SIZE]
+    cdef Report report
+    cdef Block block
+    cdef Py_ssize_t i, slot
+    for slot in range(OUT):
+        pad(queue.arguments[slot], queue.count)
+    block.single, block.count, block.out, block.unrounded = job.single, queue.count, values, NULL
+    block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
+    block.scale = queue.arguments[<int>SCALE]
+    kernel.stages.later[number - 2](&block, &report)
+    for i in range(queue.count):
+        record(job, queue.positions[i], values[i], number, dtype)
+    for i in range(report.count):
+        queue.positions[i] = queue.positions[report.undecided[i]]
+        for slot in range(OUT):
+            queue.arguments[slot][i] = queue.arguments[slot][report.undecided[i]]
+    queue.count = report.count
 
 
 cdef inline bint same_arguments(const Queue* queue, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
@@ -184,10 +211,12 @@ cdef inline bint same_arguments(const Queue* queue, Py_ssize_t i, Py_ssize_t j) 
 
 
 cdef double ask_oracle(
-    Kernel kernel, const Queue* queue, Py_ssize_t i, bint single
+    Kernel kernel, const Job* job, const Queue* queue, Py_ssize_t i
 ) except? -1 with gil:
     propagate_pending_error()
+    if job.failures != NULL and <list>job.failures:  # Ctrl-C reaches only the main thread
+        raise InterruptedError("another thread has failed")
     from ..oracle import rounded
 
     arguments = [queue.arguments[slot][i] for slot in kernel.slots[:kernel.arity]]
-    return rounded(kernel.name, *arguments, dtype="float32" if single else "float64")
+    return rounded(kernel.name, *arguments, dtype="float32" if job.single else "float64")

@@ -1,22 +1,36 @@
 """The table of kernels: which formula each is, what it takes, and where its value is exact.
 
-setup.py reads it too, to make cython_api, so it imports nothing of this package.
+setup.py reads it too, to make the stages and cython_api, so it imports nothing of this package.
 """
 
-from math import inf, ulp
-from typing import NamedTuple
+from math import inf, nan, ulp
+from typing import Any, NamedTuple
 
 Values = dict[float, float]
+
+PROBABILITIES = (0.0, 1.0)
 
 
 class Row(NamedTuple):
     name: str
-    formula: str  # a member of block.Formula
-    folded: bool
-    arguments: tuple[str, ...]
-    domain: tuple[float, float]
-    support: float
-    values: Values
+    formula: str  # a Cython function of (Arguments, Number)
+    values: Values  # x and the exact result there
+    arguments: tuple[str, ...] = ("x",)
+    domain: tuple[float, float] = (-inf, inf)  # of x
+    support: float = -inf  # below this x, the result is that at −∞
+    at_loc: float = nan  # the exact result where x equals loc, or x1
+    is_quantile: bool = False  # `values` are those at loc 0 and scale 1
+
+    @property
+    def folded(self) -> bool:
+        return self.name.startswith("halfcauchy.")
+
+    @property
+    def layouts(self) -> list[str]:
+        """The layouts of block.pxd that get a loop of their own."""
+        if self.arguments == ("x",):
+            return ["STANDARD"]
+        return ["VARYING"] if self.points == self.arguments else ["STANDARD", "COMMON", "VARYING"]
 
     @property
     def identifier(self) -> str:
@@ -32,56 +46,36 @@ class Row(NamedTuple):
         return ", ".join(f"{point if a in self.points else parameter} {a}" for a in self.arguments)
 
 
-# x and the result there, which for a quantile is the result at loc 0 and scale 1.
-EXACT: dict[str, Values] = {
-    "PDF": {-inf: 0, inf: 0},
-    "LOGPDF": {-inf: -inf, inf: -inf},
-    "CDF": {-inf: 0, inf: 1},
-    "SF": {-inf: 1, inf: 0},
-    "LOGCDF": {-inf: -inf, inf: 0},
-    "LOGSF": {-inf: 0, inf: -inf},
-    "PPF": {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf},
-    "ISF": {0: inf, 0.25: 1, 0.5: 0, 0.75: -1, 1: -inf},
-    "INVERSE": {-inf: 0, inf: 1},
-    "INVERSE_DERIV2": {-inf: 0, 0: 0, inf: 0},
-    "DERIV": {0: inf, 1: inf},
-    "DERIV2": {0: -inf, 0.5: 0, 1: inf},
-}
-FOLDED_EXACT: dict[str, Values] = EXACT | {
-    "PPF": {0: 0, 0.5: 1, 1: inf},
-    "ISF": {0: inf, 0.5: 1, 1: 0},
-}
-OF_PROBABILITY = {"PPF", "ISF", "DERIV", "DERIV2"}
-# Below this x, a folded function has its value at −∞. A tail has it at 0 too.
-FOLDED_SUPPORT = dict.fromkeys(["PDF", "LOGPDF"], 0.0) | dict.fromkeys(
-    ["CDF", "SF", "LOGCDF", "LOGSF"], ulp(0.0)
-)
+def both(
+    name: str, values: Values, folded: Values | None = None, support: float = -inf, **facts: Any
+) -> list[Row]:
+    """A function of both distributions. `folded` and `support` are the half-Cauchy's own."""
+    whole = Row(f"cauchy.{name}", name, values, ("x", "loc", "scale"), **facts)
+    half = Row(f"halfcauchy.{name}", name, folded or values, ("x", "scale"), **facts)
+    return [whole, half._replace(support=support)]
 
 
-def row(name: str, formula: str, *arguments: str) -> Row:
-    folded = name.startswith("halfcauchy.")
-    return Row(
-        name,
-        formula,
-        folded,
-        arguments,
-        domain=(0, 1) if formula in OF_PROBABILITY else (-inf, inf),
-        support=FOLDED_SUPPORT.get(formula, -inf) if folded else -inf,
-        values=(FOLDED_EXACT if folded else EXACT).get(formula, {}),
-    )
+DENSITY: Values = {-inf: 0, inf: 0}
+QUANTILE: Values = {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf}
+UPPER_QUANTILE: Values = {1 - p: x for p, x in QUANTILE.items()}
+ABOVE_ZERO = ulp(0.0)  # a folded tail has its value at −∞ at 0 too
 
-
-OF_X = ["pdf", "logpdf", "cdf", "sf", "logcdf", "logsf", "ppf", "isf"]
 TABLE = [
-    row("cauchit.link", "PPF", "x"),
-    row("cauchit.deriv", "DERIV", "x"),
-    row("cauchit.deriv2", "DERIV2", "x"),
-    row("cauchit.inverse", "INVERSE", "x"),
-    row("cauchit.inverse_deriv", "PDF", "x"),
-    row("cauchit.inverse_deriv2", "INVERSE_DERIV2", "x"),
-    row("cauchit.change", "CHANGE", "x", "x1"),
-    *(row(f"cauchy.{name}", name.upper(), "x", "loc", "scale") for name in OF_X),
-    row("cauchy.entropy", "ENTROPY", "scale"),
-    *(row(f"halfcauchy.{name}", name.upper(), "x", "scale") for name in OF_X),
-    row("halfcauchy.entropy", "ENTROPY", "scale"),
+    Row("cauchit.link", "ppf", QUANTILE, domain=PROBABILITIES),
+    Row("cauchit.deriv", "link_deriv", {0: inf, 1: inf}, domain=PROBABILITIES),
+    Row("cauchit.deriv2", "link_deriv2", {0: -inf, 0.5: 0, 1: inf}, domain=PROBABILITIES),
+    Row("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
+    Row("cauchit.inverse_deriv", "pdf", DENSITY),
+    Row("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),
+    Row("cauchit.change", "change", {}, ("x", "x1"), at_loc=0),
+    *both("pdf", DENSITY, support=0),
+    *both("logpdf", {-inf: -inf, inf: -inf}, support=0),
+    *both("cdf", {-inf: 0, inf: 1}, support=ABOVE_ZERO),
+    *both("sf", {-inf: 1, inf: 0}, support=ABOVE_ZERO),
+    *both("logcdf", {-inf: -inf, inf: 0}, support=ABOVE_ZERO),
+    *both("logsf", {-inf: 0, inf: -inf}, support=ABOVE_ZERO),
+    *both("ppf", QUANTILE, {0: 0, 0.5: 1, 1: inf}, domain=PROBABILITIES, is_quantile=True),
+    *both("isf", UPPER_QUANTILE, {0: inf, 0.5: 1, 1: 0}, domain=PROBABILITIES, is_quantile=True),
+    Row("cauchy.entropy", "entropy", {}, ("scale",)),
+    Row("halfcauchy.entropy", "entropy", {}, ("scale",)),
 ]

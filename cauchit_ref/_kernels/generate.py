@@ -1,196 +1,255 @@
 """Write constants.pxi, which holds every table and coefficient of the kernels.
 
-Run ``python cauchit_ref/_kernels/generate.py``; it needs mpmath alone, and no build.
+Run ``python cauchit_ref/_kernels/generate.py``; it needs mpmath and NumPy, and no build.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import mpmath
+import numpy as np
 
 mp = mpmath.mp.clone()
 mp.prec = 300
 
 Real = Any  # an mpf of the context above
-Pair = tuple[float, float]
+Map = Callable[[Real], Real]
+Interval = tuple[Real, Real]
 
-INTEGER_SHIFTER = 1.5 * 2.0**52  # see floats.pxi
-ARCTAN_STEPS = 256
-TAN_STEPS = 512
-LOG_STEPS = 512
+GRID = 2.0**-42  # leaves room for an exponent of 11 bits in a product with log 2
+LUCK = 2.0**-22  # how near a double, in units of its last place, a table's value must fall
 TAN_AT_POLE = 2.0**1000
-LOG_GRID = 2**42  # leaves room for an exponent of 11 bits in a product with log 2
+LOG_START = 47 / 48  # puts 1 in the middle of its cell
+# The largest reduced arguments, with room for a rough reciprocal and for the search of the tables.
+LARGEST_T = mp.mpf("0.067")
+LARGEST_R = mp.mpf(1.001) / 60
+LARGEST_V = mp.mpf("0.03")
 
 
-def split(x: Real) -> Pair:
-    return float(x), float(x - float(x))
+def split(x: Real, parts: int) -> list[float]:
+    return [float(x), *split(x - float(x), parts - 1)] if parts else []
 
 
-def split_on_grid(x: Real) -> Pair:
-    hi = mp.nint(x * LOG_GRID) / LOG_GRID
-    return float(hi), float(x - hi)
+def on_grid(x: Real) -> float:
+    return float(mp.nint(x / GRID) * GRID)
 
 
-def arctan_entry(k: int) -> Pair:
-    c = mp.mpf(k) / ARCTAN_STEPS
-    return split(mp.atan2(1 - abs(c), -c) / mp.pi)
+def lucky_point(function: Map, near: Real) -> float:
+    """The next point of the grid at which the function is all but a double (Gal's method).
+
+    A Taylor polynomial sifts each stretch of the grid, and the function itself has the last word.
+    """
+    steps = np.arange(2.0**18)
+    for stretch in count():
+        start = on_grid(near) + stretch * len(steps) * GRID
+        last_place = mp.ldexp(1, mp.frexp(function(mp.mpf(start)))[1] - 53)
+        places = np.zeros_like(steps)
+        for power, term in reversed(list(enumerate(mp.taylor(function, mp.mpf(start), 4)))):
+            term *= GRID**power / last_place
+            places *= steps
+            places += float(term - mp.nint(term))
+        for step in np.flatnonzero(abs(places - np.rint(places)) < LUCK).tolist():
+            value = function(mp.mpf(start + step * GRID))
+            if abs(value - float(value)) < LUCK * last_place:
+                return start + step * GRID
+    raise AssertionError
 
 
-def tan_entry(k: int) -> Pair:
-    if k == 0:
-        return TAN_AT_POLE, 0.0
-    level = mp.mpf(k) / TAN_STEPS - 0.5
-    nearest = float(mp.tan(mp.pi * level))
-    return nearest, float(mp.chop(mp.atan(nearest) - mp.pi * level))
+def table(name: str, rows: Sequence[Sequence[float]]) -> str:
+    """Row by row and then column by column, since builds differ in which they fetch faster."""
+    columns = [value for column in zip(*rows, strict=True) for value in column]
+    lines = [*rows, *zip(columns[::2], columns[1::2], strict=True)]
+    body = "".join(f"    {first!r}, {second!r},\n" for first, second in lines)
+    return f"cdef const double* {name} = [\n{body}]"
 
 
-def log_entry(k: int) -> Pair:
-    return split_on_grid(-mp.log(mp.mpf(k) / LOG_STEPS))
+def tables(name: str, function: Map, inverse: Map, cells: list[Any]) -> list[str]:
+    """Rows (function(point), point), and the corrections to each point for the accurate tiers.
+
+    A cell is a point to search from, or a row that is exact as it stands.
+    """
+    rows, corrections = [], []
+    for cell in cells:
+        if isinstance(cell, tuple):
+            rows.append(cell)
+            corrections.append([0.0, 0.0])
+        else:
+            point = lucky_point(function, cell)
+            value = float(function(mp.mpf(point)))
+            rows.append((value, point))
+            corrections.append(split(inverse(mp.mpf(value)) - point, 2))
+    return [table(f"{name}_TABLE", rows), table(f"{name}_CORRECTIONS", corrections)]
 
 
-def fit(target: Callable[[Real], Real], low: Real, high: Real, terms: int) -> list[Real]:
+def fit(target: Map, interval: Interval, terms: int) -> list[Real]:
     """Interpolate at Chebyshev nodes, which is within a bit of the best approximation."""
+    low, high = interval
     angles = (mp.pi * (k + 0.5) / terms for k in range(terms))
     nodes = [(low + high + (high - low) * mp.cos(angle)) / 2 for angle in angles]
     powers = mp.matrix([[node**k for k in range(terms)] for node in nodes])
     return list(mp.lu_solve(powers, mp.matrix([target(node) for node in nodes])))
 
 
-def error_note(
-    target: Callable[[Real], Real], coefficients: Sequence[Real], low: Real, high: Real
-) -> str:
+def error_note(target: Map, coefficients: Sequence[float], interval: Interval) -> str:
     """The largest error on a grid far finer than the error's oscillation."""
-    grid = (low + (high - low) * mp.mpf(k) / 1001 for k in range(1002))
-    error = max(
-        abs(mp.fsum(c * x**k for k, c in enumerate(coefficients)) - target(x)) for x in grid if x
-    )
-    interval = f"[{float(low):.4g}, {float(high):.4g}]"
-    return f"on {interval}, within 2^{float(mp.log(error, 2)):.1f}"
+    low, high = interval
+    grid = (low + (high - low) * mp.mpf(k) / 501 for k in range(502))
+    error = max(abs(mp.polyval(coefficients[::-1], x) - target(x)) for x in grid if x)
+    return f"on [{float(low):.4g}, {float(high):.4g}], within 2^{float(mp.log(error, 2)):.1f}"
+
+
+def horner(name: str, variable: str, coefficients: Sequence[float]) -> list[str]:
+    *rest, second, first = coefficients
+    return [
+        f"    cdef Lanes {name} = fma({variable}, {first!r}, {second!r})",
+        *(f"    {name} = fma({name}, {variable}, {c!r})" for c in reversed(rest)),
+    ]
 
 
 def polynomial(
-    name: str,
-    meaning: str,
-    target: Callable[[Real], Real],
-    interval: tuple[Real, Real],
-    coefficients: Iterable[Real],
-    *,
-    pairs: bool = False,
+    name: str, meaning: str, target: Map, interval: Interval, terms: int, *, after: Real = None
 ) -> str:
-    """Horner's rule, in doubles or in pairs, for coefficients in rising order."""
-    parts = [split(c) if pairs else (float(c),) for c in coefficients]
-    note = error_note(target, [mp.fsum(part) for part in parts], *interval)
-    first, *rest = [f"Pair{part}" if pairs else repr(part[0]) for part in reversed(parts)]
-    kind, step = ("Pair", "horner_step") if pairs else ("double", "fma")
+    """A function for the target, or for `after` + v·target."""
+    coefficients = [float(c) for c in fit(target, interval, terms)]
+    note = error_note(target, coefficients, interval)
+    if after is not None:
+        coefficients.insert(0, float(after))
     return "\n".join(
         [
-            f"cdef inline {kind} {name}({kind} v) noexcept nogil:",
+            f"cdef inline Lanes {name}(Lanes v) noexcept nogil:",
             f'    """{meaning} {note}."""',
-            f"    cdef {kind} total = {first}",
-            *(f"    total = {step}(total, v, {coefficient})" for coefficient in rest),
+            *horner("total", "v", coefficients),
             "    return total",
         ]
     )
 
 
-def arctan_polynomials() -> list[str]:
-    def whole(v: Real) -> Real:
-        return mp.atan(mp.sqrt(v)) / mp.sqrt(v) / mp.pi
+def series(name: str, meaning: str, coefficient: Callable[[int], Real], largest: Real) -> list[str]:
+    """A Taylor series for series.pxi, whose variable is at most `largest` in size."""
 
-    def rest(v: Real) -> Real:
-        return whole(v) - float(1 / mp.pi)
+    def terms_above(share: float) -> int:
+        return next(k for k in count() if abs(coefficient(k) / coefficient(0)) * largest**k < share)
 
-    meaning = "atan(t)/(πt) at v = t²"
-    coarse, fine = (0, 1.0001 * mp.tan(mp.pi / 8) ** 2), (0, (1.01 / ARCTAN_STEPS) ** 2)
-    # Unlike a fit, the series is best at 0, where the cells of small results use it.
-    series = [(-1) ** k / (mp.pi * (2 * k + 1)) for k in range(7)]
-    short = [series[0] - float(series[0]), *series[1:4]]
+    counts = tuple(terms_above(2.0**-bits) for bits in (52, 104, 156))
+    rows = (", ".join(map(repr, split(coefficient(k), 3))) for k in range(counts[-1]))
+    body = "".join(f"    {row},\n" for row in rows)
     return [
-        polynomial("arctan_single", meaning, whole, coarse, fit(whole, *coarse, 8)),
-        polynomial("arctan_double", f"{meaning}, less inverse_pi().hi,", rest, fine, short),
-        polynomial("arctan_accurate", meaning, whole, fine, series, pairs=True),
+        f"cdef const double* {name.upper()} = [\n{body}]",
+        f'cdef inline Series {name}() noexcept nogil:\n    """{meaning}."""\n'
+        f"    return Series({name.upper()}, {', '.join(map(str, counts))})",
     ]
 
 
-def tan_polynomials() -> list[str]:
+def tan_pi(angle: Real) -> Real:
+    return mp.tan(mp.pi * angle)
+
+
+def atan_over_pi(slope: Real) -> Real:
+    return mp.atan(slope) / mp.pi
+
+
+def arctangent() -> list[str]:
+    def whole(v: Real) -> Real:
+        return atan_over_pi(mp.sqrt(v)) / mp.sqrt(v)
+
+    def rest(v: Real) -> Real:
+        return (whole(v) - 1 / mp.pi) / v
+
+    def coefficient(k: int) -> Real:
+        return (-1) ** k / (mp.pi * (2 * k + 1))
+
+    # The first and last are moved from the middle of their cells to within a factor of 2 of all.
+    slopes = [15, *(mp.mpf(15) / k - 1 for k in range(2, 14)), mp.mpf(1) / 15]
+    cells = [(1.0, 0.5), *map(atan_over_pi, slopes), (0.0, 0.0)]
+    meaning, coarse = "atan(t)/(πt) at v = t²", (0, 1.0001 * mp.tan(mp.pi / 8) ** 2)
+    return [
+        polynomial("arctan_single", meaning, whole, coarse, 8),
+        polynomial(
+            "arctan_double",
+            f"{meaning}, less inverse_pi().hi; its slope",
+            rest,
+            (0, LARGEST_T**2),
+            6,
+            after=split(1 / mp.pi, 2)[1],
+        ),
+        *series("arctan_series", meaning, coefficient, LARGEST_T**2),
+        *tables("ARCTAN", tan_pi, atan_over_pi, cells),
+    ]
+
+
+def tangent() -> list[str]:
     def without_poles(v: Real) -> Real:
-        x = mp.sqrt(v)
-        return mp.tan(mp.pi * x) / x * (0.25 - v) if v != 0.25 else 2 / mp.pi
+        return tan_pi(mp.sqrt(v)) / mp.sqrt(v) * (0.25 - v) if v != 0.25 else 2 / mp.pi
 
     def rest(v: Real) -> Real:
-        return mp.tan(mp.pi * mp.sqrt(v)) / mp.sqrt(v) - float(mp.pi)
+        return (tan_pi(mp.sqrt(v)) / mp.sqrt(v) - mp.pi) / v
 
-    def whole(v: Real) -> Real:
-        return mp.tan(mp.sqrt(v)) / mp.sqrt(v)
+    def coefficient(k: int) -> Real:
+        return 2 * (4 ** (k + 1) - 1) * mp.zeta(2 * k + 2) / mp.pi
 
-    coarse, fine = (0, 0.25), (0, (0.5 / TAN_STEPS) ** 2)
-    radians = (0, (0.501 * mp.pi / TAN_STEPS) ** 2)
-    series = mp.taylor(mp.tan, 0, 11)[1::2]
-    short = [c * mp.pi ** (2 * k + 1) for k, c in enumerate(series[:4])]
-    short[0] -= float(mp.pi)
-    single = fit(without_poles, *coarse, 8)
+    cells = [(0.0, 0.0), *(mp.mpf(k) / 30 for k in range(1, 15)), (TAN_AT_POLE, 0.5)]
+    meaning = "tan(πr)/r at v = r²"
     return [
-        polynomial("tan_single", "(¼ − v)·tan(πx)/x at v = x²", without_poles, coarse, single),
-        polynomial("tan_double", "tan(πr)/r at v = r², less pi().hi,", rest, fine, short),
-        polynomial("tan_accurate", "tan(x)/x at v = x²", whole, radians, series, pairs=True),
+        polynomial("tan_single", "(¼ − v)·tan(πx)/x at v = x²", without_poles, (0, 0.25), 8),
+        polynomial(
+            "tan_double",
+            f"{meaning}, less pi().hi; its slope",
+            rest,
+            (0, LARGEST_R**2),
+            5,
+            after=split(+mp.pi, 2)[1],
+        ),
+        *series("tan_series", meaning, coefficient, LARGEST_R**2),
+        *tables("TAN", tan_pi, atan_over_pi, cells),
     ]
 
 
-def log_polynomials() -> list[str]:
+def logarithm() -> list[str]:
     def odd(v: Real) -> Real:
         return 2 * mp.atanh(mp.sqrt(v)) / mp.sqrt(v)
 
     def rest(v: Real) -> Real:
-        return (mp.log(1 + v) - v) / v**2 if abs(v) > 2.0**-80 else mp.mpf(-0.5)
+        return (mp.log1p(v) - v + v**2 / 2) / v**3
 
-    def whole(v: Real) -> Real:
-        return mp.log(1 + v) / v
+    def coefficient(k: int) -> Real:
+        return mp.mpf(-1) ** k / (k + 1)
 
+    cells = [(1.0, 0.0), *(mp.log(2 * LOG_START - (15.5 - k) / 16) for k in range(1, 16))]
     coarse = (0, 1.0001 * (3 - 2 * mp.sqrt(2)) ** 2)
-    fine = (-mp.mpf(1) / LOG_STEPS, mp.mpf(1) / LOG_STEPS)
-    series = [mp.mpf(-1) ** k / (k + 1) for k in range(11)]
     return [
-        polynomial("log_single", "2·atanh(s)/s at v = s²", odd, coarse, fit(odd, *coarse, 6)),
-        polynomial("log_double", "(log(1 + v) − v)/v²", rest, fine, fit(rest, *fine, 5)),
-        polynomial("log_accurate", "log(1 + v)/v", whole, fine, series, pairs=True),
+        polynomial("log_single", "2·atanh(s)/s at v = s²", odd, coarse, 6),
+        polynomial("log_double", "(log(1 + v) − v + v²/2)/v³", rest, (-LARGEST_V, LARGEST_V), 8),
+        *series("log_series", "log(1 + v)/v", coefficient, LARGEST_V),
+        *tables("LOG", lambda point: mp.exp(-point), lambda c: -mp.log(c), cells),
     ]
 
 
-def pair_constant(name: str, value: Pair) -> str:
-    return f"cdef inline Pair {name}() noexcept nogil:\n    return Pair{value}"
-
-
-def table(name: str, entries: Iterable[Pair]) -> str:
-    rows = "".join(f"    {first!r}, {second!r},\n" for first, second in entries)
-    return f"cdef const double* {name} = [\n{rows}]"
+def constant(name: str, value: Real) -> str:
+    return f"cdef inline Triple {name}() noexcept nogil:\n    return triple{tuple(split(value, 3))}"
 
 
 def source() -> str:
     """The text of constants.pxi."""
-    scalars = [
-        "# Written by generate.py. Do not edit.",
-        "",
-        f"cdef const uint64_t TAN_STEPS = {TAN_STEPS}",
-        f"cdef const double ARCTAN_SHIFTER = {INTEGER_SHIFTER / ARCTAN_STEPS!r}",
-        f"cdef const double TAN_SHIFTER = {INTEGER_SHIFTER / TAN_STEPS!r}",
-        f"cdef const double LOG_SHIFTER = {INTEGER_SHIFTER / LOG_STEPS!r}",
-        f"cdef const double TAN_AT_POLE = {TAN_AT_POLE!r}",
-        f"cdef const double TAN_EIGHTH_PI = {float(mp.tan(mp.pi / 8))!r}",
-        f"cdef const double SQRT_2 = {float(mp.sqrt(2))!r}",
-    ]
+    scalars = {
+        "TAN_AT_POLE": TAN_AT_POLE,
+        "TAN_EIGHTH_PI": mp.tan(mp.pi / 8),
+        "SQRT_HALF": mp.sqrt(0.5),
+        "LOG_START": LOG_START,
+        "LOG_2_COARSE": on_grid(mp.log(2)),
+        "LOG_2_FINE": mp.log(2) - on_grid(mp.log(2)),
+    }
     sections = [
-        "\n".join(scalars),
-        pair_constant("pi", split(+mp.pi)),
-        pair_constant("inverse_pi", split(1 / mp.pi)),
-        pair_constant("two_pi_squared", split(2 * mp.pi**2)),
-        pair_constant("log_2", split_on_grid(mp.log(2))),
-        *arctan_polynomials(),
-        *tan_polynomials(),
-        *log_polynomials(),
-        table("ARCTAN_TABLE", map(arctan_entry, range(-ARCTAN_STEPS, ARCTAN_STEPS + 1))),
-        table("TAN_TABLE", map(tan_entry, range(TAN_STEPS))),
-        table("LOG_TABLE", map(log_entry, range(LOG_STEPS // 2, LOG_STEPS + 1))),
+        "# Written by generate.py. Do not edit.\n\n"
+        + "\n".join(f"cdef const double {name} = {float(x)!r}" for name, x in scalars.items()),
+        constant("pi", +mp.pi),
+        constant("inverse_pi", 1 / mp.pi),
+        constant("two_pi_squared", 2 * mp.pi**2),
+        constant("log_2", mp.log(2)),
+        *arctangent(),
+        *tangent(),
+        *logarithm(),
     ]
     return "\n\n\n".join(sections) + "\n"
 

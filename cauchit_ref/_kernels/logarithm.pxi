@@ -1,92 +1,133 @@
-# Core: the natural logarithm.
+# Core: the natural logarithm of x = base + y. The base is 0, or 1 with −0.51 < y ≤ 0, so x can lie
+# closer to 1 than a double could.
 #
-# Write x = 2^e·m with m in [1, 2), and round 1/m to a multiple c of 2⁻⁹. Then
+# Write x = 2^e·m with m in [47/48, 47/24). The leading bits of m pick a cell, which holds a c near
+# 1/m and −log c. Then
 #
-#     log x = e·log 2 − log c + log(1 + v),    v = m·c − 1,
+#     log x = e·log 2 − log c + log(1 + v),    v = m·c − 1,    |v| < 0.03.
 #
-# where |v| ≤ 2⁻⁹ is exact in a double. The high parts of log 2 and of the table of −log c are
-# multiples of 2⁻⁴², so their sum is exact, and is zero on both sides of x = 1. The float32 tier
-# takes c = 1 and m in [√½, √2), and the odd series in v/(2 + v).
+# The cell around 1 has c = 1, and outside it |log x| > 0.02. u = 2⁻⁵³.
 
 cdef const double SMALLEST_FAST_LOG = 2.0**-800  # UNDERFLOW_ERROR is 2⁻¹⁰⁰ of it
 
 
-cdef inline Bound logarithm_bound(double relative, double absolute, Number tier) noexcept nogil:
-    """Add the core's own error to what the error of x causes. u = 2⁻⁵³.
+cdef inline double logarithm_error(Number tier) noexcept nogil:
+    """A bound on the relative error, for an exact y.
 
-    double  relative: the polynomial, 2⁻⁴⁵, and ten roundings
-    Pair    per lane, in units of u·v²: the polynomial, 2.5; v², the last Horner step, the last
-              sum and adding the bound, ½ each; v.lo ≤ 11·u is carried to first order only, 11.
-              In all 15.5, and the bound is 32
-            absolute: the low parts, up to 2⁻³³, are rounded five times, 2⁻⁸³
-    Wide    relative: the low part of log 2, and three roundings of its product with e, 2⁻⁹⁵·³;
-              the series, 2⁻¹⁰⁰
-            per lane, unless x is in the cell of 1: the table, log 2 and their sum, 2⁻⁹⁵·⁵
+    Lanes   the polynomial, 2⁻⁴⁵, and ten roundings
+    Pair    the table, 2⁻⁷⁴ of a result above 0.02: 2⁻⁶⁸·⁴; the cubic term has a bound of its own
+    Wide    m·c, and e·log 2 − log c, each 2⁻¹⁰²·⁵ of that result; the series, 2⁻¹⁰⁰; in all 2⁻⁹⁵·⁷
+    Long    the same steps, 2⁻¹⁴⁵ in all
     """
-    relative += by_tier(tier, 2.0**-42, 0, 2.0**-94)
-    return Bound(relative, absolute + by_tier(tier, 0, 2.0**-80, 0), Number is not double)
+    return by_tier(tier, 2.0**-42, 2.0**-67, 2.0**-94, 2.0**-143)
 
 
-cdef inline void reduce_logarithm(Work* work, Py_ssize_t i, Number x, bint near_one) noexcept nogil:
-    """Leave e, the cell and v, or in the float32 tier e and v/(2 + v).
+cdef struct Binade:
+    Lanes cell
+    Lanes e
+    Bits unscaling  # added to the bits of a double, this divides it by 2^e
 
-    If `near_one`, work.excess holds x − 1 more accurately than x does, for 0 < x ≤ 1.
+
+cdef inline Binade binade_of(Lanes x, double start) noexcept nogil:
+    """For x = 2^e·m with m in [start, 2·start), which is cut in 16 cells."""
+    cdef Bits offset = bits_of(x) + (bits_of(1.0) - bits_of(start))
+    cdef Binade binade
+    binade.cell = from_bits(offset >> 48)
+    binade.e = from_bits(bits_of(INTEGER_SHIFTER) | (offset >> 52)) - (INTEGER_SHIFTER + 1023)
+    binade.unscaling = bits_of(1.0) - (offset & EXPONENT_BITS)
+    return binade
+
+
+cdef inline Estimate lanes_logarithm(Lanes base, Lanes y, Relay* relay) noexcept nogil:
+    """This takes c = 1 and m in [√½, √2), and the odd series in v/(2 + v)."""
+    cdef Lanes x = plus(base, y)
+    cdef Binade binade = binade_of(x, SQRT_HALF)
+    cdef Lanes reciprocal = from_bits(bits_of(1.0) + binade.unscaling)  # −∞ for an infinite x
+    y = nan_unless(at_most(SMALLEST_FAST_LOG, x), y)
+    cdef Lanes v = fma(y, reciprocal, plus_product(spread(-1), base, reciprocal))
+    cdef Lanes coarse = hand_on(binade.e * log_2().hi, relay)
+    v = after_lap(v / (2.0 + v), relay)
+    return within(fma(v, log_single(v * v), coarse), logarithm_error(y))
+
+
+cdef inline Estimate pair_logarithm(Lanes base, Pair y, Lanes y_error, Relay* relay) noexcept nogil:
+    """v − v²/2 is summed exactly. The error of the rest, in units of u·|v|³/3:
+
+        the polynomial                                                         14
+        v², v³, two Horner steps, the last sum, adding the bound               6
+        v.lo ≤ 13·u, times the v⁴ that its factor (1 − v)(1 + v²) leaves out   1.2
+
+    That is 22 in all, and the bound is 48. The other low parts are rounded at 2⁻⁸⁴ of the result.
     """
-    cdef Number v, excess = get(&work.excess, i, x) if near_one else x
-    cdef double hi, lo, shifted, reciprocal, e
-    if Number is double:
-        hi = confine(x, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE)
-        e = exponent_of(x * SQRT_2)
-        v = excess if near_one and e == 0 else fma(hi, unscaler_of(x * SQRT_2), -1)
-        v /= 2 + v
+    cdef Lanes x = plus(base, y.hi)
+    cdef Binade binade = binade_of(x, LOG_START)
+    cdef Lanes c = look_up(LOG_TABLE, binade.cell, 0)
+    cdef Lanes reciprocal = from_bits(bits_of(c) + binade.unscaling)
+    y.hi = nan_unless(between(x, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE), y.hi)
+    cdef Pair product = two_product(y.hi, reciprocal)
+    # Exact, as v is no larger than the product.
+    cdef Lanes v = hand_on(product.hi + plus_product(spread(-1), base, reciprocal), relay)
+    cdef Lanes v_lo = hand_on(plus_product(product.lo, y.lo, reciprocal), relay)
+    # Exact, as both terms are multiples of 2⁻⁴².
+    cdef Lanes coarse = fma(binade.e, LOG_2_COARSE, look_up(LOG_TABLE, binade.cell, 1))
+    # The reciprocal is within 3% of 1/x, which the bounds on y_error have to spare.
+    y_error = hand_on(plus_product(spread(0), y_error, reciprocal), relay)
+    cdef Lanes e = hand_on(binade.e, relay)
+    coarse = after_lap(coarse, relay)
+
+    # coarse − hi + v is exact: neither sum leaves the binade of the term with the finer last place.
+    cdef Lanes half = v * -0.5, square = v * v
+    cdef Lanes hi = fma(square, -0.5, coarse + v)
+    cdef Lanes lo = fma(e, LOG_2_FINE, fma(half, v, (coarse - hi) + v))
+    cdef Lanes cube = square * v, falling = 1.0 - v
+    lo = fma(cube, log_double(v), fma(v_lo, fma(square, falling, falling), lo))
+    cdef Lanes absolute = plus_product(y_error, fabs(cube), spread(2.0**-49))
+    return make_estimate(Pair(hi, lo), logarithm_error(y), absolute)
+
+
+cdef Accurate accurate_logarithm(Lanes base, Accurate y) noexcept nogil:
+    cdef Accurate x = add(y, base)
+    cdef Binade binade = binade_of(x.mantissa.hi, LOG_START)
+    cdef Lanes e = x.exponent + binade.e, c = look_up(LOG_TABLE, binade.cell, 0)
+    cdef Accurate reciprocal = from_parts(make_long(parts_of(c).mantissa, -e), y)
+    cdef Accurate v = add(multiply(y, reciprocal), fma(base, leading(reciprocal), -1.0))
+    cdef Triple entry = Triple(
+        look_up(LOG_TABLE, binade.cell, 1),
+        look_up(LOG_CORRECTIONS, binade.cell, 0),
+        look_up(LOG_CORRECTIONS, binade.cell, 1),
+    )
+    cdef Accurate coarse = add(multiply(promote(log_2(), y), e), entry)
+    return add(coarse, multiply(v, sum_series(log_series(), v)))
+
+
+cdef inline Estimate logarithm_of_sum(
+    Lanes base, Number y, Lanes y_error, Relay* relay
+) noexcept nogil:
+    """Only in the Pair tier do cores have an absolute error, so only there is `y_error` read."""
+    if Number is Lanes:
+        return lanes_logarithm(base, y, relay)
+    elif Number is Pair:
+        return pair_logarithm(base, y, y_error, relay)
     else:
-        if Number is Pair:
-            hi, lo, e = x.hi, x.lo, 0.0
-        else:
-            hi, lo, e = x.mantissa.hi, x.mantissa.lo, x.exponent
-        e = plus(e, exponent_of(hi))
-        shifted = 1 / mantissa_of(hi) + (LOG_SHIFTER - 0.5)
-        work.cell[i] = bits_of(shifted) - bits_of(LOG_SHIFTER)
-        reciprocal = (shifted - (LOG_SHIFTER - 0.5)) * unscaler_of(hi)
-        if Number is Pair:
-            hi = confine(hi, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE)
-            v = Pair(fma(hi, reciprocal, -1), lo * reciprocal)
-        else:
-            v = normalized(two_sum(fma(hi, reciprocal, -1), lo * reciprocal), 0)
-            if near_one:  # the cell of 1 reaches twice as far, however x was rounded
-                v = wide_choice(fabs(leading(excess)) < 2.0**-10, excess, v)
-    put(&work.value, i, v)
-    work.coarse[i] = e
+        return within(accurate_logarithm(base, y), logarithm_error(y))
 
 
-cdef inline void logarithms(Work* work, Block block, bint near_one, Number tier) noexcept nogil:
-    """Replace each x by log x."""
-    cdef Py_ssize_t i
-    for i in range(block.count):
-        reduce_logarithm(work, i, get(&work.value, i, tier), near_one)
-    if Number is not double:
-        look_up(work, LOG_TABLE, block)
-    for i in range(block.count):
-        put(&work.value, i, logarithm(work, i, tier))
+cdef inline Estimate logarithm(Number x, Relay* relay) noexcept nogil:
+    """The logarithm of a computed number, whose relative error becomes an absolute one."""
+    cdef Estimate result = logarithm_of_sum(spread(0), x, spread(0), relay)
+    cdef Lanes inherited = in_units_of(value_of(result, x), spread(arithmetic_error(x)), spread(0))
+    result.absolute = plus(result.absolute, inherited)
+    return result
 
 
-cdef inline Number logarithm(Work* work, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef Number value, v = get(&work.value, i, tier)
-    cdef double square, rest, whole, e = work.coarse[i]
-    cdef Pair entry, total
-    if Number is double:
-        return fma(v, log_single(v * v), e * (log_2().hi + log_2().lo))
-    else:
-        entry = Pair(work.entry[i].hi, work.entry[i].lo)
-        whole = fma(e, log_2().hi, entry.hi)
-        if Number is Pair:
-            total = fast_two_sum(whole, v.hi)
-            square = v.hi * v.hi
-            rest = fma(e, log_2().lo, entry.lo) + (total.lo + fma(-v.hi, v.lo, v.lo))
-            work.error[i] = square * 2.0**-48
-            return Pair(total.hi, fma(square, log_double(v.hi), rest))
-        else:
-            total = pair_sum(pair_product(Pair(e, 0.0), log_2()), entry)
-            value = add(multiply(v, log_accurate(in_units(v, 0))), two_sum(total.hi, total.lo))
-            work.error[i] = magnitude(0.0 if whole == 0 else 2.0**-94, value)
-            return value
+cdef inline Estimate log_probability(
+    Lanes base, Estimate y, Relay* relay, Number tier
+) noexcept nogil:
+    """log(base + y) for |y| < 0.51, where a relative error of y grows at most 1.5 times."""
+    cdef Number value = value_of(y, tier)
+    if Number is Pair:
+        value = fast_two_sum(value.hi, value.lo)
+        y.absolute = hand_on(y.absolute, relay)
+    cdef Estimate result = logarithm_of_sum(base, after_lap(value, relay), y.absolute, relay)
+    result.relative += 1.5 * y.relative
+    return result

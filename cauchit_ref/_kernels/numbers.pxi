@@ -1,69 +1,104 @@
-# One arithmetic for three tiers, so that each formula is written once:
+# One arithmetic for four tiers, so that each formula is written once:
 #
-#   double   the fast stage for float32, whose whole range it spans with room to spare
-#   Pair     the fast stage for float64
-#   Wide     the accurate stage for both
+#   Lanes   stage 1 for float32, whose whole range doubles span with room to spare
+#   Pair    stage 1 for float64
+#   Wide    stage 2
+#   Long    stage 3, for sums that cancel
 #
 # Cython picks the tier by an argument's type. An argument called `tier` serves only for that.
 
 ctypedef fused Number:
-    double
+    Lanes
     Pair
     Wide
+    Long
 
-# A second operand may be of a plainer type than the first: a constant or an input.
+# A second operand may be of a plainer type than the first: an input, or a constant such as pi().
 ctypedef fused Operand:
     double
+    Lanes
     Pair
+    Triple
     Wide
+    Long
+
+ctypedef fused Factor:
+    double
+    Lanes
 
 
-cdef inline double by_tier(Number tier, double plain, double pair, double wide) noexcept nogil:
-    return plain if Number is double else pair if Number is Pair else wide
+cdef inline double by_tier(
+    Number tier, double lanes, double pair, double wide, double longest
+) noexcept nogil:
+    if Number is Lanes:
+        return lanes
+    elif Number is Pair:
+        return pair
+    else:
+        return wide if Number is Wide else longest
 
 
 cdef inline double arithmetic_error(Number tier) noexcept nogil:
     """A bound on the relative error of any of our formulas between the cores.
 
     The longest are the density with loc and scale, and its slope. They round at most 8 times in
-    doubles, counting twice what is squared, and the table in pairs.pxi adds up to less than
-    200·u² < 2⁻⁹⁸ for them.
+    doubles, counting twice what is squared. For them the table in pairs.pxi adds up to less than
+    200·u² < 2⁻⁹⁸, and that in triples.pxi to less than 2⁻¹⁴⁸.
     """
-    return by_tier(tier, 2.0**-48, 2.0**-96, 2.0**-96)
+    return by_tier(tier, 2.0**-48, 2.0**-96, 2.0**-96, 2.0**-146)
 
 
-cdef inline double leading(Operand x) noexcept nogil:
-    """x to about the precision of a double."""
+cdef inline Long parts_of(Operand x) noexcept nogil:
+    """Any operand in the one type that holds them all, as it is: with zeros for what it lacks."""
+    cdef Lanes zero = spread(0)
     if Operand is double:
-        return x
+        return make_long(Triple(spread(x), zero, zero), zero)
+    elif Operand is Lanes:
+        return make_long(Triple(x, zero, zero), zero)
     elif Operand is Pair:
-        return x.hi
+        return make_long(Triple(x.hi, x.lo, zero), zero)
+    elif Operand is Triple:
+        return make_long(x, zero)
+    elif Operand is Wide:
+        return make_long(Triple(x.mantissa.hi, x.mantissa.lo, zero), x.exponent)
     else:
-        return in_units(x, 0).hi
+        return x
+
+
+cdef inline Number from_parts(Long x, Number tier) noexcept nogil:
+    """As many of the parts as the tier has."""
+    if Number is Lanes:
+        return x.mantissa.hi
+    elif Number is Pair:
+        return Pair(x.mantissa.hi, x.mantissa.mid)
+    elif Number is Wide:
+        return make_wide(Pair(x.mantissa.hi, x.mantissa.mid), x.exponent)
+    else:
+        return x
 
 
 cdef inline Number promote(Operand x, Number tier) noexcept nogil:
     """x as a number of the tier."""
-    if Number is double:
-        return leading(x)
-    elif Number is Pair:
-        if Operand is double:
-            return Pair(x, 0.0)
-        elif Operand is Pair:
-            return x
-        else:
-            return in_units(x, 0)
-    elif Operand is double:
-        return wide_from_double(x)
-    elif Operand is Pair:
-        return normalized(x, 0)
+    cdef Long parts = parts_of(x)
+    if Number is Wide or Number is Long:
+        if Operand is double or Operand is Lanes:
+            parts = long_from_lanes(parts.mantissa.hi)
+        elif Operand is Pair or Operand is Triple:
+            parts = normalized(parts)
+    return from_parts(parts, tier)
+
+
+cdef inline Lanes leading(Number x) noexcept nogil:
+    """x to about the precision of a double. In the accurate tiers it saturates."""
+    if Number is Wide or Number is Long:
+        return in_units(x, spread(0)).mantissa.hi
     else:
-        return x
+        return parts_of(x).mantissa.hi
 
 
 cdef inline Number add(Number x, Operand operand) noexcept nogil:
     cdef Number y = promote(operand, x)
-    if Number is double:
+    if Number is Lanes:
         return x + y
     elif Number is Pair:
         return pair_sum(x, y)
@@ -73,41 +108,41 @@ cdef inline Number add(Number x, Operand operand) noexcept nogil:
 
 cdef inline Number multiply(Number x, Operand operand) noexcept nogil:
     cdef Number y = promote(operand, x)
-    if Number is double:
+    if Number is Lanes:
         return x * y
     elif Number is Pair:
         return pair_product(x, y)
     else:
-        return Wide(pair_product(x.mantissa, y.mantissa), x.exponent + y.exponent)
+        return wide_product(x, y)
 
 
 cdef inline Number divide(Operand operand, Number y) noexcept nogil:
     cdef Number x = promote(operand, y)
-    if Number is double:
+    if Number is Lanes:
         return x / y
     elif Number is Pair:
         return pair_quotient(x, y)
     else:
-        return Wide(pair_quotient(x.mantissa, y.mantissa), x.exponent - y.exponent)
+        return wide_quotient(x, y)
 
 
-cdef inline Number scaled(Number x, double factor) noexcept nogil:
+cdef inline Number scaled(Number x, Factor factor) noexcept nogil:
     """x times a small signed power of two, exactly."""
-    if Number is double:
-        return x * factor
+    cdef Lanes power = parts_of(factor).mantissa.hi
+    if Number is Lanes:
+        return x * power
     elif Number is Pair:
-        return pair_scaled(x, factor)
+        return pair_scaled(x, power)
     else:
-        return Wide(pair_scaled(x.mantissa, factor), x.exponent)
+        return wide_scaled(x, power, x.exponent)
 
 
-cdef inline Number one_plus_square(Number x) noexcept nogil:
-    return add(multiply(x, x), 1.0)
-
-
-cdef inline double magnitude(Operand x, Number unit) noexcept nogil:
-    """|x| in the units in which errors of `unit` are counted: 2^exponent if that is Wide."""
-    if Number is Wide:
-        return fabs(in_units(promote(x, unit), unit.exponent).hi)
+cdef inline Number plus_square(Operand operand, Number x) noexcept nogil:
+    """operand + x², for an operand that is not negative."""
+    cdef Number y = promote(operand, x)
+    if Number is Lanes:
+        return fma(x, x, y)
+    elif Number is Pair:
+        return pair_plus_square(y, x)
     else:
-        return fabs(leading(x))
+        return wide_sum(wide_product(x, x), y)

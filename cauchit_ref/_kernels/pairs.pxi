@@ -3,32 +3,39 @@
 #
 # Errors are relative, with u = 2⁻⁵³, for operands that have |lo| ≤ a·u·|hi| and b·u·|hi|:
 #
-#                 error / u²              the result's own factor
-#   pair_sum      2·max(a, b) + 1         max(a, b) + 1             both relative to |x| + |y|
-#   pair_product  ab + 2a + b + 2         a + b + 1
-#   pair_quotient (a + b + 2)(b + 4)      a + b + 2
+#                      error / u²             the result's own factor
+#   pair_sum           2·max(a, b) + 1        max(a, b) + 1             both relative to |x| + |y|
+#   pair_product       ab + 2a + b + 2        a + b + 1
+#   pair_quotient      (a + b + 2)(b + 4)     a + b + 2
+#   pair_plus_square   a² + 2a + 2b + 6       max(2a, b) + 1
 
 cdef struct Pair:
-    double hi
-    double lo
+    Lanes hi
+    Lanes lo
 
 
-cdef inline Pair fast_two_sum(double a, double b) noexcept nogil:
+cdef inline Pair fast_two_sum(Lanes a, Lanes b) noexcept nogil:
     """a + b exactly, if |a| ≥ |b| or a = 0."""
-    cdef double hi = a + b
+    cdef Lanes hi = a + b
     return Pair(hi, (a - hi) + b)
 
 
-cdef inline Pair two_sum(double a, double b) noexcept nogil:
+cdef inline Pair two_sum(Lanes a, Lanes b) noexcept nogil:
     """a + b exactly."""
-    cdef double hi = a + b
-    cdef double b_share = hi - a
+    cdef Lanes hi = a + b
+    cdef Lanes b_share = hi - a
     return Pair(hi, (a - (hi - b_share)) + (b - b_share))
 
 
-cdef inline Pair two_fma(double a, double b, double c) noexcept nogil:
+cdef inline Pair two_product(Lanes a, Lanes b) noexcept nogil:
+    """a·b exactly."""
+    cdef Lanes hi = a * b
+    return Pair(hi, fma(a, b, -hi))
+
+
+cdef inline Pair two_fma(Lanes a, Lanes b, Lanes c) noexcept nogil:
     """a·b + c to u², if c minus the rounded result is exact (as within a factor of 2)."""
-    cdef double hi = fma(a, b, c)
+    cdef Lanes hi = fma(a, b, c)
     return Pair(hi, fma(a, b, c - hi))
 
 
@@ -38,24 +45,27 @@ cdef inline Pair pair_sum(Pair x, Pair y) noexcept nogil:
 
 
 cdef inline Pair pair_product(Pair x, Pair y) noexcept nogil:
-    cdef double hi = x.hi * y.hi
-    return Pair(hi, plus_product(plus_product(fma(x.hi, y.hi, -hi), x.lo, y.hi), x.hi, y.lo))
+    cdef Pair product = two_product(x.hi, y.hi)
+    return Pair(product.hi, plus_product(plus_product(product.lo, x.lo, y.hi), x.hi, y.lo))
+
+
+cdef inline Pair pair_plus_square(Pair y, Pair x) noexcept nogil:
+    """y + x² for y ≥ 0: two_sum, with a square that is never rounded."""
+    cdef Lanes hi = fma(x.hi, x.hi, y.hi)
+    cdef Lanes x_share = hi - y.hi
+    cdef Lanes lo = (y.hi - (hi - x_share)) + fma(x.hi, x.hi, -x_share)
+    return Pair(hi, plus_product(plus(lo, y.lo), x.hi + x.hi, x.lo))
 
 
 cdef inline Pair pair_quotient(Pair x, Pair y) noexcept nogil:
-    cdef double reciprocal = 1 / y.hi
-    cdef double hi = x.hi * reciprocal
-    cdef double remainder = plus_product(plus(fma(-hi, y.hi, x.hi), x.lo), -hi, y.lo)
+    cdef Lanes reciprocal = spread(1) / y.hi
+    cdef Lanes hi = x.hi * reciprocal
+    cdef Lanes remainder = plus(fnma(hi, y.hi, x.hi), x.lo)
+    if not is_known_zero(y.lo):
+        remainder = fnma(hi, y.lo, remainder)
     return Pair(hi, remainder * reciprocal)
 
 
-cdef inline Pair pair_scaled(Pair x, double factor) noexcept nogil:
+cdef inline Pair pair_scaled(Pair x, Lanes factor) noexcept nogil:
     """x times a signed power of two."""
-    return Pair(x.hi * factor, 0.0 if is_known_zero(x.lo) else x.lo * factor)
-
-
-cdef inline Pair horner_step(Pair total, Pair x, Pair coefficient) noexcept nogil:
-    """total·x + coefficient, where the coefficient is the larger term."""
-    cdef Pair product = pair_product(total, x)
-    cdef Pair leading = fast_two_sum(coefficient.hi, product.hi)
-    return Pair(leading.hi, leading.lo + (product.lo + coefficient.lo))
+    return Pair(x.hi * factor, plus_product(spread(0), x.lo, factor))

@@ -5,39 +5,33 @@
 #     link          g′ = π(1 + Q²)              g″ = 2π²·Q·(1 + Q²)
 
 
-cdef inline Bound quantiles(Work* work, Block block, bint upper, Number tier) noexcept nogil:
-    cdef double width = 0.5 if block.folded else 1.0
-    cdef Number term, total
-    cdef Py_ssize_t i
-    reduce_tangents(work, block, 1.0 if upper else 1.0 - width, -width if upper else width, tier)
-    for i in range(block.count):
-        put(&work.value, i, tangent(work, i, tier))
-    if block.standard:
-        return relative_bound(tangent_error(tier))
-
-    for i in range(block.count):
-        total = term = multiply(get(&work.value, i, tier), load_scale(block, i, tier))
-        if not block.folded:  # the sum may cancel, so the term's error counts absolutely
-            total = add(term, load_loc(block, i, tier))
-            work.error[i] = magnitude(term, total) * tangent_error(tier)
-        put(&work.value, i, total)
-    if block.folded:
-        return relative_bound(tangent_error(tier))
-    # In float32, an interval of ±2⁻¹⁴⁹ cannot hide a doubtful sign in −0 = +0.
-    return Bound(arithmetic_error(tier), by_tier(tier, 2.0**-149, 0, 0), True)
+cdef inline Estimate standard_quantile(Arguments a, bint upper, Number tier) noexcept nogil:
+    cdef double width = 0.5 if a.folded else 1.0
+    cdef Lanes p = a.x
+    if a.folded:  # Q itself refuses only the far side of the pole
+        p = nan_unless(at_most(p, 1.0) if upper else at_most(0.0, p), p)
+    cdef Number y = scaled(promote(p, tier), -width if upper else width)
+    return tangent(spread(1.0 if upper else 1.0 - width), y, a.relay)
 
 
-cdef inline Bound link_derivatives(Work* work, Block block, int order, Number tier) noexcept nogil:
-    """The derivative of order n has degree n + 1 in Q, which multiplies the error of Q."""
-    cdef Number q
-    cdef Py_ssize_t i
-    reduce_tangents(work, block, 0.0, 1.0, tier)
-    for i in range(block.count):
-        put(&work.value, i, tangent(work, i, tier))
-    for i in range(block.count):
-        q = get(&work.value, i, tier)
-        if order == 1:
-            put(&work.value, i, multiply(one_plus_square(q), pi()))
-        else:
-            put(&work.value, i, multiply(one_plus_square(q), multiply(q, two_pi_squared())))
-    return relative_bound((order + 1) * tangent_error(tier) + arithmetic_error(tier))
+cdef inline Estimate ppf(Arguments a, Number tier) noexcept nogil:
+    return located(standard_quantile(a, False, tier), a, tier)
+
+
+cdef inline Estimate isf(Arguments a, Number tier) noexcept nogil:
+    return located(standard_quantile(a, True, tier), a, tier)
+
+
+cdef inline Estimate link_deriv(Arguments a, Number tier) noexcept nogil:
+    """Its slope in Q is 2π·Q."""
+    cdef Estimate q = standard_quantile(a, False, tier)
+    cdef Number eta = value_of(q, tier)
+    return with_slope(multiply(plus_square(1.0, eta), pi()), q, 2, fabs(leading(eta)) * 6.3)
+
+
+cdef inline Estimate link_deriv2(Arguments a, Number tier) noexcept nogil:
+    """Its slope in Q is 2π²·(3Q² + 1)."""
+    cdef Estimate q = standard_quantile(a, False, tier)
+    cdef Number eta = value_of(q, tier)
+    cdef Number value = multiply(plus_square(1.0, eta), multiply(eta, two_pi_squared()))
+    return with_slope(value, q, 3, fma(leading(eta) * leading(eta), 60.0, 20.0))

@@ -1,88 +1,63 @@
 # The rounding test. Both ends of a result's error interval are rounded, and if they give the
 # same float, that is the correctly rounded result. Otherwise, NaN included, the lane is in doubt.
 
-# An underflow in the float64 fast tier costs a few times 2⁻¹⁰⁷⁴, and is then divided by nothing
-# smaller than SMALLEST_FAST_SCALE. Results near or below this bound go to the accurate stage.
-# Three cases are relative errors instead, within the other bounds: a quantile multiplies by
-# scale a Q that is zero or above 2⁻⁹⁰⁰; the logarithm's argument is above SMALLEST_FAST_LOG; and
-# a divisor above 2¹⁰²² has a subnormal reciprocal, which is good to 2⁻⁵¹.
-cdef const double UNDERFLOW_ERROR = 2.0**-900
-
 cdef struct Rounded:
-    double value
-    bint in_doubt
+    Lanes value  # in the Lanes tier, still to be rounded as it is stored
+    uint8_t doubts  # a bit for each lane
 
 
-cdef inline Estimate estimate(
-    const Work* work, Py_ssize_t i, Bound bound, Number tier
-) noexcept nogil:
-    cdef Number value = get(&work.value, i, tier)
-    cdef double absolute = magnitude(bound.absolute + by_tier(tier, 0, UNDERFLOW_ERROR, 0), value)
-    if bound.per_lane:
-        absolute += work.error[i]
-    cdef double error = fma(magnitude(value, value), bound.relative, absolute)
-    if Number is double:
-        return Estimate(value, 0.0, error, 0.0)
-    elif Number is Pair:
-        return Estimate(value.hi, value.lo, error, 0.0)
+cdef inline Rounded round_lanes(Estimate x) noexcept nogil:
+    cdef Lanes value = x.value.mantissa.hi, one_end, other_end
+    if is_known_zero(x.absolute):  # the first of these also makes any zero +0
+        one_end, other_end = fma(value, -x.relative, value), fma(value, x.relative, value)
     else:
-        return Estimate(value.mantissa.hi, value.mantissa.lo, error, value.exponent)
+        one_end, other_end = value + error_of(x), value - error_of(x)
+    return Rounded(one_end, differ_as_floats(one_end, other_end))
 
 
-cdef inline Rounded round_wide(Estimate x, bint single) noexcept nogil:
+cdef inline Rounded round_pair(Estimate x) noexcept nogil:
+    cdef Lanes hi = x.value.mantissa.hi, lo = x.value.mantissa.mid, error = error_of(x)
+    cdef Lanes upper = hi + (lo + error)
+    return Rounded(upper, differ(upper, hi + (lo - error)))
+
+
+cdef Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
     """Round once to float32 or float64, through subnormals and overflow.
 
     Where the format's last place is coarser than that of the mantissa, adding a power of two
     (the shifter) moves it into the last place of the sum.
     """
-    cdef double sign = -1.0 if x.hi < 0 else 1.0
-    cdef Pair size = fast_two_sum(sign * x.hi, sign * x.lo)
-    cdef double binade = exponent_of(size.hi)
-    cdef double spare_bits = 53 - 24 if single else 0
-    cdef double subnormal_shift = (52 - 149 if single else 52 - 1074) - x.exponent
-    cdef double shift = at_least(subnormal_shift, binade + spare_bits)
-    cdef double shifter = power_of_two(clamp(shift, NEGLIGIBLE_BINADES)) if shift > binade else 0.0
+    cdef Lanes sign = select(less(x.mantissa.hi, 0.0), -1.0, 1.0)
+    cdef Pair size = fast_two_sum(sign * x.mantissa.hi, sign * x.mantissa.lo)
+    cdef Lanes binade = exponent_of(size.hi)
+    cdef Lanes spare_bits = spread(53 - 24 if single else 0)
+    cdef Lanes subnormal_shift = spread(52 - 149 if single else 52 - 1074) - x.exponent
+    cdef Lanes shift = larger(subnormal_shift, binade + spare_bits)
+    cdef Lanes shifter = select(less(binade, shift), saturating_power(shift), 0.0)
 
-    cdef Pair shifted = fast_two_sum(shifter, size.hi)
-    cdef double rest = shifted.lo + size.lo
-    cdef double bound = fma(shifter, 2.0**-104, x.bound)  # covers rounding `rest` and the next sum
-    cdef double upper = (shifted.hi + (rest + bound)) - shifter
-    cdef double lower = (shifted.hi + (rest - bound)) - shifter
+    cdef Pair moved = fast_two_sum(shifter, size.hi)
+    cdef Lanes rest = moved.lo + size.lo
+    # This covers rounding `rest` and the next sum, and the third double that a Long has lost.
+    cdef Lanes bound = fma(moved.hi, 2.0**-103, error)
+    cdef Lanes upper = (moved.hi + (rest + bound)) - shifter
+    cdef Lanes lower = (moved.hi + (rest - bound)) - shifter
+    # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
+    lower = nan_unless(at_most(error, size.hi * 2.0**-27), lower)
 
     # The exponent is applied in two steps, of which the first cannot leave the normal range.
-    cdef double first = clamp(x.exponent, 900)
-    cdef double value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
-    # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
-    return Rounded(sign * value, (upper != lower) | (x.bound > 2.0**-27 * size.hi))
+    cdef Lanes first = clamp(x.exponent, 900)
+    cdef Lanes value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
+    return Rounded(sign * value, differ(upper, lower))
 
 
-cdef inline bint round_block(
-    const Work* work, Bound bound, Block block, uint32_t* doubts, Number tier
-) noexcept nogil:
-    """Fill the block's output, mark the lanes in doubt, and say whether there are any."""
-    if bound.per_lane:  # two copies of the loop, neither with a branch
-        return round_lanes(work, Bound(bound.relative, bound.absolute, True), block, doubts, tier)
-    return round_lanes(work, Bound(bound.relative, bound.absolute, False), block, doubts, tier)
-
-
-cdef inline bint round_lanes(
-    const Work* work, Bound bound, Block block, uint32_t* doubts, Number tier
-) noexcept nogil:
-    cdef uint32_t found = 0
-    cdef Estimate x
-    cdef Rounded rounded
-    cdef Py_ssize_t i
-    for i in range(block.count):
-        x = estimate(work, i, bound, tier)
-        if Number is double:
-            rounded.value = x.hi + x.bound  # rounded as it is stored
-            rounded.in_doubt = <float>rounded.value != <float>(x.hi - x.bound)
-        elif Number is Pair:
-            rounded.value = x.hi + (x.lo + x.bound)
-            rounded.in_doubt = rounded.value != x.hi + (x.lo - x.bound)
-        else:
-            rounded = round_wide(x, block.single)
-        store(block.out, i, rounded.value, tier)
-        doubts[i] = rounded.in_doubt
-        found |= doubts[i]
-    return found
+cdef inline Rounded rounded(Estimate x, bint single, Number tier) noexcept nogil:
+    if Number is Lanes:
+        return round_lanes(x)
+    elif Number is Pair:
+        return round_pair(x)
+    else:
+        return round_wide(
+            make_wide(Pair(x.value.mantissa.hi, x.value.mantissa.mid), x.value.exponent),
+            error_of(x),
+            single,
+        )

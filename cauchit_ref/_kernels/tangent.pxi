@@ -1,88 +1,100 @@
-# Core: Q(a) = tan(π(a − ½)) at a = origin + slope·p, the standard Cauchy quantile;
-# the slope is ±1 or ±½.
+# Core: Q(a) = tan(π(a − ½)), the standard Cauchy quantile, at a = base + y. The base is 0, ½ or 1,
+# so a can lie closer to any of those than a double could.
 #
-# Split a = k/512 + r exactly, with |r| ≤ 2⁻¹⁰. The table holds T, the double nearest Q(k/512),
-# and the angle δ by which T overshoots, so that T itself is exact and
+# Cell round(30·|a − ½|) holds an angle near a − ½ and its tangent T. The rest, r, is exact and at
+# most 1/60, and
 #
-#     Q(a) = (T + τ) / (1 − T·τ),    τ = tan(πr − δ).
+#     Q(a) = (T + τ) / (1 − T·τ),    τ = tan(πr).
 #
-# At the pole T is just very large, which turns the formula into −1/τ. The float32 tier divides
-# the poles out instead: Q(a) = v·P(v²) / (a·(1 − a)) with v = a − ½ and a smooth P.
+# At the poles T is just very large, which turns the formula into −1/τ. Elsewhere |T·τ| < ½, and
+# T is zero or above 1.99·|τ|, so nothing cancels. u = 2⁻⁵³.
 
 cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
 
 
 cdef inline double tangent_error(Number tier) noexcept nogil:
-    """A bound on the relative error.
+    """A bound on the relative error, for an exact y.
 
-    That of τ is largest, and counts 1.01 times, at the edges of the cells at 0, ½ and 1.
-    Elsewhere |T·τ| < ½ and |τ| < |T|/2, so nothing cancels. u = 2⁻⁵³.
-
-    double  the polynomial, 2⁻³⁹·⁶, and a dozen roundings
-    Pair    the terms beyond πr are at most w = (π·2⁻¹⁰)²/3 = 2⁻¹⁸·³ of τ:
-              their coefficient, r², two Horner steps, the product by r, τ.lo   6·u·w
-              δ lacks its factor 1 + τ²: at most, over the table's entries,     3·u·w
-              the polynomial                                                    2⁻⁷²
-            in all 2⁻⁶⁸·⁰
-    Wide    the angle and the series, 2⁻¹⁰¹; two sums and the quotient, 2⁻¹⁰⁰
+    Lanes   the polynomial, 2⁻³⁹·⁶, and a dozen roundings
+    Pair    the table, 2⁻⁷³; the cubic term has a bound of its own
+    Wide    the angle and the series, 2⁻¹⁰⁰; two sums and the quotient, 2⁻¹⁰⁰
+    Long    the same steps, 2⁻¹⁴⁹ in all
     """
-    return by_tier(tier, 2.0**-38, 2.0**-67, 2.0**-96)
+    return by_tier(tier, 2.0**-38, 2.0**-70, 2.0**-96, 2.0**-146)
 
 
-cdef inline void start_tangent(
-    Work* work, Py_ssize_t i, double p, double origin, double slope, Number tier
-) noexcept nogil:
-    """Leave the cell and tan(πr), or in the float32 tier v/(a·(1 − a)) and v²."""
-    cdef double v, poles, shifted, nearest, rest
-    cdef Number r, tau
-    if Number is not Wide:
-        p = nan_unless(fma(-p, p, p) >= SMALLEST_FAST_LEVEL, p)
-    if Number is double:
-        v = fma(p, slope, origin - 0.5)
-        poles = fma(p, slope, origin) * fma(p, -slope, 1 - origin)
-        work.value.hi[i], work.coarse[i] = v / poles, v * v
+cdef struct Slope:
+    Lanes cell
+    Lanes tangent
+    Lanes gap  # r − y; exact, as a multiple of 2⁻⁴²
+
+
+cdef inline Slope slope_near(Lanes base, Lanes y) noexcept nogil:
+    cdef Lanes v = plus(base - 0.5, y)
+    cdef Lanes cell = fma(fabs(v), 30.0, INTEGER_SHIFTER)
+    cdef Lanes angle = flipped(look_up(TAN_TABLE, cell, 1), v)
+    return Slope(cell, flipped(look_up(TAN_TABLE, cell, 0), v), (base - 0.5) - angle)
+
+
+cdef inline Lanes pole_distances(Lanes base, Lanes y) noexcept nogil:
+    """a·(1 − a), which is positive only inside the domain."""
+    return plus(base, y) * ((1.0 - base) - y)
+
+
+cdef inline Estimate lanes_tangent(Lanes base, Lanes y, Relay* relay) noexcept nogil:
+    """With its poles divided out, Q needs no table: Q(a) = v·P(v²) / (a·(1 − a)), v = a − ½."""
+    cdef Lanes v = plus(base - 0.5, y), poles = pole_distances(base, y)
+    poles = nan_unless(at_most(SMALLEST_FAST_LEVEL, poles), poles)
+    return within(v / poles * tan_single(v * v), tangent_error(y))
+
+
+cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nogil:
+    """Beyond πr, τ has the cubic term w = (πr)³/3 and what follows it. Its error, in units of u·w:
+
+        the polynomial and its first coefficient                               1.1
+        r², two Horner steps, and the remainder that τ.lo starts from          4
+
+    That is 5.1 in all, and the bound is 8. An error in τ counts at most 1 + Q² times.
+    """
+    cdef Slope near = slope_near(base, y.hi)
+    cdef Bits served = at_most(SMALLEST_FAST_LEVEL, pole_distances(base, y.hi))
+    near.tangent = hand_on(near.tangent, relay)
+    cdef Lanes r = after_lap(near.gap + nan_unless(served, y.hi), relay)
+
+    cdef Lanes series = tan_double(r * r)
+    cdef Lanes cubic = hand_on(r * series, relay)
+    cdef Pair tau
+    tau.hi = fma(r, pi().hi, cubic)
+    tau.lo = fma(r, series, fma(r, pi().hi, -tau.hi))
+    tau.lo = plus_product(tau.lo, y.lo, fma(tau.hi * tau.hi, pi().hi, pi().hi))
+    tau = after_lap(tau, relay)
+
+    cdef Pair bottom, top = fast_two_sum(near.tangent, tau.hi)
+    top.lo += tau.lo
+    bottom.hi = fnma(near.tangent, tau.hi, 1.0)
+    bottom.lo = fnma(near.tangent, tau.lo, fnma(near.tangent, tau.hi, 1.0 - bottom.hi))
+    cdef Pair q = after_lap(pair_quotient(top, bottom), relay)
+    cdef Estimate result = within(q, tangent_error(y))
+    cdef Lanes error = fabs(cubic) * 2.0**-50
+    result.absolute = fma(q.hi * error, q.hi, error + result.absolute)
+    return result
+
+
+cdef Accurate accurate_tangent(Lanes base, Accurate y) noexcept nogil:
+    cdef Slope near = slope_near(base, leading(y))
+    cdef Lanes mid = flipped(look_up(TAN_CORRECTIONS, near.cell, 0), -near.tangent)
+    cdef Lanes lo = flipped(look_up(TAN_CORRECTIONS, near.cell, 1), -near.tangent)
+    cdef Accurate r = add(y, Triple(near.gap, mid, lo))
+    cdef Accurate tau = multiply(r, sum_series(tan_series(), multiply(r, r)))
+    cdef Bits at_pole = equal(fabs(near.tangent), TAN_AT_POLE)
+    cdef Accurate t = promote(select(at_pole, <double>INFINITY, near.tangent), y)
+    return divide(add(tau, t), add(scaled(multiply(tau, t), -1.0), 1.0))
+
+
+cdef inline Estimate tangent(Lanes base, Number y, Relay* relay) noexcept nogil:
+    if Number is Lanes:
+        return lanes_tangent(base, y, relay)
+    elif Number is Pair:
+        return pair_tangent(base, y, relay)
     else:
-        shifted = fma(p, slope, TAN_SHIFTER + origin)
-        nearest = (shifted - (TAN_SHIFTER + origin)) / slope
-        work.cell[i] = bits_of(shifted) % TAN_STEPS
-        r = scaled(promote(p - nearest, tier), slope)
-        if Number is Pair:
-            rest = r.hi * tan_double(r.hi * r.hi)
-            tau.hi = fma(r.hi, pi().hi, rest)
-            tau.lo = fma(r.hi, pi().hi, -tau.hi) + rest
-        else:
-            r = multiply(r, pi())
-            tau = multiply(r, tan_accurate(in_units(multiply(r, r), 0)))
-        put(&work.value, i, tau)
-
-
-cdef inline void reduce_tangents(
-    Work* work, Block block, double origin, double slope, Number tier
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(block.count):
-        start_tangent(work, i, load(block.x, i, tier), origin, slope, tier)
-    if Number is not double:
-        look_up(work, TAN_TABLE, block)
-
-
-cdef inline Number tangent(const Work* work, Py_ssize_t i, Number tier) noexcept nogil:
-    cdef Number base, tau = get(&work.value, i, tier)
-    cdef double nearest, overshoot
-    cdef Pair numerator, denominator
-    if Number is double:
-        return tau * tan_single(work.coarse[i])
-    else:
-        nearest, overshoot = work.entry[i].hi, work.entry[i].lo
-        if Number is Pair:
-            tau.lo -= overshoot
-            numerator = fast_two_sum(nearest, tau.hi)
-            denominator = two_fma(-nearest, tau.hi, 1)
-            return pair_quotient(
-                Pair(numerator.hi, numerator.lo + tau.lo),
-                Pair(denominator.hi, fma(-nearest, tau.lo, denominator.lo)),
-            )
-        else:
-            tau = add(tau, fma(leading(tau) * leading(tau), -overshoot, -overshoot))
-            base = promote(INFINITY if nearest == TAN_AT_POLE else nearest, tier)
-            return divide(add(tau, base), add(scaled(multiply(tau, base), -1.0), 1.0))
+        return within(accurate_tangent(base, y), tangent_error(y))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .driver import Kernel
 
 ELEMENTS_PER_THREAD = 1 << 19  # at least, to repay starting it
-LONGEST_PIECE = 1 << 20  # Ctrl-C is noticed between pieces
+LONGEST_PIECE = 1 << 20  # Ctrl-C is noticed between pieces, and at each call of the oracle
 
 
 def requested_threads() -> int | None:
@@ -64,7 +64,7 @@ def evaluate_in_pieces(kernel: Kernel, out: NDArray[Any], arguments: list[NDArra
             with busy:
                 while piece := next_piece():
                     chosen = [array[piece] for array in arguments]
-                    invalid.append(kernel.evaluate(out[piece], chosen))
+                    invalid.append(kernel.evaluate(out[piece], chosen, failures=failures))
         except BaseException as failure:
             pieces.clear()
             failures.append(failure)

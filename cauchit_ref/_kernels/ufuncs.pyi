@@ -4,7 +4,7 @@ import numpy as np
 
 from .driver import Kernel
 
-class Function:
+class Ufunc:
     kernel: Kernel
     ufunc: np.ufunc
     def __init__(self, kernel: Kernel) -> None: ...

@@ -47,7 +47,7 @@ cdef enum:
 cdef type float64 = np.float64
 
 
-cdef class Function:
+cdef class Ufunc:
     """Called with a kernel's arguments in order and then `out`, it behaves as its ufunc does."""
 
     cdef readonly Kernel kernel

@@ -10,8 +10,8 @@ from cauchit_ref.validation.catalog.hard_cases import Kind
 
 pytestmark = pytest.mark.parametrize("dtype", ["float64", "float32"])
 
-# Stage 2 has the precision of two doubles, so it must leave a tie matched to this many bits.
-BEYOND_STAGE_2 = 100
+# A stage must leave a tie matched to this many bits. Stage 3 has more, but rounds only two doubles.
+BEYOND_STAGE = {2: 100, 3: 104}
 
 
 def cases_of(name, dtype, kinds=tuple(Kind)):
@@ -36,12 +36,13 @@ def test_near_ties_reach_the_later_stages(name, dtype):
     stages = _kernels.stages(name, *columns)
     assert stages.max() >= 2
     for case, stage in zip(cases, stages, strict=True):
-        assert stage == 3 or case.bits < BEYOND_STAGE_2, case
+        assert stage == 4 or case.bits < BEYOND_STAGE[max(stage, 2)], case
 
 
 def test_the_last_resort_is_reached_wherever_the_arguments_allow(dtype):
-    reached = {name for name in CATALOG if 3 in _kernels.stages(name, *cases_of(name, dtype)[1])}
+    reached = {name for name in CATALOG if 4 in _kernels.stages(name, *cases_of(name, dtype)[1])}
     if dtype == "float64":
-        assert reached >= set(CATALOG) - {"cauchit.deriv", "cauchit.deriv2"}
+        one_choice = {"cauchit.deriv", "cauchit.deriv2", "cauchy.entropy", "halfcauchy.entropy"}
+        assert reached >= set(CATALOG) - one_choice
     else:  # it takes three float32 arguments, at a place where the function is flat
         assert reached >= {"cauchy.pdf", "cauchy.logpdf", "cauchy.cdf", "cauchy.sf"}

@@ -5,7 +5,16 @@ from pathlib import Path
 import mpfr_reference
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, NAMES, as_arrays, assert_same_bits, call, parameters, sample
+from kernel_inputs import (
+    DTYPES,
+    NAMES,
+    as_arrays,
+    assert_same_bits,
+    at_seams,
+    call,
+    parameters,
+    sample,
+)
 
 from cauchit_ref import _kernels, cauchit, cauchy
 
@@ -25,6 +34,13 @@ def reference(name, args):
 @pytest.mark.parametrize(("name", "standard"), CASES)
 def test_every_bit_agrees_with_mpfr(name, standard, dtype):
     args = sample(name, dtype, 3000, standard=standard)
+    assert_same_bits(call(name, *args), reference(name, args), args)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("name", NAMES)
+def test_where_the_cells_of_a_table_meet(name, dtype):
+    args = at_seams(name, dtype, 300)
     assert_same_bits(call(name, *args), reference(name, args), args)
 
 

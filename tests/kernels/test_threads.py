@@ -27,13 +27,18 @@ def ctrl_c():
     signal.signal(signal.SIGINT, previous)
 
 
+def beyond_the_compiled_stages(name):
+    args = hard_arguments(name, "float64")
+    return [array[_kernels.stages(name, *args) == 4] for array in args]
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("count", [1, 2, 3, 64])
 def test_any_number_gives_the_same_bits(monkeypatch, count, dtype):
     monkeypatch.setattr(threads, "REQUESTED_THREADS", count)
     name = "cauchy.logsf"
     args = list(map(np.append, sample(name, dtype, 100_000), hard_arguments(name, dtype)))
-    assert 3 in _kernels.stages(name, *args)
+    assert 4 in _kernels.stages(name, *args)
     long = [np.resize(array, LONG) for array in args]
     assert_same_bits(call(name, *long), np.resize(call(name, *args), LONG))
 
@@ -68,9 +73,7 @@ def test_one_warning_from_any_piece(position):
 @pytest.mark.parametrize("size", [1, 1000, LONG])
 @pytest.mark.parametrize("scale_dtype", ["<f8", ">f8"], ids=["whole", "buffered"])
 def test_a_failure_of_the_last_resort_is_raised(monkeypatch, size, scale_dtype):
-    args = hard_arguments("cauchy.cdf", "float64")
-    hardest = np.argmax(_kernels.stages("cauchy.cdf", *args))
-    x, loc, scale = (array[hardest] for array in args)
+    x, loc, scale = (array[0] for array in beyond_the_compiled_stages("cauchy.cdf"))
     monkeypatch.setattr(oracle, "rounded", lambda *args, dtype: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         cauchy.cdf(np.full(size, x), loc=loc, scale=np.full(size, scale, scale_dtype))
@@ -81,7 +84,7 @@ def test_ctrl_c_stops_the_work_and_its_threads():
     class Interrupting:
         pieces = 0
 
-        def evaluate(self, out, arguments):
+        def evaluate(self, out, arguments, failures):
             self.pieces += 1
             if self.pieces == 2:
                 _thread.interrupt_main()
@@ -96,12 +99,31 @@ def test_ctrl_c_stops_the_work_and_its_threads():
 
 
 @pytest.mark.usefixtures("ctrl_c")
+def test_ctrl_c_stops_every_thread_that_is_asking_the_oracle(monkeypatch):
+    main, asked = threading.main_thread(), []
+
+    def slow_oracle(*args, dtype):
+        asked.append(threading.current_thread())
+        if len(asked) == 200:
+            signal.pthread_kill(main.ident, signal.SIGINT)
+        time.sleep(1e-4 if len(asked) < 5000 else 0)
+        return 0.5
+
+    args = [np.resize(array, LONG) for array in beyond_the_compiled_stages("cauchy.cdf")]
+    monkeypatch.setattr(oracle, "rounded", slow_oracle)
+    with pytest.raises(KeyboardInterrupt):
+        call("cauchy.cdf", *args)
+    assert len(set(asked)) > 1
+    assert len(asked) < 5000  # of the 130,000 in each thread's piece
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_no_worker_outlasts_an_interrupted_wait():
     """It would write to memory that NumPy has freed."""
     main, working, finished = threading.main_thread(), threading.Event(), []
 
     class Straggler:
-        def evaluate(self, out, arguments):
+        def evaluate(self, out, arguments, failures):
             if threading.current_thread() is main:
                 working.wait()
             elif not working.is_set():
@@ -118,9 +140,10 @@ def test_no_worker_outlasts_an_interrupted_wait():
 
 def test_the_last_resort_is_not_asked_again_for_a_repeated_argument(monkeypatch):
     rounded, asked = oracle.rounded, []
-    expected = [rounded("cauchy.logpdf", x, 0.0, 1 / np.pi) for x in (0.0, 2e-9)]
+    args = [array[:2] for array in beyond_the_compiled_stages("cauchy.cdf")]
+    expected = [rounded("cauchy.cdf", *row) for row in zip(*args, strict=True)]
     monkeypatch.setattr(oracle, "rounded", lambda *a, **k: asked.append(a) or rounded(*a, **k))
-    got = cauchy.logpdf(np.repeat([0.0, 2e-9], 100), scale=1 / np.pi)
+    got = call("cauchy.cdf", *(np.repeat(array, 100) for array in args))
     assert_same_bits(got, np.repeat(expected, 100))
     assert len(asked) == 2
 

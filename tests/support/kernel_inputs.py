@@ -9,11 +9,13 @@ import numpy as np
 
 import cauchit_ref
 from cauchit_ref import _kernels
+from cauchit_ref._kernels.functions import PROBABILITIES, TABLE
 from cauchit_ref.validation.catalog import hard_cases
 
 NAMES = sorted(_kernels.FUNCTIONS)
 DTYPES = ["float64", "float32"]
-OF_PROBABILITY = ("link", "deriv", "deriv2", "ppf", "isf")
+ROWS = {row.name: row for row in TABLE}
+OF_PROBABILITY = {row.name for row in TABLE if row.domain == PROBABILITIES}
 
 
 def parameters(name):
@@ -118,7 +120,7 @@ def sample(name, dtype, count, *, standard=False, seed=0):
     draws = Draws(dtype, count, zlib.crc32(f"{name} {dtype} {standard} {seed}".encode()))
     function, names = name.split(".")[1], parameters(name)
     with np.errstate(all="ignore"):
-        x = draws.probability() if function in OF_PROBABILITY else draws.real()
+        x = draws.probability() if name in OF_PROBABILITY else draws.real()
         if function == "change":
             return [
                 x.astype(dtype),
@@ -130,7 +132,7 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             return [x.astype(dtype), *({"loc": 0.0, "scale": 1.0}[key] for key in names)]
         scale = draws.scale()
         loc = draws.finite(draws.mix(draws.real(), draws.signed(scale * draws.binades(-9, 9))))
-        if function not in OF_PROBABILITY:
+        if name not in OF_PROBABILITY:
             x = draws.mix(x, x * scale + loc * ("loc" in names), x * scale + loc * ("loc" in names))
         elif "loc" in names:
             p = np.clip(x, 2.0**-40, 1 - 2.0**-20).astype(dtype)
@@ -138,6 +140,32 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             x, loc = np.where(draws.uniform() < 0.2, (p, draws.around(crossing)), (x, loc))
         values = {"loc": draws.finite(loc), "scale": scale}
         return [array.astype(dtype) for array in (x, *(values[key] for key in names))]
+
+
+def at_seams(name, dtype, count, *, standard=False, seed=0):
+    """Arguments at which a core's reduced argument is largest: where two of its cells meet.
+
+    Unless `standard`, loc and scale are one pair of Python floats for all.
+    """
+    draws = Draws(dtype, count, zlib.crc32(f"seams {name} {dtype} {standard} {seed}".encode()))
+    row, names = ROWS[name], parameters(name)
+    edges = 47 / 24 - draws.integers(0, 15) / 16  # of the logarithm's cells
+    edges = draws.around(np.ldexp(edges, -draws.integers(1, 6)))
+    if row.arguments == ("scale",):
+        return [(edges * draws.pick([1, 2]) / np.pi).astype(dtype)]
+    if name in OF_PROBABILITY:
+        x = draws.cell_edges(15 if row.folded else 30)
+    else:
+        of_arctangent = 1 / draws.cell_edges(15) - 1
+        of_log_tail = np.tan(np.pi * (edges / 2 if row.folded else edges - 0.5))
+        x = draws.mix(of_arctangent, of_arctangent, of_log_tail, np.sqrt(1 / edges / np.pi + 1))
+        x = abs(x) if row.folded else draws.signed(x)
+    if name == "cauchit.change":
+        return [x.astype(dtype), (draws.uniform() * draws.pick([0, 1])).astype(dtype)]
+    values = {"loc": 0.0, "scale": 1.0} if standard else {"loc": 0.375, "scale": 1.75}
+    if names and name not in OF_PROBABILITY:
+        x = x * values["scale"] + values["loc"] * ("loc" in names)
+    return [x.astype(dtype), *(values[key] for key in names)]
 
 
 def hard_arguments(name, dtype):

@@ -1,54 +1,63 @@
-"""The unrounded results of stages 1 and 2, and their errors as a share of their bounds.
+"""The unrounded results of stages 1 to 3, and their errors as a share of their bounds.
 
-As a script, it measures the fast stage against the accurate one on many more points than the
-oracle could serve:  python tests/support/stage_errors.py MILLIONS [NAME...]
+As a script, it measures stages 1 and 2 each against the next, on many more points than the oracle
+could serve:  python tests/support/stage_errors.py MILLIONS [NAME...]
 """
 
 import sys
 
 import numpy as np
-from kernel_inputs import DTYPES, NAMES, OF_PROBABILITY, as_arrays, parameters, sample
+from kernel_inputs import DTYPES, NAMES, ROWS, as_arrays, at_seams, sample
 
 from cauchit_ref import _kernels
 from cauchit_ref._kernels import probe
 
+BLOCK_SIZE = 512
 
-def estimates(name, args, *, accurate):
-    """Arrays (hi, lo, bound, exponent): the value is (hi + lo ± bound)·2^exponent."""
-    kernel, dtype = _kernels.FUNCTIONS[name].kernel, args[0].dtype
-    keys = parameters(name)
-    standard = not keys or np.ndim(args[-1]) == 0
-    loc = args[1] if "loc" in keys or name == "cauchit.change" else 0
-    columns = as_arrays([args[0], loc, args[-1] if keys else 1])
-    columns = [np.ascontiguousarray(column, float if accurate else dtype) for column in columns]
-    return probe.estimates(kernel, standard, accurate, dtype == np.float32, *columns).T
+
+def estimates(name, args, stage):
+    """Arrays (hi, mid, lo, bound, exponent): the value is (hi + mid + lo ± bound)·2^exponent."""
+    row, dtype, count = ROWS[name], args[0].dtype, len(args[0])
+    given = dict(zip(row.arguments, as_arrays(args), strict=True))
+    columns = np.empty((3, count + -count % BLOCK_SIZE), dtype if stage == 1 else float)
+    wanted = [given.get("x", 0), given.get("loc", given.get("x1", 0)), given.get("scale", 1)]
+    for column, values in zip(columns, wanted, strict=True):
+        column[:] = np.resize(values, len(column))
+    if stage > 1 or np.ndim(args[-1]):
+        layout = row.layouts[-1] if stage == 1 else "VARYING"
+    else:
+        layout = "STANDARD" if args[-1] == 1 else "COMMON"
+    kernel = _kernels.FUNCTIONS[name].kernel
+    return probe.estimates(kernel, stage, layout, dtype == np.float32, columns)[:, :count]
 
 
 def reaches_the_bound(name, args):
     """Where the result comes from an estimate, and is not a limit or otherwise known."""
-    x = args[0]
+    x, row = args[0], ROWS[name]
     if name == "cauchit.change":
         return x != args[1]
-    if name.split(".")[1] in OF_PROBABILITY:
-        return (x > 0) & (x < 1)
-    return np.isfinite(x) & ((x > 0) | (not name.startswith("half")))
+    return (x > max(row.domain[0], row.support)) & (x < row.domain[1]) & ~np.isin(x, [*row.values])
 
 
-def fast_error_shares(name, args):
-    hi, lo, bound, _ = estimates(name, args, accurate=False)
-    true_hi, true_lo, _, exponent = estimates(name, args, accurate=True)
+def error_shares(name, args, stage):
+    """Against the next stage."""
+    hi, mid, _, bound, exponent = estimates(name, args, stage)
+    *truth, _, true_exponent = estimates(name, args, stage + 1)
     with np.errstate(all="ignore"):
-        true_hi, true_lo = np.ldexp([true_hi, true_lo], exponent.clip(-4000, 4000).astype(int))
-        shares = abs((hi - true_hi) + (lo - true_lo)) / bound
-        return shares[np.isfinite(hi + lo + bound) & (bound > 0) & reaches_the_bound(name, args)]
+        truth = np.ldexp(truth, (true_exponent - exponent).clip(-4000, 4000).astype(int))
+        shares = abs(((hi - truth[0]) + (mid - truth[1])) - truth[2]) / bound
+        # A sum that cancels wholly in stage 2 has no units left for its bound, and is in doubt.
+        claimed = np.isfinite(hi + mid + bound) & (bound > 0) & ((hi != 0) | (stage == 1))
+    return shares[claimed & reaches_the_bound(name, args)]
 
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or NAMES:
-        for dtype in DTYPES:
+        for dtype, stage in [*((dtype, 1) for dtype in DTYPES), ("float64", 2)]:
             worst, count = 0.0, 0
-            for seed in range(10 * int(sys.argv[1])):
-                args = sample(name, dtype, 100_000, standard=seed % 2 == 0, seed=seed)
-                shares = fast_error_shares(name, args)
+            for seed in range(int(sys.argv[1]) * (10 if stage == 1 else 1)):
+                draw = at_seams if seed % 4 < 2 else sample
+                args = draw(name, dtype, 100_000, standard=seed % 2 == 0, seed=seed)
+                shares = error_shares(name, args, stage)
                 worst, count = np.maximum(worst, shares.max()), count + len(shares)
-            print(f"{name:24}{dtype} {count:>12,} points, largest error {worst:.3f} of the bound")
+            print(f"{name:26}{dtype} stage {stage} {count:>12,} points, {worst:.3f} of the bound")

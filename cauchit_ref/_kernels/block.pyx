@@ -1,1 +1,0 @@
-"""Makes the `Formula` of block.pxd a Python enum as well."""

@@ -1,0 +1,99 @@
+/* What Cython cannot say: a vector of doubles, and the operations on it that have no operator.
+ * lanes.pxi declares them and says what each does. */
+#include <float.h>
+#include <stdint.h>
+
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || FLT_EVAL_METHOD == 2
+#error "cauchit_ref needs strict IEEE 754 doubles: no fast-math and no x87 arithmetic"
+#endif
+
+#define PRIMITIVE static inline __attribute__((always_inline))
+#define VECTOR(type) type __attribute__((vector_size(LANE_COUNT * sizeof(type))))
+
+#if defined(__AVX512F__)
+#define LANE_COUNT 8
+#elif defined(__AVX2__)
+#define LANE_COUNT 4
+#else
+#define LANE_COUNT 2
+#endif
+typedef VECTOR(double) Lanes;
+typedef VECTOR(float) Floats;
+typedef VECTOR(uint64_t) Bits;
+typedef Lanes UnalignedLanes __attribute__((aligned(sizeof(double))));
+typedef Floats UnalignedFloats __attribute__((aligned(sizeof(float))));
+
+PRIMITIVE Lanes lanes_select(Bits mask, Lanes a, Lanes b) {
+    return (Lanes)((mask & (Bits)a) | (~mask & (Bits)b));
+}
+
+#if LANE_COUNT == 8
+#include <immintrin.h>
+#define lanes_fma _mm512_fmadd_pd
+#define lanes_fnma _mm512_fnmadd_pd
+#define lanes_max _mm512_max_pd
+#define lanes_min _mm512_min_pd
+#define lanes_reciprocal _mm512_rcp14_pd
+#define widen _mm512_cvtps_pd
+#define narrow _mm512_cvtpd_ps
+#define lanes_differ(a, b) _mm512_cmp_pd_mask(a, b, _CMP_NEQ_UQ)
+#define floats_differ(a, b) _mm256_cmp_ps_mask(a, b, _CMP_NEQ_UQ)
+PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
+    const UnalignedLanes *halves = (const UnalignedLanes *)(table + 32 + 16 * column);
+    return _mm512_permutex2var_pd(halves[0], (__m512i)cell, halves[1]);
+}
+
+#elif LANE_COUNT == 4
+#include <immintrin.h>
+#define lanes_fma _mm256_fmadd_pd
+#define lanes_fnma _mm256_fnmadd_pd
+#define lanes_max _mm256_max_pd
+#define lanes_min _mm256_min_pd
+#define lanes_reciprocal(x) (1 / (x))
+#define widen _mm256_cvtps_pd
+#define narrow _mm256_cvtpd_ps
+#define lanes_differ(a, b) _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NEQ_UQ))
+#define floats_differ(a, b) _mm_movemask_ps(_mm_cmpneq_ps(a, b))
+PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
+    Bits row = (Bits)cell & 15;
+    Lanes even = _mm256_loadu2_m128d(table + 2 * row[2], table + 2 * row[0]);
+    Lanes odd = _mm256_loadu2_m128d(table + 2 * row[3], table + 2 * row[1]);
+    return column ? _mm256_unpackhi_pd(even, odd) : _mm256_unpacklo_pd(even, odd);
+}
+
+#else
+#define lanes_fnma(a, b, c) lanes_fma(-(a), b, c)
+#define lanes_max(a, b) lanes_select((Bits)((a) > (b)), a, b)
+#define lanes_min(a, b) lanes_select((Bits)((a) < (b)), a, b)
+#define lanes_reciprocal(x) (1 / (x))
+#define widen(x) __builtin_convertvector(x, Lanes)
+#define narrow(x) __builtin_convertvector(x, Floats)
+#define lanes_differ(a, b) (((a)[0] != (b)[0]) | ((a)[1] != (b)[1]) << 1)
+#define floats_differ lanes_differ
+static __attribute__((const)) Lanes lanes_fma(Lanes a, Lanes b, Lanes c) {
+    return (Lanes){__builtin_fma(a[0], b[0], c[0]), __builtin_fma(a[1], b[1], c[1])};
+}
+PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
+    Bits row = (Bits)cell & 15;
+    return (Lanes){table[2 * row[0] + column], table[2 * row[1] + column]};
+}
+#endif
+
+/* Subtracting 0 spreads a double over the lanes, and leaves Lanes as they are. */
+#define LANES(x) ((x) - (Lanes){0})
+#define SPREAD(x) LANES((double)(x))
+#define LOAD_DOUBLES(p) (*(const UnalignedLanes *)(p))
+#define LOAD_FLOATS(p) widen(*(const UnalignedFloats *)(p))
+#define STORE_DOUBLES(p, x) (*(UnalignedLanes *)(p) = (x))
+#define STORE_FLOATS(p, x) (*(UnalignedFloats *)(p) = narrow(x))
+#define DIFFER_AS_FLOATS(a, b) floats_differ(narrow(a), narrow(b))
+#define IS_KNOWN_ZERO(x) (__builtin_constant_p((x)[0]) && (x)[0] == 0)
+#define FMA(a, b, c) lanes_fma(LANES(a), LANES(b), LANES(c))
+#define FNMA(a, b, c) lanes_fnma(LANES(a), LANES(b), LANES(c))
+#define LARGER(a, b) lanes_max(LANES(a), LANES(b))
+#define SMALLER(a, b) lanes_min(LANES(a), LANES(b))
+#define LESS(a, b) (Bits)(LANES(a) < LANES(b))
+#define AT_MOST(a, b) (Bits)(LANES(a) <= LANES(b))
+#define EQUAL(a, b) (Bits)(LANES(a) == LANES(b))
+#define BITS_OF(x) (Bits)LANES(x)
+#define SELECT(mask, a, b) lanes_select(mask, LANES(a), LANES(b))

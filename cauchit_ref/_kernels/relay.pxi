@@ -1,0 +1,44 @@
+# Running a formula in laps.
+#
+# The steps of a formula form one long chain, and a CPU looks too few steps ahead to start on the
+# next lanes meanwhile. So stage 1 makes several short loops over the same elements, called laps.
+# Each lap is compiled from the whole formula. There `hand_on` stores what that lap computes and
+# loads what earlier laps did, and the compiler drops every step that is then unused.
+#
+# To a formula, `hand_on` is the identity and `end_lap` does nothing: they change only its speed.
+
+cdef enum:
+    MOST_BATONS = 16
+
+cdef struct Relay:
+    Lanes* batons  # for these lanes, LAP_LENGTH apart
+    int lap  # the one that is being run
+    int laps_ended  # so far in the formula
+    int batons_used
+
+
+cdef inline Lanes hand_on(Lanes x, Relay* relay) noexcept nogil:
+    """Keep x for the laps after the next `end_lap`, which would otherwise compute it again."""
+    if relay.batons_used == MOST_BATONS:
+        return x
+    cdef Lanes* baton = &relay.batons[relay.batons_used * LAP_LENGTH]
+    relay.batons_used += 1
+    if relay.laps_ended == relay.lap:
+        baton[0] = x
+    return baton[0] if relay.laps_ended < relay.lap and not is_known_zero(x) else x
+
+
+cdef inline void end_lap(Relay* relay) noexcept nogil:
+    if relay.laps_ended + 1 < MOST_LAPS:
+        relay.laps_ended += 1
+
+
+cdef inline Number after_lap(Number x, Relay* relay) noexcept nogil:
+    """Hand x on and end the lap, in stage 1."""
+    if Number is Lanes:
+        x = hand_on(x, relay)
+        end_lap(relay)
+    elif Number is Pair:
+        x.hi, x.lo = hand_on(x.hi, relay), hand_on(x.lo, relay)
+        end_lap(relay)
+    return x

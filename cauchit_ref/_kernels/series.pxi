@@ -1,0 +1,54 @@
+# Power series in the accurate tiers, by Horner's rule. A term needs only as many doubles as reach
+# the last place of the sum, so the smallest terms are summed in doubles and the next in pairs.
+# The sum is good to 2⁻¹⁰¹ in Wide and 2⁻¹⁵² in Long.
+
+cdef struct Series:
+    const double* coefficients  # three doubles each, in rising order
+    # How many terms can exceed 2⁻⁵², 2⁻¹⁰⁴ and 2⁻¹⁵⁶ of the first. Each is under 1/16 of the last.
+    int large
+    int medium
+    int small
+
+
+cdef inline Lanes horner_in_doubles(Lanes v, Series series, int start, int stop) noexcept nogil:
+    cdef Lanes total = spread(0)
+    cdef int k
+    for k in reversed(range(start, stop)):
+        total = fma(total, v, spread(series.coefficients[3 * k]))
+    return total
+
+
+cdef inline Pair horner_in_pairs(
+    Lanes higher, Pair v, Series series, int start, int stop
+) noexcept nogil:
+    cdef Pair head, total = Pair(higher, spread(0))
+    cdef int k
+    for k in reversed(range(start, stop)):
+        total = pair_product(total, v)
+        head = fast_two_sum(spread(series.coefficients[3 * k]), total.hi)
+        total = Pair(head.hi, head.lo + (total.lo + spread(series.coefficients[3 * k + 1])))
+    return total
+
+
+cdef inline Triple horner_in_triples(Pair higher, Triple v, Series series, int stop) noexcept nogil:
+    cdef Triple total = Triple(higher.hi, higher.lo, spread(0))
+    cdef const double* parts
+    cdef int k
+    for k in reversed(range(stop)):
+        parts = &series.coefficients[3 * k]
+        total = triple_sum(triple_product(total, v), triple(parts[0], parts[1], parts[2]))
+    return total
+
+
+cdef inline Accurate sum_series(Series series, Accurate variable) noexcept nogil:
+    cdef Accurate v = in_units(variable, spread(0))
+    cdef Lanes top
+    cdef Pair middle
+    if Accurate is Wide:
+        top = horner_in_doubles(v.mantissa.hi, series, series.large, series.medium)
+        return make_wide(horner_in_pairs(top, v.mantissa, series, 0, series.large), spread(0))
+    else:
+        top = horner_in_doubles(v.mantissa.hi, series, series.medium, series.small)
+        middle = Pair(v.mantissa.hi, v.mantissa.mid)
+        middle = horner_in_pairs(top, middle, series, series.large, series.medium)
+        return make_long(horner_in_triples(middle, v.mantissa, series, series.large), spread(0))
