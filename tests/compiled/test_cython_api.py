@@ -125,7 +125,7 @@ def test_the_status_of_an_array_call(user):
 def ask_hard_question(user):
     name, *arguments = FOR_THE_ORACLE
     columns, out = np.array(arguments)[:, None], np.empty(1)
-    assert _kernels.stages(name, *columns) == 3
+    assert _kernels.stages(name, *columns) == 4
     user.one_by_one(name, columns, out)
     return out[0]
 
