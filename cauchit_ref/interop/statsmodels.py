@@ -1,13 +1,22 @@
 """The cauchit link for statsmodels, correctly rounded and without clipping."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from .. import cauchit
 
 try:
+    import pandas as pd
+    from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.families.links import Cauchy
+    from statsmodels.genmod.generalized_linear_model import GLM, GLMResults, GLMResultsWrapper
 except ImportError as error:
-    raise ImportError("CauchitLink needs statsmodels: pip install statsmodels") from error
+    raise ImportError("this needs statsmodels: pip install statsmodels") from error
+
+if TYPE_CHECKING:
+    from ..regression import CauchitFit
+    from ..regression.observations import Observations
 
 __all__ = ["CauchitLink"]
 
@@ -50,3 +59,38 @@ class CauchitLink(Cauchy):  # type: ignore[misc]
     def inverse_deriv2(self, z: Any) -> Any:
         """Return the second derivative of the inverse link."""
         return cauchit.inverse_deriv2(z)
+
+
+class CauchitGLMResults(GLMResults):  # type: ignore[misc]
+    """Results that take leverage from the expected information, as R does.
+
+    statsmodels' default is the square root of each row's observed information, which under this
+    link is negative for a badly fitted row.
+    """
+
+    def get_hat_matrix_diag(self, observed: bool = False) -> Any:
+        return super().get_hat_matrix_diag(observed)
+
+    def get_influence(self, observed: bool = False) -> Any:
+        return super().get_influence(observed)
+
+
+def glm_results(fit: "CauchitFit", data: "Observations", **options: Any) -> Any:
+    """Return the results of a GLM at a fit's maximum. IRLS takes no step, since it could leave."""
+    used = np.flatnonzero(data.weights)
+    index = used if data.index is None else data.index[used]
+    columns = np.column_stack([np.ones(len(used)), data.covariates[used]])[:, -len(fit.params) :]
+    successes, trials = data.successes[used], data.trials[used]
+    outcomes = pd.DataFrame({"successes": successes, "failures": trials - successes}, index)
+    model = GLM(
+        outcomes if trials.max() > 1 else outcomes["successes"],
+        pd.DataFrame(columns, index, fit.param_names),
+        Binomial(CauchitLink()),
+        offset=data.offset[used] if data.offset.any() else None,
+        freq_weights=data.weights[used] if (data.weights[used] != 1).any() else None,
+    )
+    unmoved = model.fit(start_params=fit.params, maxiter=0)
+    results = CauchitGLMResults(model, fit.params.copy(), np.array(fit.cov), 1.0, **options)
+    results.method, results.converged = "Newton", True
+    results.fit_history, results.mle_settings = unmoved.fit_history, unmoved.mle_settings
+    return GLMResultsWrapper(results)

@@ -2,7 +2,15 @@
 
 from .fitting import fit
 from .model import CauchitModel, Estimate
-from .results import CauchitFit, LocalMaximum
+from .results import CauchitFit, LikelihoodRatio, LocalMaximum
 from .separation import SeparationError
 
-__all__ = ["CauchitFit", "CauchitModel", "Estimate", "LocalMaximum", "SeparationError", "fit"]
+__all__ = [
+    "CauchitFit",
+    "CauchitModel",
+    "Estimate",
+    "LikelihoodRatio",
+    "LocalMaximum",
+    "SeparationError",
+    "fit",
+]

@@ -1,12 +1,15 @@
 """The likelihood in standard units, in which the origin and scale of a column do not matter."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import cauchit, cauchy
 from .inputs import Floats, Names, default_names, listed
-from .likelihood import Likelihood, gram
+from .likelihood import Likelihood
+from .newton import gram, whitener
 from .observations import Observations
 
 _SAMPLE = 2000  # rows that decide a column's centre and spread
@@ -68,6 +71,28 @@ class Design:
         names = ("intercept",) * intercept + names
         likelihood = Likelihood(design, counts[failed, rows], offset * sign)
         return cls(likelihood, names, intercept, lengths, moments, transform, origin, rows, sign)
+
+    @cached_property
+    def metric(self) -> Floats:
+        """The matrix under which a move of length 1 changes a typical η by about 1."""
+        return self.moments * _median(self.lengths) ** 2
+
+    def to_user(self, params: Floats) -> Floats:
+        """Return params in the user's units."""
+        return self.transform @ params + self.origin
+
+    def covariance_root(self, eta: Floats) -> Floats:
+        """Return R such that R @ R.T inverts the expected information, in the user's units."""
+        likelihood, density = self.likelihood, cauchit.inverse_deriv(eta)
+        weights = likelihood.weights * (density / cauchy.cdf(eta)) * (density / cauchy.sf(eta))
+        # Forming the information squares the condition of the columns. A second pass, in the basis
+        # that the first has nearly whitened, wins those digits back.
+        rough = whitener(gram(likelihood.design, weights))
+        second = sum(
+            gram(rough.T @ likelihood.design[:, rows], weights[rows])
+            for rows in likelihood.blocks()
+        )
+        return self.transform @ rough @ whitener(np.asarray(second))
 
     def by_row(self, eta: Floats) -> Floats:
         """Convert the η of each observation to the η of each row of X that is used."""

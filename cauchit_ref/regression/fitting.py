@@ -2,14 +2,8 @@
 
 from typing import Any
 
-from .. import cauchit, cauchy
-from .design import Design
-from .inputs import Floats
-from .likelihood import Likelihood, gram, whitener
 from .observations import Observations
-from .results import CauchitFit, LocalMaximum
-from .search import find_maxima
-from .separation import check_overlap
+from .results import CauchitFit
 
 
 def fit(
@@ -61,35 +55,4 @@ def fit(
     >>> [round(maximum.loglik, 4) for maximum in model.local_maxima]
     [-4.0293, -4.1356]
     """
-    data = Observations.read(X, y, trials, weights, offset)
-    design = Design.build(data, bool(intercept))
-    check_overlap(design)
-    maxima, values = find_maxima(design)
-    eta = design.likelihood.eta(maxima[0])
-    loglik, deviance = float(values[0]), -2 * float(values[0])
-    if data.trials.max() > 1:
-        loglik, deviance = data.loglik_and_deviance(design.by_row(eta))
-    return CauchitFit(
-        local_maxima=tuple(
-            LocalMaximum(
-                design.transform @ params + design.origin, loglik + float(value - values[0])
-            )
-            for params, value in zip(maxima, values, strict=True)
-        ),
-        cov_root=design.transform @ _covariance_root(design.likelihood, eta),
-        deviance=deviance,
-        nobs=float(data.weights.sum()),
-        names=data.names,
-        has_intercept=design.intercept,
-        has_offset=bool(data.offset.any()),
-    )
-
-
-def _covariance_root(likelihood: Likelihood, eta: Floats) -> Floats:
-    """Return R such that R @ R.T inverts the expected information."""
-    density = cauchit.inverse_deriv(eta)
-    weights = likelihood.weights * (density / cauchy.cdf(eta)) * (density / cauchy.sf(eta))
-    # Forming the information squares the condition of the columns. A second pass, in the basis
-    # that the first has nearly whitened, wins those digits back.
-    rough = whitener(gram(likelihood.design, weights))
-    return rough @ whitener(gram(rough.T @ likelihood.design, weights))
+    return CauchitFit(Observations.read(X, y, trials, weights, offset), bool(intercept))

@@ -3,22 +3,23 @@
 import numpy as np
 
 from .inputs import Floats
-from .likelihood import Likelihood, gram, log_cdf_derivatives, whitener
+from .likelihood import Likelihood, Plane
+from .newton import Climb, derivatives
 
 _REACH = 8  # standard errors; to flip an observation from further costs over 8²/2 in loglik
 
 
 class Influence:
-    """The linear predictor of each observation at `params`, and how loosely the data hold it."""
+    """The linear predictor of each observation at a point, and how loosely the data hold it."""
 
-    def __init__(self, likelihood: Likelihood, params: Floats) -> None:
+    def __init__(self, likelihood: Likelihood, plane: Plane, point: Climb) -> None:
         self.likelihood = likelihood
-        self.params = params
-        self.eta = likelihood.eta(params)
-        self.slope, curvature = log_cdf_derivatives(self.eta)
-        self.root = whitener(gram(likelihood.design, likelihood.weights * curvature))
-        whitened = self.root.T @ likelihood.design
-        self.error = np.sqrt(np.einsum("ji,ji->i", whitened, whitened))  # standard error of η
+        self.params = point.params
+        self.eta = likelihood.eta(point.params)
+        self.root = plane.whitener(point.information)
+        whitened = (self.root.T @ likelihood.design[:, rows] for rows in likelihood.blocks())
+        # The standard error of each η.
+        self.error = np.sqrt(np.concatenate([np.einsum("ji,ji->i", z, z) for z in whitened]))
 
     def flips(self, count: int) -> Floats:
         """Return up to `count` points: the cheapest moves that each reverse the sign of one η."""
@@ -31,16 +32,15 @@ class Influence:
 
     def nearby(self, pairs: int, rng: np.random.Generator) -> Floats:
         """Return random points some standard errors away, in opposite pairs."""
-        moves = _REACH * rng.standard_normal((pairs, len(self.params))) @ self.root.T
+        moves = _REACH * rng.standard_normal((pairs, self.root.shape[1])) @ self.root.T
         return self.params + np.vstack([moves, -moves])
 
-    def sketch(self, rows: int, rng: np.random.Generator) -> Likelihood:
-        """Return an unbiased estimate of the likelihood, from about `rows` observations.
+    def shares(self) -> Floats:
+        """Return each observation's share of a sketch.
 
-        A third each are drawn by weight, by leverage, and by their pull on the estimate.
+        Equal parts go by weight, by the error of η, by leverage, and by pull on the estimate.
         """
-        weights = self.likelihood.weights
-        scores = weights, weights * self.error, weights * self.error * self.slope
-        chance = np.minimum(1, sum(score / score.sum() for score in scores) * (rows / 3))
-        chosen = np.flatnonzero(rng.random(len(chance)) < chance)
-        return self.likelihood.select(chosen, 1 / chance[chosen])
+        weights, error = self.likelihood.weights, self.error
+        pull = derivatives(self.eta, weights)[0] * error
+        claims = weights, weights * error, weights * error**2, pull
+        return np.asarray(sum(claim / (len(claims) * claim.sum()) for claim in claims))

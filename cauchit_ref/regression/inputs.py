@@ -4,7 +4,7 @@ Data frames are recognised by their attributes, so that no data frame library is
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -39,6 +39,7 @@ def read_numbers(values: Any, label: str) -> Floats:
     """Convert to float64, refusing text, dates, complex numbers and missing values."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
+        _check_container(values, array, label)
         if hasattr(values, "isna"):
             array = values.to_numpy(dtype=object, na_value=None)
         # One value of each type is enough to test.
@@ -85,7 +86,9 @@ def read_covariates(
     A model passes the `count` of its covariates, and their `names` to select columns by.
     """
     columns = _columns(X, names, count)
-    if columns:
+    if columns and count == 0:  # only the number of rows matters
+        matrix = np.empty((_count_rows(column for _, column in columns), 0))
+    elif columns:
         names = names or tuple(name for name, _ in columns)
         matrix = _stack(columns, names, label)
     else:
@@ -154,12 +157,31 @@ def _columns(X: Any, names: Names | None, count: int | None) -> list[tuple[str, 
     """Return the labelled columns of X, deciding whether a Series is a column or a row."""
     if not hasattr(X, "name") or len(getattr(X, "shape", ())) != 1:
         return labelled_columns(X)
-    several = count not in (None, 1)
+    several = count is not None and count > 1
     if hasattr(X, "iloc") and (several or (names and names[0] in X.index)):
         return labelled_columns(X)
     if X.name in (None, "") or (several and names is None):
         return []
     return [(str(X.name), X)]
+
+
+def _count_rows(columns: Iterable[Any]) -> int:
+    return max((len(column) for column in columns if np.ndim(column)), default=1)
+
+
+def _check_container(values: Any, array: NDArray[Any], label: str) -> None:
+    """Refuse an argument that is no array at all, before its entries are blamed."""
+    if isinstance(values, str) and not label.startswith("column "):
+        advice = f"pass the values, such as data[{values[:40]!r}], and not a column's name"
+        if "~" in values:
+            advice = "there is no formula language, so pass data[['x1', 'x2']] and data['y']"
+        raise ValueError(f"{label} is the string {values[:40]!r}; {advice}")
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{label} is a sparse matrix; make it dense with .toarray()")
+    if array.dtype.names:
+        raise ValueError(f"{label} is a record array; pass one of {listed(array.dtype.names)}")
+    if array.shape == () and array.dtype == object and isinstance(values, Collection | Iterator):
+        raise ValueError(f"{label} is a {type(values).__name__}; pass a list, array or data frame")
 
 
 def _refuse_categories(values: Any, label: str) -> None:
@@ -183,5 +205,5 @@ def _stack(columns: list[tuple[str, Any]], names: Names, label: str) -> Floats:
     for place, column in selected.items():
         _refuse_categories(column, place)
     check_aligned(**selected)
-    rows = max((len(column) for column in selected.values() if np.ndim(column)), default=1)
+    rows = _count_rows(selected.values())
     return np.array([read_vector(column, place, rows) for place, column in selected.items()]).T

@@ -33,12 +33,13 @@ Value = TypeVar("Value", float, Floats)
 
 @dataclass(frozen=True)
 class Estimate(Generic[Value]):
-    """An effect, its delta-method standard error, and a normal confidence interval.
+    """An effect or probability, its delta-method standard error, and a confidence interval.
 
     Attributes
     ----------
     value, se, lower, upper : float or ndarray
-        Floats for a contrast; for marginal effects, arrays with an entry for each covariate.
+        Floats for a contrast. Marginal effects have an entry for each covariate, and
+        probabilities one for each row.
     level : float
         The coverage of the interval from `lower` to `upper`.
     names : tuple of str or None
@@ -132,6 +133,26 @@ class CauchitModel:
         """
         return np.asarray(cauchit.inverse(self.linear_predictor(X, offset=offset)))
 
+    def predict_interval(
+        self, X: Any, level: float = 0.95, *, offset: Any = None
+    ) -> Estimate[Floats]:
+        """Return `predict` with confidence intervals, which lie strictly inside (0, 1).
+
+        Each is a normal interval for η, mapped through the link.
+
+        Examples
+        --------
+        >>> model = CauchitModel(intercept=-1, coef=[2], cov=[[0.04, 0], [0, 0.09]])
+        >>> estimate = model.predict_interval([0, 1])
+        >>> estimate.lower.round(3), estimate.upper.round(3)
+        (array([0.198, 0.591]), array([0.326, 0.831]))
+        """
+        matrix, eta = self._evaluate(X, offset)
+        error = self._errors(np.column_stack([np.ones(len(eta)), matrix]))
+        margin = normal_quantile(level) * error
+        value, lower, upper = np.asarray(cauchit.inverse([eta, eta - margin, eta + margin]))
+        return Estimate(value, cauchit.inverse_deriv(eta) * error, lower, upper, level)
+
     def predict_complement(self, X: Any, *, offset: Any = None) -> Floats:
         """Return P(y = 0), strictly inside (0, 1), and accurate where ``1 - predict(X)`` is not.
 
@@ -212,14 +233,16 @@ class CauchitModel:
         bend = shares * cauchit.inverse_deriv2(eta)
         jacobian = np.outer(self.coef, np.append(bend.sum(), bend @ matrix))
         jacobian[:, 1:] += density * np.eye(len(self.coef))
-        return _estimate(density * self.coef, self._errors(jacobian), level, self.names)
+        value, se = density * self.coef, self._errors(jacobian)
+        margin = normal_quantile(level) * se
+        return Estimate(value, se, value - margin, value + margin, level, self.names)
 
     def average_contrast(
         self, X0: Any, X1: Any, *, weights: Any = None, offset: Any = None, level: float = 0.95
     ) -> Estimate[float]:
         """Average `contrast` over the rows, with a standard error.
 
-        `weights` and `level` are as in `average_marginal_effects`.
+        `weights` and `level` are as in `average_marginal_effects`. The interval stops at ±1.
 
         Examples
         --------
@@ -230,8 +253,10 @@ class CauchitModel:
         """
         pairs = self._compare(X0, X1, offset, weights)
         shares = _shares(weights, len(pairs.shift))
-        error = self._errors(pairs.mean_gradient(shares)[None])
-        return _estimate(float(shares @ pairs.change()), float(error[0]), level, None)
+        value = float(shares @ pairs.change())
+        se = float(self._errors(pairs.mean_gradient(shares)[None])[0])
+        margin = normal_quantile(level) * se
+        return Estimate(value, se, max(value - margin, -1.0), min(value + margin, 1.0), level)
 
     def plot_contrast(
         self, x0: Any, x1: Any, *, offset: Any = None, ax: "Axes | None" = None
@@ -301,8 +326,8 @@ def _shares(weights: Any, rows: int) -> Floats:
     return np.asarray(relative / relative.sum())
 
 
-def _estimate(value: Value, se: Value, level: float, names: Names | None) -> Estimate[Value]:
+def normal_quantile(level: float) -> float:
+    """Return the z for which −z to z holds this share of a standard normal distribution."""
     if not 0 < level < 1:
         raise ValueError(f"level is {level}; it must be between 0 and 1, such as 0.95")
-    margin = -NormalDist().inv_cdf((1 - level) / 2) * se
-    return Estimate(value, se, value - margin, value + margin, level, names)
+    return -NormalDist().inv_cdf((1 - level) / 2)

@@ -1,6 +1,6 @@
 """The data of one fit, checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,12 @@ from .inputs import (
     read_vector,
     read_weights,
     require,
+    row_labels,
 )
 
 MAX_COLUMNS = 500
 MAX_COUNT = 1e15  # float64 holds every whole number up to 9e15
+_ROUNDED = "if it comes from rounded proportions, pass np.round(y)"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Observations:
     trials: Floats
     weights: Floats
     offset: Floats
+    index: Any  # pandas' labels of the rows, or None
 
     @classmethod
     def read(cls, X: Any, y: Any, trials: Any, weights: Any, offset: Any) -> "Observations":
@@ -46,7 +49,17 @@ class Observations:
         shift = read_vector(0.0 if offset is None else offset, "offset", rows)
         require(np.abs(shift) <= MAX_COUNT, shift, "offset", f"the limit is ±{MAX_COUNT:g}")
         check_aligned(X=X, y=y, trials=trials, weights=weights, offset=offset)
-        return cls(covariates, names, successes, sizes, frequencies * (sizes > 0), shift)
+        used = frequencies * (sizes > 0)
+        return cls(covariates, names, successes, sizes, used, shift, row_labels(X))
+
+    def copy(self) -> "Observations":
+        """Return the same data in arrays that the user cannot change later."""
+        return replace(
+            self,
+            covariates=self.covariates.copy(),
+            successes=self.successes.copy(),
+            offset=self.offset.copy(),
+        )
 
     def loglik_and_deviance(self, eta: Floats) -> tuple[float, float]:
         """Return the log-likelihood, with its binomial coefficients, and the deviance.
@@ -79,21 +92,28 @@ def _stirling_remainder(n: Floats) -> Floats:
 
 def _read_outcomes(y: Any, trials: Any, rows: int) -> tuple[Floats, Floats]:
     grouped = "for grouped data pass counts of successes as y, and the group sizes as trials="
-    if np.isscalar(y):
-        raise ValueError(f"y is a single number or name ({y!r}); pass an outcome for each row of X")
+    if np.isscalar(y) and not isinstance(y, str):
+        raise ValueError(f"y is a single number ({y!r}); pass an outcome for each row of X")
     if np.shape(y)[1:] == (2,):
         raise ValueError(f"y has two columns; {grouped}")
     successes = read_vector(y, "y", rows)
+    proportions = ((successes >= 0) & (successes <= 1)).all()
     if trials is None:
-        require(
-            (successes == 0) | (successes == 1), successes, "y", f"code it 0 or 1, or {grouped}"
-        )
+        advice = f"code it 0 or 1, or {grouped}"
+        if proportions:
+            advice = (
+                "for proportions of known group sizes pass y=np.round(p * n) and trials=n; "
+                "otherwise give each row twice, with y = 1 and weights p, and with y = 0 and "
+                "weights 1 − p"
+            )
+        require((successes == 0) | (successes == 1), successes, "y", advice)
         return successes, np.broadcast_to(1.0, rows)
     sizes = _whole(read_vector(trials, "trials", rows), "trials", "it must be a whole number")
     require(
         (sizes >= 0) & (sizes <= MAX_COUNT), sizes, "trials", f"its range is 0 to {MAX_COUNT:g}"
     )
-    successes = _whole(successes, "y", "it must be a whole count: multiply proportions by trials")
+    advice = "multiply proportions by trials, and round" if proportions else _ROUNDED
+    successes = _whole(successes, "y", f"it must be a whole count: {advice}")
     require((successes >= 0) & (successes <= sizes), successes, "y", "its range is 0 to trials")
     return successes, sizes
 

@@ -1,14 +1,23 @@
 """What `fit` returns."""
 
+import warnings
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from math import erfc, sqrt
+from numbers import Integral
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .inputs import Floats, Names, default_names
-from .model import CauchitModel
+from .design import Design
+from .inputs import Floats, listed
+from .model import CauchitModel, normal_quantile
+from .newton import Climb
+from .observations import Observations
+from .profile import HigherPoint, Piece, Profile
+from .search import find_maxima
+from .summary import describe_pieces, summarise
 
-_MAXIMA_SHOWN = 5
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,30 @@ class LocalMaximum:
 
     params: Floats
     loglik: float
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio:
+    """A test that some parameters are 0.
+
+    Attributes
+    ----------
+    statistic : float
+        The rise in deviance when they are dropped.
+    df : int
+        How many they are.
+    p_value : float
+        From the χ² distribution.
+    """
+
+    statistic: float
+    df: int
+
+    @property
+    def p_value(self) -> float:
+        from scipy.special import chdtrc
+
+        return float(chdtrc(self.df, self.statistic))
 
 
 class CauchitFit(CauchitModel):
@@ -34,6 +67,8 @@ class CauchitFit(CauchitModel):
         `loglik` includes the binomial coefficients.
     nobs : float
         The number of rows used, counted by their weights.
+    df_resid, df_null : float
+        `nobs` less the number of parameters, of this model and of the null model.
     local_maxima : tuple of LocalMaximum
         The distinct maxima found, best first. The first is this fit.
 
@@ -45,65 +80,159 @@ class CauchitFit(CauchitModel):
     (('intercept', 'exposed'), array([-1.,  2.]), array([0.6083668 , 0.86036058]))
     """
 
-    def __init__(
-        self,
-        *,
-        local_maxima: tuple[LocalMaximum, ...],
-        cov_root: Floats,
-        deviance: float,
-        nobs: float,
-        names: Names | None,
-        has_intercept: bool,
-        has_offset: bool,
-    ) -> None:
-        self.params = local_maxima[0].params
-        cov = cov_root @ cov_root.T
-        intercept = self.params[0] if has_intercept else 0.0
-        super().__init__(
-            intercept=intercept, coef=self.params[has_intercept:], cov=cov, names=names
-        )
-        self.param_names = ("intercept",) * has_intercept + (names or default_names(len(self.coef)))
-        self.se: Floats = np.sqrt(np.diag(cov))
-        self.loglik = local_maxima[0].loglik
-        self.deviance = deviance
-        self.aic = 2 * len(self.params) - 2 * self.loglik
-        self.nobs = nobs
-        self.local_maxima = local_maxima
-        # With a column such as a year, rounding to `cov` loses digits that the effects need.
-        self._cov_root = cov_root
-        self._needs_offset = has_offset
+    def __init__(self, data: Observations, intercept: bool) -> None:
+        self._has_intercept = intercept
+        self._needs_offset = bool(data.offset.any())
+        self.nobs = float(data.weights.sum())
+        self._estimate(data, [])
+        self.df_resid, self.df_null = self.nobs - len(self.params), self.nobs - intercept
+        self._data = data.copy()
 
-    def summary(self) -> str:
-        """Return a table of the estimates with Wald tests, and a list of any other maxima.
+    @property
+    def null_deviance(self) -> float:
+        """The deviance with every coefficient at 0, keeping the intercept and offset, if any."""
+        statistic = self.lr_test(range(len(self.coef))).statistic if len(self.coef) else 0
+        return self.deviance + statistic
+
+    def lr_test(self, columns: str | int | Iterable[str | int]) -> LikelihoodRatio:
+        """Test by the likelihood ratio that the coefficients of some columns are all 0.
+
+        Parameters
+        ----------
+        columns : str, int, or several of them
+            Names from `param_names`, or positions among the columns of X, counted from 0.
+
+        Examples
+        --------
+        >>> from cauchit_ref import fit
+        >>> test = fit({"exposed": [0, 1]}, [5, 15], trials=20).lr_test("exposed")
+        >>> print(f"{test.statistic:.3f} on {test.df} df, p = {test.p_value:.4f}")
+        10.465 on 1 df, p = 0.0012
+        """
+        several = isinstance(columns, Iterable) and not isinstance(columns, str)
+        wanted: Any = columns if several else [columns]
+        dropped = sorted({self._position(column) for column in wanted})
+        if not dropped:
+            raise ValueError("columns is empty; name at least one column to drop")
+        statistic = self._answer(("test", *dropped), lambda fits: fits.statistic(dropped, True))
+        return LikelihoodRatio(statistic, len(dropped))
+
+    def conf_int(self, level: float = 0.95) -> Floats:
+        """Return profile-likelihood intervals: a lower and an upper bound for each of `params`.
+
+        An interval holds the values that a likelihood-ratio test would not reject. A bound may be
+        infinite. If those values lie in separate pieces, the interval spans them all, and a
+        warning lists them.
+
+        Examples
+        --------
+        >>> from cauchit_ref import fit
+        >>> fit({"exposed": [0, 1]}, [5, 15], trials=20).conf_int().round(3)
+        array([[-3.106, -0.123],
+               [ 0.666,  4.477]])
+        """
+        intervals = self._intervals(level)
+        for note in describe_pieces(self.param_names, intervals):
+            warnings.warn(note, stacklevel=2)
+        return np.array([(pieces[0][0], pieces[-1][1]) for pieces in intervals])
+
+    def summary(self, level: float = 0.95) -> str:
+        """Return a table of the estimates, with likelihood-ratio tests and profile intervals.
 
         Examples
         --------
         >>> from cauchit_ref import fit
         >>> print(fit({"exposed": [0, 1]}, [5, 15], trials=20).summary())
         Cauchit regression on 2 observations
+                     estimate  std. error   LR test   p-value      95% profile interval
         ...
-        exposed               2     0.860361      2.32     0.0201
-        ...
+        exposed            2    0.860361     10.46   0.00122 ...
         The search found one local maximum.
         """
-        width = max(map(len, self.param_names))
-        lines = [
-            f"Cauchit regression on {self.nobs:,.12g} observations",
-            f"{'':{width}} {'estimate':>13} {'std. error':>12} {'z':>9} {'P(>|z|)':>10}",
-        ]
-        for name, estimate, se in zip(self.param_names, self.params, self.se, strict=True):
-            z = estimate / se
-            tail = erfc(abs(z) / sqrt(2))
-            lines.append(f"{name:{width}} {estimate:13.6g} {se:12.6g} {z:9.2f} {tail:10.3g}")
-        lines.append(
-            f"log-likelihood {self.loglik:.4f}, deviance {self.deviance:.4f}, AIC {self.aic:.4f}"
+
+        def test_each(fits: Profile) -> list[LikelihoodRatio]:
+            return [LikelihoodRatio(fits.statistic([j], False), 1) for j in range(fits.size)]
+
+        while True:  # any part may find a better maximum, which outdates the others
+            maxima = self._maxima
+            intervals, tests = self._intervals(level), self._answer(("tests",), test_each)
+            null_deviance = self.null_deviance
+            if maxima is self._maxima:
+                return summarise(self, tests, intervals, level, null_deviance)
+
+    def to_statsmodels(self, **options: Any) -> Any:
+        """Return statsmodels' ``GLMResults`` at this maximum, for the rows that were used.
+
+        `options` are ``cov_type``, ``cov_kwds`` and ``use_t``, as in ``GLM.fit``.
+
+        Examples
+        --------
+        >>> from cauchit_ref import fit  # and statsmodels must be installed
+        >>> results = fit([0, 1, 2], [5, 11, 15], trials=20).to_statsmodels()
+        >>> results.resid_pearson.round(2).tolist()
+        [-0.07, 0.1, -0.09]
+        """
+        from ..interop.statsmodels import glm_results
+
+        return glm_results(self, self._data, **options)
+
+    def _estimate(self, data: Observations, starts: list[Floats]) -> None:
+        """Search the likelihood, and describe its best maximum."""
+        design = Design.build(data, self._has_intercept)
+        self._maxima: list[Climb] = find_maxima(design, starts)
+        self._answers: dict[tuple[object, ...], Any] = {}
+        best = self._maxima[0]
+        eta = design.likelihood.eta(best.params)
+        self.loglik, self.deviance = best.value, -2 * best.value
+        if data.trials.max() > 1:
+            self.loglik, self.deviance = data.loglik_and_deviance(design.by_row(eta))
+        self.local_maxima = tuple(
+            LocalMaximum(design.to_user(top.params), self.loglik + (top.value - best.value))
+            for top in self._maxima
         )
-        if len(self.local_maxima) == 1:
-            return "\n".join([*lines, "The search found one local maximum."])
-        lines.append(f"The search found {len(self.local_maxima)} local maxima; the best is above.")
-        for other in self.local_maxima[1:_MAXIMA_SHOWN]:
-            params = ", ".join(f"{value:.4g}" for value in other.params)
-            lines.append(f"  log-likelihood {other.loglik:.4f} at {params}")
-        if len(self.local_maxima) > _MAXIMA_SHOWN:
-            lines.append(f"  and {len(self.local_maxima) - _MAXIMA_SHOWN} more in local_maxima")
-        return "\n".join(lines)
+        self.params, self.param_names = self.local_maxima[0].params, design.names
+        self.aic = 2 * len(self.params) - 2 * self.loglik
+        root = design.covariance_root(eta)
+        cov = root @ root.T
+        intercept = self.params[0] if design.intercept else 0.0
+        coef = self.params[design.intercept :]
+        super().__init__(intercept=intercept, coef=coef, cov=cov, names=data.names)
+        self.se: Floats = np.sqrt(np.diag(cov))
+        # With a column such as a year, rounding to `cov` loses digits that the effects need.
+        self._cov_root = root
+
+    def _intervals(self, level: float) -> list[list[Piece]]:
+        limit = normal_quantile(level) ** 2 / 2
+        return self._answer(
+            ("intervals", level), lambda fits: [fits.interval(j, limit) for j in range(fits.size)]
+        )
+
+    def _answer(self, question: tuple[object, ...], solve: Callable[[Profile], Answer]) -> Answer:
+        """Solve a question once. If that finds a better maximum, move there and solve it again."""
+        while question not in self._answers:
+            try:
+                design = Design.build(self._data, self._has_intercept)
+                self._answers[question] = solve(Profile(design, self._maxima))
+            except HigherPoint as higher:
+                before = self.loglik
+                self._estimate(self._data, [higher.params, *(top.params for top in self._maxima)])
+                warnings.warn(
+                    f"a constrained fit led to a better maximum (log-likelihood {self.loglik:.4f}, "
+                    f"up from {before:.4f}); the model has moved, so read its estimates again",
+                    stacklevel=3,
+                )
+        answer: Answer = self._answers[question]
+        return answer
+
+    def _position(self, column: str | int) -> int:
+        """Return where in `params` a column's coefficient is."""
+        covariates = self.param_names[self._has_intercept :]
+        if isinstance(column, Integral) and not isinstance(column, bool):
+            if not -len(covariates) <= int(column) < len(covariates):
+                raise ValueError(f"X has no column {column}; its {len(covariates)} count from 0")
+            return self._has_intercept + int(column) % len(covariates)
+        if column in covariates:
+            return self._has_intercept + covariates.index(column)
+        if column not in self.param_names:
+            raise ValueError(f"the model has no {column!r}; it has {listed(self.param_names)}")
+        return 0

@@ -6,139 +6,209 @@ that flip one influential observation of the best fit find its neighbours. Large
 through sketches: weighted samples that keep the influential observations.
 """
 
+from collections.abc import Iterable
+from math import isclose
+
 import numpy as np
-from numpy.typing import NDArray
 
 from .design import Design
 from .influence import Influence
 from .inputs import Floats
-from .likelihood import Likelihood, whitener
-from .newton import climb, newton_step
+from .likelihood import Likelihood, Plane
+from .newton import Climb, climb, derivatives, movement
+from .separation import check_overlap
 
-_ROUNDS = 4
+_ROUNDS = 5
 _STARTS = (8, 64)  # the fewest and most scattered starts in a round
 _WORK = 600_000  # starts × observations × parameters in a round, within those bounds
+_FIRST_WORK = 120_000  # the same for the first round, which has at most half as many
 _NEARBY_WORK = 2_000_000  # the same for pairs of starts on all of large data
+_NEARBY_PAIRS = (4, 8)  # on very large data, where a sketch vets them, and at most
 _SKETCH_ROWS = 1500
 _SKETCH_ROWS_PER_PARAMETER = 40
-_LARGER = 12  # times as large are the samples that give the first start and vet the others
+_LARGER = 12  # times as large are the sketches that give the first start and vet the others
+_VETTINGS = 3  # such sketches in a row
 _PROMOTED = 8  # maxima of a sketch that are climbed on more data
-_SAME = 1e-4  # the Likelihood.movement below which two maxima are one
+_SAME = 1e-4  # the `movement` below which two maxima are one
+_FIRST_STEPS = 40  # before the test for separation, since separated data would climb for ever
 
 
-def find_maxima(design: Design) -> tuple[Floats, Floats]:
-    """Return the distinct maxima found, best first: their params and their log-likelihoods."""
-    likelihood = design.likelihood
-    size, observations = likelihood.design.shape
-    sketch_rows = max(_SKETCH_ROWS, _SKETCH_ROWS_PER_PARAMETER * size)
-    typical_length = np.median(design.lengths[:: 1 + observations // sketch_rows])
-    # Seeded, so that the same data always give the same fit.
-    search = _Search(
-        likelihood, whitener(design.moments) / typical_length, np.random.default_rng(0)
-    )
-    if observations <= 2 * sketch_rows:
-        search.explore()
-    else:
-        search.explore_sketches(sketch_rows)
+def find_maxima(design: Design, starts: Iterable[Floats] = ()) -> list[Climb]:
+    """Return the distinct maxima found, best first, or raise a SeparationError."""
+    likelihood, size = design.likelihood, len(design.names)
+    first = climb(likelihood, _pilot(design), steps=_FIRST_STEPS)
+    check_overlap(design, first.params)
+    if not first.converged:
+        first = climb(likelihood, first.params)
+    search = Search(likelihood, Plane.whole(size), design.metric, first)
+    search.climb_from(starts)
+    search.explore()
     # An unfinished climb that stands above every maximum shows that the best was missed.
-    if search.rose_above(search.values.max(initial=-np.inf)):
+    if not search.maxima or beats(search.best.value, search.maxima[0].value):
         raise RuntimeError(
             "the fit did not converge: the likelihood is too flat at its top to fix the "
             "coefficients, as when the outcomes are separated but for rows of negligible weight"
         )
     # One more step polishes each maximum to full precision.
-    return search.maxima + newton_step(likelihood, search.maxima)[0], search.values
+    return [climb(likelihood, maximum.params, steps=1) for maximum in search.maxima]
 
 
-class _Search:
-    """The maxima of one likelihood found so far, and the ways to look for more."""
+def beats(value: float, other: float) -> bool:
+    """Return whether one log-likelihood is above another by more than rounding error."""
+    return value - other > 1e-9 * abs(value)
 
-    def __init__(self, likelihood: Likelihood, basis: Floats, rng: np.random.Generator) -> None:
-        self.likelihood = likelihood
-        self.basis = basis  # each column changes a typical η by about 1
-        self.rng = rng
-        self.starts = int(np.clip(_WORK // likelihood.design.size, *_STARTS))
-        self.maxima: Floats = np.empty((0, len(basis)))
-        self.values: Floats = np.empty(0)
-        self.best: Floats = np.zeros(len(basis))  # the highest point reached, converged or not
-        self.height = -np.inf
+
+def _sketch_rows(likelihood: Likelihood) -> int:
+    return max(_SKETCH_ROWS, _SKETCH_ROWS_PER_PARAMETER * len(likelihood.design))
+
+
+def _is_very_large(likelihood: Likelihood) -> bool:
+    return len(likelihood.weights) > 2 * _LARGER * _sketch_rows(likelihood)
+
+
+def _pull(likelihood: Likelihood, points: list[Floats]) -> Floats:
+    """Return each observation's share of the scores, averaged over the points."""
+    scores = (derivatives(likelihood.eta(point), likelihood.weights)[0] for point in points)
+    return np.asarray(sum(score / (len(points) * score.sum()) for score in scores))
+
+
+def _pilot(design: Design) -> Floats:
+    """Return the first start: zero, or on very large data the maximum of a sketch."""
+    likelihood, start = design.likelihood, np.zeros(len(design.names))
+    if not _is_very_large(likelihood):
+        return start
+    # Successes and failures get half of the sketch each, however rare either is.
+    outcomes = (design.signs > 0).astype(int)
+    shares = 0.5 / np.bincount(outcomes)[outcomes]
+    rows, rng = _LARGER * _sketch_rows(likelihood), np.random.default_rng(0)
+    for vetting in range(_VETTINGS):
+        if vetting:
+            shares += _pull(likelihood, [start]) / _VETTINGS
+        top = climb(likelihood.sketch(shares * rows, rng), start, steps=2 * _FIRST_STEPS)
+        if not top.converged:
+            break
+        start = top.params
+    return start
+
+
+class Search:
+    """The maxima on one plane that are found so far, and the ways to look for more.
+
+    `first` is where a first climb ended. `effort`, at most 1, scales the number of starts.
+    """
+
+    def __init__(
+        self,
+        likelihood: Likelihood,
+        plane: Plane,
+        metric: Floats,
+        first: Climb,
+        effort: float = 1,
+        seed: int | np.random.Generator = 0,
+    ) -> None:
+        self.likelihood, self.plane, self.metric, self.effort = likelihood, plane, metric, effort
+        self.rng = np.random.default_rng(seed)  # seeded, so that the same data give the same fit
+        self.free = plane.free if plane.free.shape[1] < len(metric) else None
+        self.starts = self._afford(_WORK, *_STARTS)
+        self.first = first
+        self.best = first  # the highest point reached, converged or not
+        self.maxima = [first] if first.converged else []
 
     def explore(self) -> None:
-        """Climb from zero, then from rounds of starts until a round finds nothing new."""
-        self.climb_from(self.best[None])
+        """Look for more maxima, unless the effort is too slight for a pair of starts."""
+        if self.starts < 2:
+            return
+        if len(self.likelihood.weights) <= 2 * _sketch_rows(self.likelihood):
+            self._explore_directly()
+        else:
+            self._explore_sketches()
+
+    def climb_from(self, starts: Iterable[Floats]) -> None:
+        """Climb from the starts, and record where they lead."""
+        for start in starts:
+            top = climb(self.likelihood, start, self.free, self.maxima)
+            if top.value > self.best.value:
+                self.best = top
+            known = any(top is maximum for maximum in self.maxima)
+            if top.converged and not known and not any(self._same(top, m) for m in self.maxima):
+                self.maxima = sorted([*self.maxima, top], key=lambda maximum: -maximum.value)
+
+    def _afford(self, work: int, fewest: int, most: int) -> int:
+        return int(self.effort * min(max(work // self.likelihood.design.size, fewest), most))
+
+    def _explore_directly(self) -> None:
+        """Climb from rounds of starts until a round finds nothing new."""
+        # Data with a single maximum, as most have, are done after the smaller first round.
+        count = self._afford(_FIRST_WORK, _STARTS[0], _STARTS[1] // 2)
         for _ in range(_ROUNDS):
             known = len(self.maxima)
-            flips = Influence(self.likelihood, self.best).flips(self.starts // 2)
-            self.climb_from(np.vstack([self._scattered(), flips]))
-            if len(self.maxima) == known:
+            flips = Influence(self.likelihood, self.plane, self.best).flips(self.starts // 2)
+            self.climb_from([*self._scattered(count), *flips])
+            if len(self.maxima) == known and (known == 1 or count == self.starts):
                 break
+            count = self.starts
 
-    def explore_sketches(self, rows: int) -> None:
+    def _explore_sketches(self) -> None:
         """Explore sketches made at the best point, until one leads to nothing higher."""
-        observations = len(self.likelihood.weights)
-        very_large = observations > 2 * _LARGER * rows
-        start = self.best[None]
-        if very_large:
-            sample = np.sort(self.rng.integers(observations, size=_LARGER * rows))
-            pilot = climb(self.likelihood.select(sample, np.ones(len(sample))), start)
-            start = pilot.params if pilot.converged[0] else start
-        self.climb_from(start)
+        very_large = _is_very_large(self.likelihood)
+        fewest_pairs = _NEARBY_PAIRS[0] if very_large else 1
         for _ in range(_ROUNDS):
-            height, influence = self.height, Influence(self.likelihood, self.best)
-            sketch = _Search(influence.sketch(rows, self.rng), self.basis, self.rng)
+            height, influence = self.best.value, Influence(self.likelihood, self.plane, self.best)
+            shares = influence.shares()
+            sketch = self._sketch(shares)
             sketch.explore()
-            rough = len(sketch.maxima) > 1
-            starts = np.vstack([sketch.rivals_of(self.best), influence.flips(self.starts)])
-            if very_large and len(starts):
-                # Most lead back to the best point, which a larger sketch shows cheaply.
-                sketch = _Search(influence.sketch(_LARGER * rows, self.rng), self.basis, self.rng)
-                sketch.climb_from(starts)
-                starts = sketch.rivals_of(self.best)
-            if rough:  # no sample resolves close maxima, so look around on all the data
-                pairs = int(np.clip(_NEARBY_WORK // self.likelihood.design.size, 1, _STARTS[0]))
-                starts = np.vstack([starts, influence.nearby(pairs, self.rng)])
-            self.climb_from(starts)
-            if not self.rose_above(height):
+            starts = [*sketch._rivals(), *influence.flips(self.starts)]
+            if len(sketch.maxima) > 1:  # a small sketch does not resolve close maxima
+                pairs = self._afford(_NEARBY_WORK, fewest_pairs, _NEARBY_PAIRS[1])
+                starts.extend(influence.nearby(pairs, self.rng))
+            self.climb_from(self._vetted(starts, shares) if very_large else starts)
+            if not beats(self.best.value, height):
                 break
 
-    def climb_from(self, starts: Floats) -> None:
-        """Climb from the starts, and record where they lead."""
-        if not len(starts):
-            return
-        climbs = climb(self.likelihood, starts)
-        if climbs.values.max() > self.height:
-            self.best, self.height = climbs.params[climbs.values.argmax()], climbs.values.max()
-        params = np.vstack([self.maxima, climbs.params[climbs.converged]])
-        values = np.append(self.values, climbs.values[climbs.converged])
-        kept, rest = [], np.argsort(-values, kind="stable")
-        while rest.size:
-            head, rest = rest[0], rest[1:]
-            kept.append(head)
-            same = np.isclose(values[rest], values[head], rtol=1e-6, atol=0)
-            same[same] = self._same(params[rest[same]], params[head])
-            rest = rest[~same]
-        self.maxima, self.values = params[kept], values[kept]
+    def _vetted(self, starts: list[Floats], shares: Floats) -> list[Floats]:
+        """Return the other maxima that the starts lead to, on larger sketches.
 
-    def rivals_of(self, start: Floats) -> Floats:
-        """Return the best maxima found, except the one that `start` leads to."""
-        known = climb(self.likelihood, start[None]).params[0]
-        return self.maxima[~self._same(self.maxima, known)][:_PROMOTED]
+        Most lead back to the best point. Others are maxima only for lack of the rows that would
+        object to them, so those rows join the next sketch.
+        """
+        for vetting in range(_VETTINGS):
+            if not starts:
+                break
+            if vetting:
+                shares = shares + _pull(self.likelihood, starts) / _VETTINGS
+            sketch = self._sketch(_LARGER * shares)
+            sketch.climb_from(starts)
+            starts = sketch._rivals()
+        return starts
 
-    def rose_above(self, value: float) -> bool:
-        """Return whether the best point beats a log-likelihood by more than rounding error."""
-        return self.height - value > 1e-9 * abs(self.height)
+    def _sketch(self, shares: Floats) -> "Search":
+        """Return a search of a new sketch, begun from the best point."""
+        sketch = self.likelihood.sketch(shares * _sketch_rows(self.likelihood), self.rng)
+        first = climb(sketch, self.best.params, self.free)
+        return Search(sketch, self.plane, self.metric, first, self.effort, self.rng)
 
-    def _same(self, points: Floats, point: Floats) -> NDArray[np.bool_]:
-        return self.likelihood.movement(points, point - points) < _SAME
+    def _rivals(self) -> list[Floats]:
+        """Return the best maxima, except the one that the first climb reached."""
+        others = [maximum.params for maximum in self.maxima if maximum is not self.first]
+        return others[: round(self.effort * _PROMOTED)]
 
-    def _scattered(self) -> Floats:
+    def _same(self, first: Climb, second: Climb) -> bool:
+        eta = self.likelihood.eta
+        level = isclose(first.value, second.value, rel_tol=1e-6)
+        return level and movement(eta(first.params), eta(second.params)) < _SAME
+
+    def _scattered(self, count: int) -> Floats:
         """Draw starts of every steepness: half at random, half fitted to a few observations."""
-        size, observations = self.likelihood.design.shape
-        chosen = self.rng.integers(observations, size=(self.starts // 2, 2 * size))
-        few = self.likelihood.design.T[chosen] @ self.basis
-        factor = whitener(few.mT @ few + 1e-2 * np.eye(size))  # a ridge: they may lack full rank
-        fitted = (factor @ (factor.mT @ few.sum(axis=1)[..., None]))[..., 0]
+        basis = self.plane.whitener(self.metric)
+        size = basis.shape[1]
+        chosen = self.rng.integers(len(self.likelihood.weights), size=(count // 2, 2 * size))
+        few = self.likelihood.design.T[chosen] @ basis
+        # They may lack full rank, so there is a ridge, which no wild row may round away.
+        few /= np.maximum(1, np.linalg.norm(few, axis=2, keepdims=True) / 1e4)
+        ridge = 1e-2 * np.eye(size)
+        fitted = np.linalg.solve(few.mT @ few + ridge, few.sum(axis=1)[..., None])[..., 0]
         directions = np.vstack([fitted, self.rng.standard_normal(fitted.shape)])
         lengths = np.linalg.norm(directions, axis=1, keepdims=True)
         steepness = 10 ** self.rng.uniform(-1, 3, lengths.shape)
-        return np.asarray(directions * (steepness / np.where(lengths, lengths, 1)) @ self.basis.T)
+        moves = directions * (steepness / np.where(lengths, lengths, 1)) @ basis.T
+        return np.asarray(self.plane.nearest(np.zeros(len(basis)), self.metric) + moves)

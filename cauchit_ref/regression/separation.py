@@ -1,7 +1,8 @@
-"""Complete and quasi-complete separation, found by linear programming.
+"""Complete and quasi-complete separation.
 
 With failures negated, outcomes are separated if some direction b ≠ 0 has zᵢ·b ≥ 0 for every
-observation. The likelihood then rises for ever along b. Otherwise it has a maximum.
+observation. The likelihood then rises for ever along b. Otherwise it has a maximum. A maximum
+usually proves that they overlap; where it does not, linear programming decides.
 """
 
 from bisect import bisect_left
@@ -10,10 +11,11 @@ import numpy as np
 
 from .design import Design
 from .inputs import Floats, Names, listed
-from .likelihood import whitener
+from .newton import derivatives, gram, whitener
 
 _ROWS_PER_COLUMN = 10  # in the first program, and added in each round
 _TIE = 1e-12  # a margin this near 0, times the condition of the columns, is rounding error
+_ROUNDING = 1e-7  # of Σ sᵢ|zᵢ|: covers ties, and the square root of an eigenvalue's error
 _SOLVER_TOLERANCE = 1e-9
 _MAX_PRUNED = 12  # columns in an explanation that is worth shortening one program at a time
 
@@ -41,8 +43,10 @@ class SeparationError(ValueError):
         self.columns = columns
 
 
-def check_overlap(design: Design) -> None:
-    """Raise a SeparationError if the outcomes are separated."""
+def check_overlap(design: Design, params: Floats) -> None:
+    """Raise a SeparationError if the outcomes are separated. It is quick at a maximum."""
+    if _proves_overlap(design, params):
+        return
     if design.intercept and np.ptp(design.likelihood.design[0]) == 0:
         outcome = "success" if design.likelihood.design[0, 0] > 0 else "failure"
         raise SeparationError(f"every outcome in y is a {outcome}, so the intercept is infinite")
@@ -58,6 +62,18 @@ def check_overlap(design: Design) -> None:
             ", so the likelihood has no maximum; drop or merge columns, or add data that overlap",
             names,
         )
+
+
+def _proves_overlap(design: Design, params: Floats) -> bool:
+    """Test whether the gradient Σ sᵢzᵢ is too short for any direction to separate.
+
+    Every score sᵢ is positive. So for a separating b of length 1, the gradient is at least as long
+    as Σ sᵢzᵢ·b ≥ √Σ (sᵢzᵢ·b)², whose square is at least the least eigenvalue of Σ sᵢ²zᵢzᵢᵀ.
+    """
+    likelihood = design.likelihood
+    score = derivatives(likelihood.eta(params), likelihood.weights)[0]
+    bound = np.linalg.norm(likelihood.design @ score) + _ROUNDING * (score @ design.lengths)
+    return bool(np.linalg.eigvalsh(gram(likelihood.design, score**2))[0] > bound**2)
 
 
 def _fewest_columns(design: Design, columns: list[int], direction: Floats) -> list[int]:

@@ -69,3 +69,40 @@ def test_formulas_summaries_and_pickles(data):
     result = sm.GLM.from_formula("y ~ x", frame, family=sm.families.Binomial(CauchitLink())).fit()
     assert "CauchitLink" in str(result.summary())
     assert_allclose(pickle.loads(pickle.dumps(result)).predict(frame), result.fittedvalues)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_fit_hands_over_its_data_and_its_maximum(data, intercept):
+    X, y, trials = data
+    weights = np.arange(60) % 3
+    ours = fit(X, y, trials=trials, weights=weights, offset=X[:, 0] ** 2, intercept=intercept)
+    theirs = pickle.loads(pickle.dumps(ours.to_statsmodels()))
+    assert theirs.params.to_dict() == dict(zip(ours.param_names, ours.params, strict=True))
+    assert_allclose(theirs.bse, ours.se, rtol=1e-14)
+    assert_allclose(
+        [theirs.llf, theirs.deviance, theirs.aic, theirs.df_resid],
+        [ours.loglik, ours.deviance, ours.aic, ours.df_resid],
+    )
+    assert list(theirs.resid_response.index) == list(np.flatnonzero(weights))
+    assert_allclose(theirs.fittedvalues, ours.predict(X, offset=X[:, 0] ** 2)[weights > 0])
+    assert "CauchitLink" in str(theirs.summary())
+
+
+def test_diagnostics_work_at_a_maximum_that_irls_misses():
+    x, y = np.array([-10, -3, -3, -2, 2, 2]), np.array([1, 0, 0, 0, 1, 1])
+    ours, design = fit(x, y), sm.add_constant(x)
+    theirs, p = ours.to_statsmodels(), ours.predict(x)
+    assert theirs.llf > sm.GLM(y, design, sm.families.Binomial(STOCK)).fit().llf + 0.1
+    assert_allclose(theirs.resid_pearson, (y - p) / np.sqrt(p * (1 - p)))
+
+    # The first row is fitted so badly that its observed information is negative.
+    weight = STOCK.inverse_deriv(ours.linear_predictor(x)) ** 2 / (p * (1 - p))
+    leverage = weight * np.diag(design @ ours.cov @ design.T)
+    influence = theirs.get_influence()
+    assert_allclose(influence.hat_matrix_diag, leverage)
+    cook = theirs.resid_pearson**2 * leverage / (1 - leverage) ** 2 / 2
+    assert_allclose(influence.summary_frame().cooks_d, cook)
+
+    scores, bread = theirs.model.score_obs(ours.params), theirs.model.hessian(ours.params)
+    half = np.linalg.solve(bread, scores.T)
+    assert_allclose(ours.to_statsmodels(cov_type="HC0").cov_params(), half @ half.T)

@@ -213,3 +213,10 @@ def test_a_contrast_in_an_ignored_column_alone_is_refused(table):
                 method(before, always)
     assert_array_equal(model.contrast(never, never), [0, 0])
     assert_array_equal(model.contrast(never, {"smoke": 1, "smoker": 1}), [0.25, 0])
+
+
+def test_a_model_with_no_columns_predicts_from_any_table(data):
+    X, y = data
+    model = fit(X[[]], y)
+    for table in X, X[[]], X.assign(note="text"), pl.from_pandas(X), X.dose:
+        assert_allclose(model.predict(table), np.full(len(y), y.mean()), strict=True)

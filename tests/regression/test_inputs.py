@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 
 from cauchit_ref.regression import fit
 
@@ -46,7 +47,17 @@ def replaced(values, value):
         ({"y": y.astype(str)}, "y holds text"),
         ({"y": y + 1}, "y is 2 at position 1; code it 0 or 1"),
         ({"y": 2 * y - 1}, "y is -1 at position 0"),
-        ({"y": y / 2}, "y is 0.5.*trials="),
+        ({"y": y / 2}, "y is 0.5.*trials=.*each row twice.*weights 1 − p"),
+        ({"y": 0.33 * y * 30, "trials": 30}, r"y is 9.9 .*rounded proportions, pass np.round"),
+        ({"X": sparse.csr_array(np.c_[x, z])}, r"X is a sparse matrix; .*toarray"),
+        ({"X": sparse.coo_matrix(np.c_[x, z])}, "X is a sparse matrix"),
+        ({"X": "y ~ x + z"}, "no formula language"),
+        ({"X": iter(x)}, "X is a .*iterator; pass a list"),
+        ({"y": np.rec.fromarrays([y], names="dead")}, "y is a record array; pass one of 'dead'"),
+        ({"y": "dead"}, r"y is the string 'dead'; pass the values, such as data\['dead'\]"),
+        ({"weights": "n"}, "weights is the string 'n'; pass the values"),
+        ({"trials": "n"}, "trials is the string 'n'; pass the values"),
+        ({"offset": "n"}, "offset is the string 'n'; pass the values"),
         ({"y": np.c_[y, 1 - y]}, "y has two columns.*trials="),
         ({"y": y / 2, "trials": 10}, "multiply proportions by trials"),
         ({"y": 3 * y, "trials": 2}, "y is 3 at position 1; its range is 0 to trials"),
@@ -82,3 +93,9 @@ def test_bad_data_name_their_cause(arguments, message):
 )
 def test_every_spelling_of_the_data_gives_the_same_bits(X, outcome):
     assert_array_equal(fit(X, outcome).params, fit(x, y).params)
+
+
+def test_the_recipe_for_proportions_fits_them():
+    p = np.array([1, 2, 2, 5, 6, 7]) / 8
+    twice = fit(np.tile(x, 2), np.repeat([1, 0], 6), weights=np.append(p, 1 - p))
+    assert_allclose(twice.params, fit(x, 8 * p, trials=8).params, rtol=1e-13)

@@ -105,6 +105,24 @@ def test_average_contrast_follows_the_delta_method():
     assert_allclose(got.lower, got.value - 1.6448536269514722 * got.se, rtol=1e-14)
 
 
+def test_an_interval_for_a_probability_is_one_for_eta_mapped_through_the_link():
+    got = MODEL.predict_interval(X, level=0.9, offset=0.5)
+    assert_array_equal(got.value, MODEL.predict(X, offset=0.5))
+    for i, row in enumerate(X):
+        eta, se = exact_delta_method(lambda p, row=row: exact_eta(p, row) + 0.5, PARAMS, COV)
+        ends = eta + 1.6448536269514722 * se * np.array([-1, 1])
+        assert_allclose([got.lower[i], got.upper[i]], 0.5 + np.arctan(ends) / np.pi, rtol=1e-14)
+        assert_allclose(got.se[i], se / (np.pi * (1 + eta**2)), rtol=1e-14)
+
+
+def test_no_interval_leaves_the_range_of_its_quantity():
+    model = CauchitModel(intercept=0, coef=[1], cov=np.diag([1, 1e60]))
+    probability, change = model.predict_interval([-1e20, 1e20]), model.average_contrast(0, 1)
+    assert (probability.lower > 0).all()
+    assert (probability.upper < 1).all()
+    assert (change.lower, change.value, change.upper) == (-1, 0.25, 1)
+
+
 def test_weights_in_an_average_repeat_rows():
     repeated = X[[0, 0, 0, 2]]
     for average in (

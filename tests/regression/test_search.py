@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from cauchit_ref.regression import SeparationError, fit, newton
+from cauchit_ref import cauchy
+from cauchit_ref.regression import SeparationError, fit, newton, search
 from cauchit_ref.regression.likelihood import Likelihood
 
 CASES = Path(__file__).parent / "cases"
@@ -19,7 +20,7 @@ def load(name):
 
 def likelihood_of(X, y):
     design = np.column_stack([np.ones(len(y)), X]).T * (2 * y - 1)
-    return Likelihood(design, np.ones(len(y)), np.zeros(len(y)))
+    return Likelihood(design.copy(), np.ones(len(y)), np.zeros(len(y)))
 
 
 @pytest.mark.parametrize("name", ["two_maxima", "wrong_sign", "irls_cycles"])
@@ -44,12 +45,27 @@ def test_summary_mentions_the_other_maxima():
     assert "one local maximum" in fit(*load("irls_cycles")).summary()
 
 
-def test_derivatives_match_differences(simulate):
-    likelihood, at, h = likelihood_of(*simulate()), np.array([[0.5, 3, -2, 1]]), 1e-6 * np.eye(4)
-    (gradient,), (information,) = likelihood.derivatives(at)
-    assert_allclose((likelihood.value(at + h) - likelihood.value(at - h)) / 2e-6, gradient, 1e-6)
-    bend = likelihood.derivatives(at - h)[0] - likelihood.derivatives(at + h)[0]
-    assert_allclose(bend / 2e-6, information, rtol=1e-6)
+def test_derivatives_match_differences():
+    eta, weights, h = np.array([-300, -2, -0.4, 0, 1, 40]), np.arange(1.0, 7), 1e-5
+    score, curvature = newton.derivatives(eta, weights)
+    rise = weights * (cauchy.logcdf(eta + h) - cauchy.logcdf(eta - h))
+    assert_allclose(rise / (2 * h), score, rtol=1e-7)
+    bend = newton.derivatives(eta - h, weights)[0] - newton.derivatives(eta + h, weights)[0]
+    assert_allclose(bend / (2 * h), curvature, rtol=1e-7)
+
+
+def test_wide_data_reach_full_precision_with_a_reused_information(simulate):
+    X, y = simulate(2500, 24)
+    model, likelihood = fit(X, y), likelihood_of(X, y)
+    score, _ = newton.derivatives(likelihood.eta(model.params), likelihood.weights)
+    assert_allclose(model.cov @ likelihood.design @ score, 0, atol=1e-13)
+
+
+def test_rare_outcomes_in_very_large_data(simulate):
+    X, _ = simulate(40_000, 2)
+    y = np.arange(len(X)) < 8
+    best = newton.climb(likelihood_of(X, y), np.zeros(3))
+    assert_allclose(fit(X, y).params, best.params, rtol=1e-9)
 
 
 def test_a_saddle_is_not_a_maximum():
@@ -66,8 +82,9 @@ def test_search_matches_many_starts_where_one_does_not(simulate):
         X, y = simulate(100, 4, seed)
         X[:3] *= 100
         y[:3] = X[:3, 0] < 0
-        starts = np.random.default_rng(seed).standard_normal((300, 5)) * np.c_[0:20:300j]
-        values = newton.climb(likelihood_of(X, y), starts).values
+        starts = np.random.default_rng(seed).standard_normal((200, 5)) * np.c_[0:20:200j]
+        likelihood = likelihood_of(X, y)
+        values = np.array([newton.climb(likelihood, start).value for start in starts])
         assert fit(X, y).loglik > values.max() - 1e-9
         single_start_failures += values[0] < values.max() - 1e-6
     assert single_start_failures >= 3
@@ -107,6 +124,6 @@ def test_search_is_deterministic_and_ignores_row_order(simulate):
 
 
 def test_an_unconverged_fit_is_never_returned(simulate, monkeypatch):
-    monkeypatch.setattr(newton, "_MAX_ITERATIONS", 1)
+    monkeypatch.setattr(search, "climb", lambda *args, steps=1: newton.climb(*args, steps=1))
     with pytest.raises(RuntimeError, match="did not converge"):
         fit(*simulate())

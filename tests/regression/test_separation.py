@@ -5,15 +5,12 @@ import pytest
 from scipy.optimize import linprog
 
 from cauchit_ref.regression import SeparationError, fit
-from cauchit_ref.regression.design import Design
-from cauchit_ref.regression.observations import Observations
-from cauchit_ref.regression.separation import check_overlap
 
 
 def culprits(X, y, *, trials=None, weights=None, intercept=True):
     """Return the columns that separate, or None if the outcomes overlap."""
     try:
-        check_overlap(Design.build(Observations.read(X, y, trials, weights, None), intercept))
+        fit(X, y, trials=trials, weights=weights, intercept=intercept)
     except SeparationError as error:
         return error.columns
     return None
