@@ -80,6 +80,7 @@ setup(
             *(extension(name, flags) for name, flags in BUILDS.items()),
             *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
             extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
+            extension("newton", [], "cauchit_ref/regression"),
         ],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives={

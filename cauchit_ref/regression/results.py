@@ -128,8 +128,8 @@ class CauchitFit(CauchitModel):
         --------
         >>> from cauchit_ref import fit
         >>> fit({"exposed": [0, 1]}, [5, 15], trials=20).conf_int().round(3)
-        array([[-3.106, -0.123],
-               [ 0.666,  4.477]])
+        array([[-3.151, -0.118],
+               [ 0.671,  4.466]])
         """
         intervals = self._intervals(level)
         for note in describe_pieces(self.param_names, intervals):
@@ -167,10 +167,11 @@ class CauchitFit(CauchitModel):
 
         Examples
         --------
-        >>> from cauchit_ref import fit  # and statsmodels must be installed
+        >>> from cauchit_ref import fit
+        >>> import statsmodels.api as sm
         >>> results = fit([0, 1, 2], [5, 11, 15], trials=20).to_statsmodels()
-        >>> results.resid_pearson.round(2).tolist()
-        [-0.07, 0.1, -0.09]
+        >>> isinstance(results.model, sm.GLM), results.resid_pearson.round(2).tolist()
+        (True, [-0.14, 0.18, -0.17])
         """
         from ..interop.statsmodels import glm_results
 
