@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import reprlib
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -59,6 +60,7 @@ class HalfCauchy:
 
     def __init__(self, scale: ArrayLike, validate_args: bool = True) -> None:
         require_flag(validate_args, "HalfCauchy(scale), with no loc")
+        _refuse_tensors(scale)
         owned = _own_scale(scale)
         labelled = _labelled_copy(scale, owned)
         vars(self).update(_scale=owned, _labelled_scale=labelled, validate_args=validate_args)
@@ -73,6 +75,7 @@ class HalfCauchy:
         >>> HalfCauchy.from_tail(10, 0.05)
         HalfCauchy(scale=0.7870170682461...)
         """
+        _refuse_tensors(threshold, probability)
         constraints.positive.require("threshold", threshold)
         constraints.open_unit_interval.require("probability", probability)
         # sf(x; γ) = cdf(γ; x), so the scale is itself a quantile and is rounded only once.
@@ -146,7 +149,8 @@ class HalfCauchy:
         array([1.55924904, 0.45111404, 0.06445008])
         """
         draws = np.random.default_rng(rng).random(_as_shape(sample_shape) + self.batch_shape)
-        np.maximum(draws, SMALLEST_UNIFORM, out=draws)
+        if draws.min(initial=1) == 0:  # Looking takes a quarter of the time of writing.
+            draws[draws == 0] = SMALLEST_UNIFORM
         halfcauchy.ppf(draws, scale=self._scale, out=draws)
         with np.errstate(over="ignore", under="ignore"):
             return draws.astype(self.scale.dtype, copy=False)[()]
@@ -249,6 +253,7 @@ class HalfCauchy:
         >>> print(*HalfCauchy(1).interval(0.5))
         0.41421356237309503 2.414213562373095
         """
+        _refuse_tensors(confidence)
         constraints.unit_interval.require("confidence", confidence)
         tail: Any = np.subtract(1, confidence) / 2
         if _is_weak(confidence):
@@ -266,6 +271,7 @@ class HalfCauchy:
         return halfcauchy.entropy(scale=self._scale)
 
     def _require(self, name: str, value: ArrayLike, allowed: constraints.Interval) -> None:
+        _refuse_tensors(value)
         if self.validate_args:
             allowed.require(name, value)
 
@@ -298,6 +304,16 @@ def require_flag(validate_args: object, signature: str) -> None:
             f"validate_args must be True or False, not {reprlib.repr(validate_args)}; "
             f"the parameters are {signature}"
         )
+
+
+def _refuse_tensors(*values: object) -> None:
+    tensor = getattr(sys.modules.get("torch"), "Tensor", ())
+    for value in values:
+        if isinstance(value, tensor):
+            raise TypeError(
+                "cauchit_ref.HalfCauchy works on NumPy arrays; "
+                "for tensors use cauchit_ref.interop.torch.HalfCauchy"
+            )
 
 
 def _has_labels(value: object) -> bool:

@@ -3,14 +3,14 @@
 `evaluate(name, dtype, tensors)` is the function `name` times any number of weights (see `compute`).
 Its derivative in either mode is the same operator with one weight more, so every order exists.
 
-Every private name of torch's that the operator needs is in this file.
+torch has no public way to ask who is watching a call, hence the private names here.
 """
 
 import functools
 import inspect
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -21,6 +21,7 @@ from ._compute import compute
 from ._rules import Partial, rule
 
 _C: Any = torch._C
+_PRE_DISPATCH = _C.DispatchKey.PreDispatch
 _PLAIN_TYPES = (Tensor, torch.nn.Parameter)
 
 
@@ -28,7 +29,9 @@ def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor
     """Return `compute` of the same arguments, on the tensors' device, and differentiable."""
     result: Tensor
     if not are_plain(tensors):
-        result = _OPERATOR(name, dtype, list(tensors))
+        device = _device(tensors)  # A gradient finds its way back through `to`.
+        moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
+        result = _OPERATOR(name, dtype, moved)
     elif torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
         result = _apply_plainly(name, dtype, *tensors)
     else:
@@ -38,7 +41,12 @@ def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor
 
 def is_tracing() -> bool:
     """Tell whether operations are being recorded or faked, so that no value may be looked at."""
-    return bool(torch.compiler.is_compiling() or _C._len_torch_dispatch_stack() or _C._is_tracing())
+    return bool(
+        torch.compiler.is_compiling()
+        or _C._len_torch_dispatch_stack()
+        or _C._dispatch_tls_is_dispatch_key_included(_PRE_DISPATCH)
+        or _C._is_tracing()
+    )
 
 
 def are_plain(tensors: Sequence[Tensor]) -> bool:
@@ -53,6 +61,19 @@ def are_plain(tensors: Sequence[Tensor]) -> bool:
         if not ordinary or _C._functorch.is_legacy_batchedtensor(tensor):
             return False
     return True
+
+
+def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep ``torch.compile`` from tracing `function` anew for each name, when it is called back.
+
+    ``torch.compiler.disable`` would import the compiler, which takes a second.
+    """
+    disabled = torch._disable_dynamo(function)
+
+    def call(*arguments: Any) -> Any:
+        return (disabled if torch.compiler.is_dynamo_compiling() else function)(*arguments)
+
+    return call
 
 
 def _chain(name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequence[Any]) -> Any:
@@ -79,6 +100,7 @@ def _chain(name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequ
 
 class _ReverseMode(torch.autograd.Function):
     @staticmethod
+    @uncompiled
     def backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
         # The engine sums each term to the shape of its tensor, and then casts it.
         seeds = [gradient if needed else None for needed in ctx.needs_input_grad[2:]]
@@ -116,7 +138,7 @@ class _EveryMode(_ReverseMode):
         # torch turns forward mode off here, so jacfwd(jacfwd(f)) would silently be 0. Turn it on
         # for the outer levels, and take this level's tangents off the tensors instead.
         with forward_ad._set_fwd_grad_enabled(True):
-            tensors = [forward_ad.unpack_dual(saved).primal for saved in ctx.saved_tensors]
+            tensors = [forward_ad.unpack_dual(each, level=0).primal for each in ctx.saved_tensors]
             terms = _chain(ctx.function, ctx.dtype, tensors, tangents[2:])
             zero = tensors[0].new_zeros(ctx.shape, dtype=ctx.dtype, device=_device(tensors))
             return functools.reduce(operator.add, (t for t in terms if t is not None), zero)

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ._rules import rule
 
-KERNEL_DTYPES = (torch.float32, torch.float64)
+_KERNEL_DTYPES = (torch.float32, torch.float64)
 
 
 @np.errstate(all="ignore")  # torch returns NaN and inf without a warning.
@@ -34,7 +34,9 @@ def compute(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
 
 def as_array(tensor: Tensor) -> NDArray[Any]:
     """Return a float32 or float64 array, which for such a tensor on the CPU is not a copy."""
-    return (tensor if tensor.dtype in KERNEL_DTYPES else tensor.float()).numpy(force=True)
+    if tensor.dtype not in _KERNEL_DTYPES:
+        tensor = tensor.float() if tensor.is_floating_point() else tensor.cpu().double()
+    return tensor.numpy(force=True)
 
 
 def _weighted(values: NDArray[Any], weights: list[NDArray[Any]]) -> NDArray[Any]:

@@ -142,8 +142,6 @@ class _FromKernels(distributions.Distribution):
         # Python's numbers keep all their digits, but do not widen the result.
         if not (is_number(value) or isinstance(value, (list, tuple))):
             dtype = torch.promote_types(dtype, tensor.dtype)
-        if not tensor.is_floating_point():
-            tensor = tensor.to(torch.promote_types(dtype, torch.float32))
         if self._validate_args:
             if member in ("ppf", "isf"):
                 _require("prob", tensor, (0, 1), "in [0, 1]")
@@ -158,11 +156,14 @@ class _FromKernels(distributions.Distribution):
         else:
             require_flag(validate_args, signature)
             self._validate_args = validate_args
-        if self._validate_args:
-            *locs, scale = self._parameters
-            for loc in locs:
-                _require("loc", loc, _FINITE, "finite")
-            _require("scale", scale, _POSITIVE, "positive and finite")
+        if not self._validate_args:
+            return
+        *locs, scale = self._parameters
+        if _surely_within(scale, _POSITIVE) and all(_surely_within(loc, _FINITE) for loc in locs):
+            return
+        distributions.Distribution.__init__(self, self._batch_shape)  # torch's own validation
+        for name in self.arg_constraints:
+            _require(name, getattr(self, name), _FINITE, "finite")
 
 
 class Cauchy(_FromKernels, distributions.Cauchy):
@@ -297,4 +298,4 @@ def _require(name: str, tensor: Tensor, bounds: tuple[float, float], requirement
     wide = tensor.detach().cpu().double()
     # The test of torch's own validation: unlike all(), it gives one answer under vmap.
     if not torch._is_all_true((bounds[0] <= wide) & (wide <= bounds[1])):
-        raise ValueError(f"{name} must be {requirement}, but is {tensor}")
+        raise ValueError(f"{name} must be {requirement}, but is {tensor!s}")

@@ -35,5 +35,8 @@ def divergence(p: distributions.Cauchy, q: distributions.Cauchy) -> Tensor:
     return torch.where(near, of_near, of_far).to(dtype)
 
 
-for pair in (Cauchy, Cauchy), (Cauchy, distributions.Cauchy), (distributions.Cauchy, Cauchy):
+_PAIRS = [(Cauchy, Cauchy), (Cauchy, distributions.Cauchy), (distributions.Cauchy, Cauchy)]
+for pair in _PAIRS:
     distributions.register_kl(*pair)(divergence)
+# torch.compile cannot trace the choice between this formula and torch's, so make it in advance.
+distributions.kl._KL_MEMOIZE.update(dict.fromkeys(_PAIRS, divergence))

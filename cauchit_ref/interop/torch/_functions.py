@@ -6,9 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ._autograd import evaluate
+from ._autograd import evaluate, uncompiled
 
 
+@uncompiled
 def call(name: str, *arguments: Any) -> Tensor:
     """Evaluate the function `name` at its arguments and then `out`, with NumPy's dtypes."""
     *values, out = arguments
