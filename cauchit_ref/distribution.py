@@ -299,7 +299,7 @@ class HalfCauchy:
 
 def require_flag(validate_args: object, signature: str) -> None:
     """Refuse a number in the place of `validate_args`, as SciPy's (loc, scale) would put there."""
-    if not isinstance(validate_args, bool | np.bool_):
+    if not isinstance(validate_args, (bool, np.bool_)):
         raise TypeError(
             f"validate_args must be True or False, not {reprlib.repr(validate_args)}; "
             f"the parameters are {signature}"
