@@ -161,6 +161,11 @@ class TestEveryMode:
         assert torch.autograd.gradcheck(second, ordinary(name), fast_mode=True)
         assert torch.autograd.gradgradcheck(second, ordinary(name), fast_mode=True)
 
+    def test_a_pullback_outlives_its_transform(self):
+        x = double([1.0, 2.0])
+        with torch.no_grad():
+            assert torch.equal(func.vjp(cauchy.cdf, x)[1](torch.ones_like(x))[0], cauchy.pdf(x))
+
     def test_a_tangent_is_kept(self):
         _, tangent = func.jvp(lambda x: cauchy.logcdf(x) + x, (double(1),), (double(1),))
         assert tangent.item() == pytest.approx(1 + 2 / (3 * math.pi), rel=1e-15)

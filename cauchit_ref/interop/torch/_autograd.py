@@ -17,8 +17,8 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from ._compute import compute
-from ._rules import Partial, rule
+from ._compute import compute, compute_gradients
+from ._rules import rule
 
 _C: Any = torch._C
 _PRE_DISPATCH = _C.DispatchKey.PreDispatch
@@ -32,8 +32,8 @@ def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor
         device = _device(tensors)  # A gradient finds its way back through `to`.
         moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
         result = _OPERATOR(name, dtype, moved)
-    elif torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
-        result = _apply_plainly(name, dtype, *tensors)
+    elif torch.is_grad_enabled() and _C._any_requires_grad(*tensors):
+        result = _apply_in_reverse_mode(name, dtype, *tensors)
     else:
         result = compute(name, dtype, tensors)
     return result
@@ -57,8 +57,8 @@ def are_plain(tensors: Sequence[Tensor]) -> bool:
     if is_tracing() or _C._are_functorch_transforms_active() or forward_ad._current_level >= 0:
         return False
     for tensor in tensors:
-        ordinary = type(tensor) in _PLAIN_TYPES and tensor.is_cpu
-        if not ordinary or _C._functorch.is_legacy_batchedtensor(tensor):
+        # The wrappers that vmap and grad put around a tensor have no storage.
+        if not (type(tensor) in _PLAIN_TYPES and tensor.is_cpu and _C._has_storage(tensor)):
             return False
     return True
 
@@ -68,7 +68,7 @@ def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
     ``torch.compiler.disable`` would import the compiler, which takes a second.
     """
-    disabled = torch._disable_dynamo(function)
+    disabled = torch._compile._disable_dynamo(function)
 
     def call(*arguments: Any) -> Any:
         return (disabled if torch.compiler.is_dynamo_compiling() else function)(*arguments)
@@ -76,40 +76,39 @@ def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _chain(name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequence[Any]) -> Any:
+@uncompiled
+def _backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
+    # The engine sums each term to the shape of its tensor, and then casts it.
+    seeds = [gradient if needed else None for needed in ctx.needs_input_grad[2:]]
+    dtype = torch.promote_types(ctx.dtype, torch.float32)
+    return None, None, *_chain_rule(ctx.function, dtype, ctx.saved_tensors, seeds)
+
+
+def _chain_rule(
+    name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequence[Tensor | None]
+) -> list[Tensor | None]:
     """Return, for each tensor, its seed times the derivative in it, or None if either is absent."""
     partials = rule(name).partials
     arguments, weights = tensors[: len(partials)], tensors[len(partials) :]
     terms: list[Tensor | None] = []
-    last: tuple[Partial, Tensor, Tensor] | None = None
     for partial, seed in zip(partials, seeds, strict=False):
         if partial is None or seed is None:
             terms.append(None)
-            continue
-        if last and last[1] is seed and last[0][:2] == partial[:2]:
-            term = last[2]  # The derivative in loc is minus that in x.
         else:
             term = evaluate(partial.name, dtype, [*arguments[partial.arguments], *weights, seed])
-            last = partial, seed, term
-        terms.append(-term if partial.negated else term)
+            terms.append(-term if partial.negated else term)
     for place, seed in enumerate(seeds[len(partials) :]):
         others = [*arguments, *weights[:place], *weights[place + 1 :]]
         terms.append(None if seed is None else evaluate(name, dtype, [*others, seed]))
     return terms
 
 
+def _has_weights(ctx: Any) -> bool:
+    return len(ctx.needs_input_grad) - 2 > len(rule(ctx.function).partials)
+
+
 class _ReverseMode(torch.autograd.Function):
-    @staticmethod
-    @uncompiled
-    def backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
-        # The engine sums each term to the shape of its tensor, and then casts it.
-        seeds = [gradient if needed else None for needed in ctx.needs_input_grad[2:]]
-        dtype = torch.float64 if ctx.dtype == torch.float64 else torch.float32
-        return None, None, *_chain(ctx.function, dtype, ctx.saved_tensors, seeds)
-
-
-class _Plain(_ReverseMode):
-    """Without `setup_context`, `apply` does not bind its arguments, and takes half the time."""
+    """The short cut for plain tensors."""
 
     @staticmethod
     def forward(ctx: Any, name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
@@ -117,8 +116,15 @@ class _Plain(_ReverseMode):
         ctx.save_for_backward(*tensors)
         return compute(name, dtype, tensors)
 
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Any:
+        needed = ctx.needs_input_grad[2:]
+        if not are_plain((gradient,)) or torch.is_grad_enabled() or _has_weights(ctx):
+            return _backward(ctx, gradient)
+        return None, None, *compute_gradients(ctx.function, ctx.saved_tensors, gradient, needed)
 
-class _EveryMode(_ReverseMode):
+
+class _EveryMode(torch.autograd.Function):
     @staticmethod
     def forward(name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
         with _C._AutoDispatchBelowAutograd():
@@ -133,13 +139,15 @@ class _EveryMode(_ReverseMode):
         ctx.save_for_forward(*tensors)
         ctx.set_materialize_grads(False)
 
+    backward = staticmethod(_backward)
+
     @staticmethod
     def jvp(ctx: Any, *tangents: Tensor | None) -> Any:
         # torch turns forward mode off here, so jacfwd(jacfwd(f)) would silently be 0. Turn it on
         # for the outer levels, and take this level's tangents off the tensors instead.
         with forward_ad._set_fwd_grad_enabled(True):
             tensors = [forward_ad.unpack_dual(each, level=0).primal for each in ctx.saved_tensors]
-            terms = _chain(ctx.function, ctx.dtype, tensors, tangents[2:])
+            terms = _chain_rule(ctx.function, ctx.dtype, tensors, tangents[2:])
             zero = tensors[0].new_zeros(ctx.shape, dtype=ctx.dtype, device=_device(tensors))
             return functools.reduce(operator.add, (t for t in terms if t is not None), zero)
 
@@ -150,7 +158,8 @@ class _EveryMode(_ReverseMode):
         return evaluate(name, dtype, [_batch_first(*each, rank) for each in batched]), 0
 
 
-_apply_plainly: Any = _Plain.apply
+# Function.apply first deals with torch.func's wrappers, which plain tensors do not have.
+_apply_in_reverse_mode = vars(_C._FunctionBase)["apply"].__get__(None, _ReverseMode)
 _apply_in_every_mode: Any = _EveryMode.apply
 # apply() inspects this signature on every call, which takes longer than a small kernel.
 vars(_EveryMode.forward)["__signature__"] = inspect.signature(_EveryMode.forward)
@@ -164,7 +173,10 @@ def _batch_first(tensor: Tensor, axis: int | None, rank: int) -> Tensor:
 
 
 def _device(tensors: Sequence[Tensor]) -> torch.device:
-    return next((tensor.device for tensor in tensors if not tensor.is_cpu), tensors[0].device)
+    for tensor in tensors:
+        if not tensor.is_cpu:
+            return tensor.device
+    return tensors[0].device
 
 
 def _with_autograd(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Any:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ._rules import rule
 
-_KERNEL_DTYPES = (torch.float32, torch.float64)
+_NUMPY_DTYPE = {torch.float32: np.float32, torch.float64: np.float64}
 
 
 @np.errstate(all="ignore")  # torch returns NaN and inf without a warning.
@@ -22,36 +22,65 @@ def compute(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
     0, even if the function is infinite or NaN, so a result that is not used spoils no gradient.
     """
     evaluate, partials = rule(name)
-    arrays = [as_array(tensor) for tensor in tensors]
+    arrays = list(map(as_array, tensors))
     values = np.asarray(evaluate(*arrays[: len(partials)]))
-    if weights := arrays[len(partials) :]:
-        values = _weighted(values, weights)
+    for weight in arrays[len(partials) :]:
+        values = _times(values, weight)
     if name.endswith(".sample"):
         _keep_in_range(values, dtype, positive=name == "halfcauchy.sample")
-    result = torch.from_numpy(values)
-    return result if result.dtype == dtype else result.to(dtype)
+    if dtype in _NUMPY_DTYPE:
+        return torch.from_numpy(values.astype(_NUMPY_DTYPE[dtype], copy=False))
+    return torch.from_numpy(values).to(dtype)
+
+
+@np.errstate(all="ignore")
+def compute_gradients(
+    name: str, arguments: Sequence[Tensor], gradient: Tensor, needed: Sequence[bool]
+) -> list[Tensor | None]:
+    """Return `gradient` times each derivative that is needed: a whole backward pass in one call."""
+    arrays, weight = list(map(as_array, arguments)), as_array(gradient)
+    terms: list[Tensor | None] = []
+    evaluated = None
+    for partial, is_needed in zip(rule(name).partials, needed, strict=True):
+        if partial is None or not is_needed:
+            terms.append(None)
+            continue
+        if partial[:2] != evaluated:  # The derivative in loc is minus that in x.
+            values = np.asarray(rule(partial.name).evaluate(*arrays[partial.arguments]))
+            values, evaluated = _times(values, weight), partial[:2]
+        terms.append(torch.from_numpy(np.asarray(-values) if partial.negated else values))
+    return terms
 
 
 def as_array(tensor: Tensor) -> NDArray[Any]:
     """Return a float32 or float64 array, which for such a tensor on the CPU is not a copy."""
-    if tensor.dtype not in _KERNEL_DTYPES:
+    if tensor.dtype not in _NUMPY_DTYPE:
         tensor = tensor.float() if tensor.is_floating_point() else tensor.cpu().double()
     return tensor.numpy(force=True)
 
 
-def _weighted(values: NDArray[Any], weights: list[NDArray[Any]]) -> NDArray[Any]:
-    for weight in weights:
-        fits = weight.shape == values.shape and weight.itemsize <= values.itemsize
-        values = np.asarray(np.multiply(values, weight, out=values if fits else None))
-    # argmax finds a NaN if there is one, in a fraction of the time that isnan takes.
-    if values.size and math.isnan(values.item(values.argmax())):
-        for weight in weights:
-            np.copyto(values, 0, where=weight == 0)
+def is_within(array: NDArray[Any], low: float, high: float) -> bool:
+    """Tell whether every element lies in [low, high]. argmin is quick, and finds a NaN if any."""
+    if not array.size:
+        return True
+    if not low <= array.item(array.argmin()):
+        return False
+    return high == math.inf or array.item(array.argmax()) <= high
+
+
+def _times(values: NDArray[Any], weight: NDArray[Any]) -> NDArray[Any]:
+    if weight.shape == values.shape and weight.itemsize <= values.itemsize:
+        values *= weight
+    else:
+        values = np.asarray(values * weight)
+    if values.size and math.isnan(values.item(values.argmin())):
+        np.copyto(values, 0, where=weight == 0)
     return values
 
 
 def _keep_in_range(draws: NDArray[Any], dtype: torch.dtype, positive: bool) -> None:
     """Stop a draw from overflowing `dtype`, and a positive one from vanishing in it."""
     limits = torch.finfo(dtype)
-    np.minimum(draws, limits.max, out=draws)
-    np.maximum(draws, limits.tiny * limits.eps if positive else limits.min, out=draws)
+    bounds = limits.tiny * limits.eps if positive else limits.min, limits.max
+    if not is_within(draws, *bounds):
+        draws.clip(*bounds, out=draws)

@@ -8,14 +8,17 @@ from typing import Any, ClassVar, Self, TypeAlias
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, distributions
+from torch.distributions.utils import broadcast_all, lazy_property
 
 from ...distribution import SMALLEST_UNIFORM, require_flag
 from ._autograd import are_plain, evaluate, is_tracing
-from ._compute import as_array
+from ._compute import as_array, is_within
 from ._functions import as_tensor, is_number
 
 Value: TypeAlias = Tensor | ArrayLike
+Bounds: TypeAlias = tuple[float, float]
 
+_NO_AXES = torch.Size()
 _FINITE = (-sys.float_info.max, sys.float_info.max)
 _POSITIVE = (math.ulp(0.0), sys.float_info.max)
 
@@ -24,7 +27,8 @@ class _FromKernels(distributions.Distribution):
     """The methods that both classes share."""
 
     _family: ClassVar[str]
-    _lowest_value: ClassVar[float]
+    _value_bounds: ClassVar[Bounds]
+    _parameter_bounds: ClassVar[tuple[Bounds, ...]]
 
     @property
     def _parameters(self) -> tuple[Tensor, ...]:
@@ -140,30 +144,25 @@ class _FromKernels(distributions.Distribution):
         name, parameters = f"{self._family}.{member}", self._parameters
         tensor, dtype = as_tensor(name, value), _widest(parameters)
         # Python's numbers keep all their digits, but do not widen the result.
-        if not (is_number(value) or isinstance(value, (list, tuple))):
+        if tensor is value or not (is_number(value) or isinstance(value, (list, tuple))):
             dtype = torch.promote_types(dtype, tensor.dtype)
         if self._validate_args:
             if member in ("ppf", "isf"):
                 _require("prob", tensor, (0, 1), "in [0, 1]")
-            elif self._batch_shape or not _surely_within(tensor, (self._lowest_value, math.inf)):
+            elif self._batch_shape or not _surely_within((tensor,), (self._value_bounds,)):
                 self._validate_sample(tensor)
         return evaluate(name, dtype, (tensor, *parameters))
 
-    def _validate(self, validate_args: bool | None, signature: str) -> None:
-        """Finish a construction that was made without validation."""
-        if validate_args is None:
-            del self._validate_args  # The class's default shows through, as in torch.
-        else:
+    def _finish(self, shape: torch.Size, validate_args: bool | None, signature: str) -> None:
+        """Do what torch's constructors do once they have the parameters, in less time."""
+        self._batch_shape, self._event_shape = shape, _NO_AXES
+        if validate_args is not None:
             require_flag(validate_args, signature)
             self._validate_args = validate_args
-        if not self._validate_args:
-            return
-        *locs, scale = self._parameters
-        if _surely_within(scale, _POSITIVE) and all(_surely_within(loc, _FINITE) for loc in locs):
-            return
-        distributions.Distribution.__init__(self, self._batch_shape)  # torch's own validation
-        for name in self.arg_constraints:
-            _require(name, getattr(self, name), _FINITE, "finite")
+        if self._validate_args and not _surely_within(self._parameters, self._parameter_bounds):
+            distributions.Distribution.__init__(self, shape)  # torch's own validation
+            for name in self.arg_constraints:
+                _require(name, getattr(self, name), _FINITE, "finite")
 
 
 class Cauchy(_FromKernels, distributions.Cauchy):
@@ -184,13 +183,17 @@ class Cauchy(_FromKernels, distributions.Cauchy):
     tensor(3.1831e-11)
     """
 
-    _family, _lowest_value = "cauchy", -math.inf
+    _family = "cauchy"
+    _value_bounds = (-math.inf, math.inf)
+    _parameter_bounds = (_FINITE, _POSITIVE)
 
     def __init__(
         self, loc: Tensor | float, scale: Tensor | float, validate_args: bool | None = None
     ) -> None:
-        super().__init__(_real("loc", loc), _real("scale", scale), validate_args=False)
-        self._validate(validate_args, "Cauchy(loc, scale)")
+        given = _real("loc", loc), _real("scale", scale)
+        alike = are_plain(given) and given[0].shape == given[1].shape
+        self.loc, self.scale = given if alike else broadcast_all(*given)
+        self._finish(self.scale.shape, validate_args, "Cauchy(loc, scale)")
 
     @property
     def _parameters(self) -> tuple[Tensor, ...]:
@@ -222,18 +225,29 @@ class HalfCauchy(_FromKernels, distributions.HalfCauchy):
     (tensor(inf), tensor(-92.5550))
     """
 
-    _family, _lowest_value = "halfcauchy", 0.0
+    _family = "halfcauchy"
+    _value_bounds = (0, math.inf)
+    _parameter_bounds = (_POSITIVE,)
 
     def __init__(self, scale: Tensor | float, validate_args: bool | None = None) -> None:
-        # What torch's constructor arrives at, after longer than a forward pass takes.
-        self.base_dist = Cauchy(0, scale, validate_args=False)
+        given = _real("scale", scale)
+        self._scale: Tensor = given if isinstance(given, Tensor) else broadcast_all(given)[0]
         self.transforms = [distributions.AbsTransform()]
-        distributions.Distribution.__init__(self, self.base_dist.batch_shape, validate_args=False)
-        self._validate(validate_args, "HalfCauchy(scale), with no loc")
+        self._finish(self._scale.shape, validate_args, "HalfCauchy(scale), with no loc")
+
+    @lazy_property
+    def base_dist(self) -> Cauchy:  # type: ignore[override]
+        """The distribution of which this is the absolute value. Few calls need it."""
+        return Cauchy(0, self._scale, validate_args=False)
+
+    @property
+    def scale(self) -> Tensor:
+        """The median. As in torch, it is that of `base_dist`, once there is one."""
+        return self.base_dist.scale if "base_dist" in self.__dict__ else self._scale
 
     @property
     def _parameters(self) -> tuple[Tensor, ...]:
-        return (self.base_dist.scale,)
+        return (self.scale,)
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
         """Broadcast to `batch_shape` without copying the scale.
@@ -257,7 +271,7 @@ class HalfCauchy(_FromKernels, distributions.HalfCauchy):
         return f"{type(self).__name__}(scale: {scale})"
 
 
-def _real(name: str, parameter: Tensor | float) -> Tensor | float:
+def _real(name: str, parameter: Tensor | float) -> Any:
     if not isinstance(parameter, Tensor) or parameter.is_floating_point():
         return parameter
     if parameter.is_complex():
@@ -278,22 +292,21 @@ def _uniforms(shape: tuple[int, ...], device: str) -> Tensor:
     return uniforms.clamp_min_(SMALLEST_UNIFORM)
 
 
-def _surely_within(tensor: Tensor, bounds: tuple[float, float]) -> bool:
-    """Accept a plain tensor in a fraction of the time that torch's validation takes."""
-    if not are_plain((tensor,)) or not tensor.numel():
+def _surely_within(tensors: Sequence[Tensor], bounds: Sequence[Bounds]) -> bool:
+    """Accept plain tensors in a fraction of the time that torch's validation takes."""
+    if not are_plain(tensors):
         return False
-    low, high = bounds
-    if tensor.numel() == 1:
-        return low <= tensor.item() <= high
-    array = as_array(tensor)  # argmin finds a NaN if there is one.
-    return low <= array.item(array.argmin()) and (
-        high == math.inf or array.item(array.argmax()) <= high
-    )
+    for tensor, (low, high) in zip(tensors, bounds, strict=True):
+        if not (
+            is_within(as_array(tensor), low, high) if tensor.ndim else low <= tensor.item() <= high
+        ):
+            return False
+    return True
 
 
-def _require(name: str, tensor: Tensor, bounds: tuple[float, float], requirement: str) -> None:
+def _require(name: str, tensor: Tensor, bounds: Bounds, requirement: str) -> None:
     """Raise unless `tensor` lies within `bounds`. A tracer has no values to check."""
-    if _surely_within(tensor, bounds) or is_tracing() or tensor.is_meta:
+    if _surely_within((tensor,), (bounds,)) or is_tracing() or tensor.is_meta:
         return
     wide = tensor.detach().cpu().double()
     # The test of torch's own validation: unlike all(), it gives one answer under vmap.

@@ -36,6 +36,8 @@ def is_number(value: object) -> bool:
 
 def as_tensor(name: str, value: Any) -> Tensor:
     """Return `value` as a real tensor, losing no digit. A list counts as float64."""
+    if isinstance(value, Tensor) and value.is_floating_point():
+        return value
     if isinstance(value, (list, tuple)) or is_number(value):
         if not is_number(value) and any(isinstance(item, Tensor) for item in value):
             raise TypeError(
