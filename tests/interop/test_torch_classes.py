@@ -228,7 +228,7 @@ class TestDropIn:
     def test_it_has_everything_that_torch_has(self, family):
         ours, theirs = family(double([1, 2])), family(double([1, 2]), distributions)
         assert isinstance(ours, type(theirs))
-        assert all(hasattr(ours, name) for name in vars(theirs))
+        assert vars(ours).keys() == vars(theirs).keys()
         for name in ("scale", "mean", "variance", "stddev", "mode"):
             torch.testing.assert_close(getattr(ours, name), getattr(theirs, name), equal_nan=True)
         for name in ("batch_shape", "event_shape", "support", "arg_constraints", "has_rsample"):

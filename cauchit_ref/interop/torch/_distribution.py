@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, distributions
-from torch.distributions.utils import broadcast_all, lazy_property
+from torch.distributions.utils import broadcast_all
 
 from ...distribution import SMALLEST_UNIFORM, require_flag
 from ._autograd import are_plain, evaluate, is_tracing
@@ -230,24 +230,15 @@ class HalfCauchy(_FromKernels, distributions.HalfCauchy):
     _parameter_bounds = (_POSITIVE,)
 
     def __init__(self, scale: Tensor | float, validate_args: bool | None = None) -> None:
-        given = _real("scale", scale)
-        self._scale: Tensor = given if isinstance(given, Tensor) else broadcast_all(given)[0]
+        scale = _real("scale", scale)
+        loc = torch.zeros_like(scale) if isinstance(scale, Tensor) else 0
+        self.base_dist = Cauchy(loc, scale, validate_args=False)
         self.transforms = [distributions.AbsTransform()]
-        self._finish(self._scale.shape, validate_args, "HalfCauchy(scale), with no loc")
-
-    @lazy_property
-    def base_dist(self) -> Cauchy:  # type: ignore[override]
-        """The distribution of which this is the absolute value. Few calls need it."""
-        return Cauchy(0, self._scale, validate_args=False)
-
-    @property
-    def scale(self) -> Tensor:
-        """The median. As in torch, it is that of `base_dist`, once there is one."""
-        return self.base_dist.scale if "base_dist" in self.__dict__ else self._scale
+        self._finish(self.base_dist.batch_shape, validate_args, "HalfCauchy(scale), with no loc")
 
     @property
     def _parameters(self) -> tuple[Tensor, ...]:
-        return (self.scale,)
+        return (self.base_dist.scale,)
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
         """Broadcast to `batch_shape` without copying the scale.
