@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, certify, to_json
-from cauchit_ref.validation.checks import baseline
+from cauchit_ref.validation.checks.gate import file as baseline
 from cauchit_ref.validation.targets.command import read_answers
 from cauchit_ref.validation.targets.protocol import TargetLostError
 

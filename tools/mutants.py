@@ -1,0 +1,195 @@
+"""Measure the search: mutate each `stable` formula, and account for every mutant that passes.
+
+A mutant that passes is tried again on other points, drawn in another way and with knowledge of its
+constants. If it is beyond the limit at one of them, the search has a hole.
+"""
+
+import ast
+import copy
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.catalog import CATALOG, STANDARD, Function
+from cauchit_ref.validation.catalog.points import Arguments, concatenate, same, select
+from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
+from cauchit_ref.validation.targets.builtin import stable
+from cauchit_ref.validation.targets.protocol import Answers
+
+FAILS, SAME, WITHIN, HOLE = "fails", "the same values", "within the limit", "HOLE"
+
+_DTYPES = ("float64", "float32")
+_SECOND_OPINION = 2**20
+_FLIPS: dict[type[ast.AST], tuple[Any, ...]] = {
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A function, with one change in its formula or in one that it calls."""
+
+    function: Function
+    formula: Callable[..., Any]
+    change: str
+    constants: tuple[float, ...]
+
+
+def _variants(node: ast.AST) -> Iterator[ast.expr]:
+    """Yield what a slip could make of one node."""
+    match node:
+        case ast.Compare(left, [operator], right):
+            yield from (ast.Compare(left, [other()], right) for other in _FLIPS[type(operator)])
+        case ast.Constant(float(value) | int(value)):
+            changed = (value * 2, value / 1000, value * (1 + 1e-12)) if value else (1, 1e-30)
+            yield from map(ast.Constant, changed)
+        case ast.Name("pi"):
+            yield ast.Constant(3.14159265359)
+        case ast.Name("inf" | "nan"):
+            yield ast.Constant(0.0)
+        case ast.Name(name, ast.Load()) if name in STANDARD:
+            yield ast.parse(f"0 * {name} + {STANDARD[name]}", mode="eval").body
+        case ast.BinOp(left, _, right):
+            yield from (left, right)
+        case ast.UnaryOp(_, operand):
+            yield operand
+        case ast.Call(ast.Name("where"), [_, *branches]) | ast.Call(_, branches):
+            yield from branches
+
+
+def mutants() -> Iterator[Mutant]:
+    """Yield every mutant. A shared formula is mutated under the first function that calls it."""
+    seen = set()
+    for function in CATALOG.values():
+        public = getattr(stable, function.identifier)
+        for formula in _reached(inspect.unwrap(public)):
+            if formula not in seen:
+                seen.add(formula)
+                yield from _mutants_of(function, formula)
+
+
+def _reached(formula: Any) -> Iterator[Any]:
+    yield formula
+    for name in formula.__code__.co_names:
+        if inspect.isfunction(called := formula.__globals__.get(name)):
+            yield from _reached(inspect.unwrap(called))
+
+
+def _mutants_of(function: Function, formula: Any) -> Iterator[Mutant]:
+    definition = _parse(formula)
+    for index, node in enumerate(_nodes(definition)):
+        for variant in _variants(node):
+            mutated = copy.deepcopy(definition)
+            _Replace(_nodes(mutated)[index], variant).visit(mutated)
+            # Define the function and all that it calls anew, in a namespace of their own.
+            chain = list(_reached(inspect.unwrap(getattr(stable, function.identifier))))
+            body: list[Any] = [mutated if each is formula else _parse(each) for each in chain]
+            namespace = {key: value for each in chain for key, value in each.__globals__.items()}
+            module = ast.fix_missing_locations(ast.Module(body, []))
+            exec(compile(module, "mutant", "exec"), namespace)
+            numbers = [each.value for each in ast.walk(module) if isinstance(each, ast.Constant)]
+            change = f"{formula.__name__}: {ast.unparse(node)} -> {ast.unparse(variant)}"
+            constants = tuple(float(each) for each in numbers if isinstance(each, int | float))
+            yield Mutant(function, namespace[chain[0].__name__], change, constants)
+
+
+@cache
+def _parse(formula: Any) -> ast.FunctionDef:
+    (definition,) = ast.parse(inspect.getsource(formula)).body
+    assert isinstance(definition, ast.FunctionDef)
+    return definition
+
+
+def _nodes(definition: ast.FunctionDef) -> list[ast.AST]:
+    return [node for statement in definition.body for node in ast.walk(statement)]
+
+
+@dataclass
+class _Replace(ast.NodeTransformer):
+    old: ast.AST
+    new: ast.expr
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return copy.deepcopy(self.new) if node is self.old else self.generic_visit(node)
+
+
+@np.errstate(all="ignore")
+def account_for(mutant: Mutant) -> str:
+    """Say what becomes of a mutant."""
+    function = mutant.function
+    try:
+        # Most fail at a fixed point beyond doubt, which is quicker to see without a report.
+        if _exceeds(mutant, _fixed_points(function.name)).any():
+            return FAILS
+        if not certify({function.name: mutant.formula}, functions=function.name):
+            return FAILS
+    except (NoVerdictError, ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
+        return FAILS  # it is no longer a function of arrays
+    outcome = SAME
+    for dtype in _DTYPES:
+        args = _other_points(mutant, dtype)
+        differs = ~same(mutant.formula(*args), getattr(stable, function.identifier)(*args))
+        if _exceeds(mutant, select(args, differs)).any():
+            return HOLE
+        outcome = WITHIN if differs.any() else outcome
+    return outcome
+
+
+@cache
+def _fixed_points(name: str) -> Arguments:
+    return concatenate(region.points("float64") for region in CATALOG[name].regions)
+
+
+def _exceeds(mutant: Mutant, args: Arguments) -> Any:
+    values = np.broadcast_to(mutant.formula(*args), args[0].shape).astype(args[0].dtype)
+    evidence = screen(mutant.function, args, Answers(values, np.zeros(len(values), np.uint8)))
+    return Rule(mutant.function).exceeds(evidence) & evidence.in_range
+
+
+def _other_points(mutant: Mutant, dtype: str) -> Arguments:
+    """Mix any bit pattern, sizes near 1, and the mutant's constants and their neighbours."""
+    rng, count = np.random.default_rng(0), _SECOND_OPINION
+    marks = np.array([0, 1, np.inf, *mutant.constants], dtype)
+
+    def column() -> Any:
+        mark = rng.choice(marks, count)
+        nudge = rng.choice([-1, 0, 1], count) * 10 ** rng.uniform(-17, 1, count)
+        sign, size = rng.choice([-1, 1], count), 10 ** rng.uniform(-110, 110, count)
+        kinds = [np.frombuffer(rng.bytes(count * marks.itemsize), dtype), rng.random(count)]
+        kinds += [sign * size, sign * size**0.1, sign * mark * (1 + nudge), 1 - mark * (1 + nudge)]
+        return np.choose(rng.integers(len(kinds), size=count), kinds).astype(dtype)
+
+    standard = rng.random(count) < 0.5
+    return tuple(
+        column()
+        if name not in STANDARD or not mutant.function.variables
+        else np.where(standard | (rng.random(count) < 0.2), STANDARD[name], column())
+        for name in mutant.function.arguments
+    )
+
+
+def main(names: list[str]) -> int:
+    """List the mutants of some functions, or of all, that pass. Return 1 if there is a hole."""
+    counts: Counter[str] = Counter()
+    for mutant in mutants():
+        if not names or mutant.function.name in names:
+            counts[outcome := account_for(mutant)] += 1
+            if outcome != FAILS:
+                print(f"{outcome:17} {mutant.change}", flush=True)
+    print(", ".join(f"{outcome}: {count}" for outcome, count in counts.most_common()))
+    return 1 if counts[HOLE] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
