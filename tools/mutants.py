@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -68,15 +69,21 @@ def _variants(node: ast.AST) -> Iterator[ast.expr]:
             yield from branches
 
 
-def mutants() -> Iterator[Mutant]:
-    """Yield every mutant. A shared formula is mutated under the first function that calls it."""
+def mutants(every: int = 1) -> Iterator[Mutant]:
+    """Yield the mutants, or every so many of them."""
+    return (_build(*change) for change in islice(_changes(), 0, None, every))
+
+
+def _changes() -> Iterator[tuple[Function, Any, int, ast.expr]]:
+    """Yield each new node. A shared formula is mutated under the first function that calls it."""
     seen = set()
     for function in CATALOG.values():
         public = getattr(stable, function.identifier)
         for formula in _reached(inspect.unwrap(public)):
             if formula not in seen:
                 seen.add(formula)
-                yield from _mutants_of(function, formula)
+                for index, node in enumerate(_nodes(_parse(formula))):
+                    yield from ((function, formula, index, new) for new in _variants(node))
 
 
 def _reached(formula: Any) -> Iterator[Any]:
@@ -86,22 +93,20 @@ def _reached(formula: Any) -> Iterator[Any]:
             yield from _reached(inspect.unwrap(called))
 
 
-def _mutants_of(function: Function, formula: Any) -> Iterator[Mutant]:
-    definition = _parse(formula)
-    for index, node in enumerate(_nodes(definition)):
-        for variant in _variants(node):
-            mutated = copy.deepcopy(definition)
-            _Replace(_nodes(mutated)[index], variant).visit(mutated)
-            # Define the function and all that it calls anew, in a namespace of their own.
-            chain = list(_reached(inspect.unwrap(getattr(stable, function.identifier))))
-            body: list[Any] = [mutated if each is formula else _parse(each) for each in chain]
-            namespace = {key: value for each in chain for key, value in each.__globals__.items()}
-            module = ast.fix_missing_locations(ast.Module(body, []))
-            exec(compile(module, "mutant", "exec"), namespace)
-            numbers = [each.value for each in ast.walk(module) if isinstance(each, ast.Constant)]
-            change = f"{formula.__name__}: {ast.unparse(node)} -> {ast.unparse(variant)}"
-            constants = tuple(float(each) for each in numbers if isinstance(each, int | float))
-            yield Mutant(function, namespace[chain[0].__name__], change, constants)
+def _build(function: Function, formula: Any, index: int, new: ast.expr) -> Mutant:
+    """Define the function and all that it calls anew, in a namespace of their own."""
+    mutated = copy.deepcopy(_parse(formula))
+    old = _nodes(mutated)[index]
+    change = f"{formula.__name__}: {ast.unparse(old)} -> {ast.unparse(new)}"
+    _Replace(old, new).visit(mutated)
+    chain = list(_reached(inspect.unwrap(getattr(stable, function.identifier))))
+    body: list[Any] = [mutated if each is formula else _parse(each) for each in chain]
+    module = ast.fix_missing_locations(ast.Module(body, []))
+    namespace = {key: value for each in chain for key, value in each.__globals__.items()}
+    exec(compile(module, "mutant", "exec"), namespace)
+    numbers = [each.value for each in ast.walk(module) if isinstance(each, ast.Constant)]
+    constants = tuple(float(each) for each in numbers if isinstance(each, int | float))
+    return Mutant(function, namespace[chain[0].__name__], change, constants)
 
 
 @cache
