@@ -10,6 +10,7 @@ from ..catalog import Function, choose
 from ..errors import NoVerdictError
 from .languages import LANGUAGES, write_csv, write_template
 from .model import Row, rows
+from .selection import DEFAULT_ROWS
 
 __all__ = ["LANGUAGES", "MAX_ROWS", "Row", "Table", "table"]
 
@@ -46,7 +47,7 @@ class Table:
         return text.getvalue()
 
 
-def table(name: str, *, dtype: str = "float64", n: int = 30) -> Table:
+def table(name: str, *, dtype: str = "float64", n: int = DEFAULT_ROWS) -> Table:
     """Make a table of reference values, the most telling first.
 
     Parameters

@@ -12,13 +12,15 @@ from ..catalog.tolerance import in_range
 Input = tuple[tuple[float, ...], str]
 """Arguments, and the reason to try them."""
 
+DEFAULT_ROWS = 30
+
 _LARGEST_BATCH = 1024
 
 
 def inputs(function: Function, dtype: str) -> Iterator[Input]:
     """Yield distinct inputs without end, the most telling first.
 
-    Each source opens with a few, which together fit the default 30 rows. Then they take turns.
+    Each source opens with a few, which together fit the default table. Then they take turns.
     """
     seen: set[bytes] = set()
 
@@ -33,13 +35,14 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
     regions.sort(key=lambda region: not region.crosscutting)
     judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]
     openings = [
-        (_examples(function), 8),
         (_special_values(special, dtype), 3),
         *((_sample(region, dtype), 1) for region in judged),
         (((args, f"known pitfall: {why}") for args, why in pitfalls(function, dtype)), 2),
         (_hard_cases(function, dtype), 1),
         *((_sample(region, dtype), 1) for region in regions if region not in judged),
     ]
+    room = DEFAULT_ROWS - sum(share for _, share in openings)
+    openings.insert(0, (_examples(function), room))
     for source, share in openings:
         yield from islice(unseen(source), share)
     # One at a time, so that a small region which has run out of new points holds up no other.

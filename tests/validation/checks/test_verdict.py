@@ -6,6 +6,7 @@ import pytest
 from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_json
 from cauchit_ref.validation.catalog import FORMATS
+from cauchit_ref.validation.checks.accuracy import lengths, search
 from cauchit_ref.validation.targets.builtin import stable
 
 pytestmark = pytest.mark.usefixtures("quick_search")
@@ -127,11 +128,18 @@ def test_bad_requests_are_refused(options, message):
 
 def test_a_dask_cluster_gives_the_same_report():
     distributed = pytest.importorskip("distributed")
+
+    def shorten_search(points, length):
+        from cauchit_ref.validation.checks.accuracy import lengths, search
+
+        search.POINTS, lengths.LONG_LENGTH = points, length
+
     options = {"functions": ["cauchy.sf", "cauchit.link"], "dtype": "float32"}
     with (
         distributed.LocalCluster(1, threads_per_worker=2, dashboard_address=None) as cluster,
         distributed.Client(cluster) as client,
     ):
+        client.run(shorten_search, search.POINTS, lengths.LONG_LENGTH)
         remote = certify("textbook", executor=client.get_executor(), **options)
     local = certify("textbook", **options)
     assert remote == local

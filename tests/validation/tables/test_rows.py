@@ -59,7 +59,9 @@ def test_the_default_table_has_every_source(name, dtype):
     assert "known pitfall" in sources or name.endswith("entropy")
     examples = [row.args for row in golden.load() if row.function == name]
     expected = dict.fromkeys(map(tuple, np.array(examples, dtype).tolist()))
-    assert [row.args for row in rows[: len(expected)]] == list(expected)
+    opening = [row.args for row in rows if row.reason.startswith("worked example")]
+    assert opening == [row.args for row in rows[: len(opening)]] == list(expected)[: len(opening)]
+    assert len(opening) == (5 if name == "halfcauchy.ppf" else len(expected))  # it has no more room
 
 
 @every_table

@@ -26,7 +26,7 @@ def command_for(source, directory):
 @pytest.mark.parametrize("name", ["adapter.c", "adapter.js", "adapter.R"])
 def test_each_example_adapter_passes_and_fails_with_a_wrong_formula(name, tmp_path):
     command = command_for(EXAMPLES / name, tmp_path)
-    report = certify(command=command, functions=[*OFFERED, "cauchy.entropy"], dtype="float64")
+    report = certify(command=command, functions=[*OFFERED, "cauchy.ent*"], dtype="float64")
     assert [result.status for result in report.results] == ["passed", "passed", "unsupported"]
 
     source = (EXAMPLES / name).read_text()
@@ -61,7 +61,7 @@ def judge(command, **options):
 def test_a_command_may_offer_only_the_standard_parameters():
     script = '{ print ($3 == 1 ? "2.5310242469692907" : "unsupported") }'
     (result,) = judge(f"awk {shlex.quote(script)}").results
-    assert (result.status, result.points, result.standard_only) == ("passed", 1, True)
+    assert (result.status, result.points, result.standard_only) == ("passed", 2, True)
 
 
 @pytest.mark.parametrize(
