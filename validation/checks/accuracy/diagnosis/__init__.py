@@ -1,87 +1,176 @@
-"""From the failures of one function to its findings."""
+"""From the failures of one function to its findings: one for each cause in each region."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ....catalog import Function, Gradient
-from ....catalog.joint import ORDINARY
-from ....catalog.points import Mask
+from ....catalog.points import Mask, concatenate
 from .. import advice
 from ..confirm import Confirmer
 from ..evidence import Evidence, Rule
-from ..findings import Finding
-from ..survey import EVERY_FLOAT32, Probe, Survey
-from . import gradients
-from .causes import Symptoms, diagnose
+from ..findings import Finding, Point
+from ..survey import EVERY_FLOAT32, Survey
+from . import example
+from .causes import Cause, classify
+from .symptoms import Sample, Symptoms, everyday_points
 
-_POINTS_TO_DIAGNOSE = 2**15
+Indices = NDArray[np.intp]
+
+_SAMPLE = 512  # of a region's failures, beside one of each kind
+_WITHOUT_PROBE = 2**15  # an example can then come only from these
+_ALONG_AXIS = 2**13
+_RAISED = Cause(None, "raised")
+
+
+@dataclass(frozen=True)
+class _Trouble:
+    """The failures of one region that are alike in being raised, and in being covered."""
+
+    region: str
+    oracle: Confirmer
+    count: int
+    sample: Evidence
+    """The first point is the worst."""
+    worst: int
+    is_reported: bool
+    """Failures beyond the verdict serve only as evidence, in a region that has some within it."""
 
 
 def findings(
     survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence
 ) -> tuple[Finding, ...]:
-    """Report errors raised and errors made in each region, the most telling first."""
-    everyday = regions["everyday"].evidence if "everyday" in regions else line.select(slice(0))
-    context = _thinned(line), _thinned(everyday)
-    found = []
-    for name, oracle in regions.items():
-        raised, covered = oracle.evidence.raised, rule.covers(oracle.evidence)
-        for kind in (raised, ~raised):
-            for among in (kind & covered, kind & ~covered):
-                if (index := oracle.worst_failure(rule, among)) is not None:
-                    found.append(_finding(survey, rule, name, oracle, index, among, *context))
-                    break
-    return tuple(sorted(found, key=lambda finding: _priority(survey.function, finding)))
+    """Report errors raised and errors made, those with the most telling example first."""
+    most = _SAMPLE if survey.probe else _WITHOUT_PROBE
+    troubles = [each for item in regions.items() for each in _troubles(rule, *item, most)]
+    if not troubles:
+        return ()
+    failures = Sample(rule.function, Evidence.join([each.sample for each in troubles]))
+    source = np.repeat(np.arange(len(troubles)), [len(each.sample) for each in troubles])
+    symptoms = _symptoms(survey, rule, regions, line, failures)
+    covered, shares = rule.covers(failures.evidence), _shares(symptoms)
+    reported = np.array([each.is_reported for each in troubles])[source]
+    groups = {
+        (cause, in_range): indices
+        for (cause, share), in_range in product(shares.items(), (True, False))
+        if len(indices := share[reported[share] & (covered[share] == in_range)])
+    }
+    oracle, ranked = Confirmer(rule.function, failures.evidence), []
+    for (cause, in_range), (point, rank, near) in _examples(symptoms, groups, oracle).items():
+        fix, indices = advice.fix(rule, point, survey.dtype), groups[cause, in_range]
+        for number in np.unique(source[indices]):
+            trouble, own = troubles[number], indices[source[indices] == number]
+            finding = Finding(
+                trouble.region,
+                "raised" if cause is _RAISED else "inaccurate",
+                in_range,
+                _count(survey, trouble, len(own)),
+                _worst(rule, trouble, oracle, own, int(np.searchsorted(source, number))),
+                point,
+                cause.name,
+                _message(survey, trouble.region) if cause is _RAISED else cause.explanation,
+                fix,
+            )
+            order = not in_range, cause is not _RAISED, rank, number != source[near]
+            ranked.append(((*order, -finding.worst.judged_ulp, -finding.count), finding))
+    return tuple(finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
 
 
-def _priority(function: Function, finding: Finding) -> tuple[float, ...]:
-    """Lead with what fails the target, and with the simplest parameters that show it."""
-    standard = function.is_standard(tuple(np.array([arg]) for arg in finding.worst.args))[0]
-    raised, error = finding.kind == "raised", finding.worst.judged_ulp
-    mixed = finding.region == EVERY_FLOAT32  # its points may have several causes
-    oddness = 0 if standard else 1 if finding.region == ORDINARY else 2
-    return not finding.in_range, not raised, mixed, oddness, -error, -finding.count
-
-
-def _cause(symptoms: Symptoms, probe: Probe | None) -> tuple[str | None, str]:
-    """A gradient has causes of its own, and can have those of a value too."""
-    if isinstance(symptoms.function, Gradient) and probe:
-        return gradients.diagnose(symptoms.function, symptoms.worst, probe) or diagnose(symptoms)
-    return diagnose(symptoms)
-
-
-def _thinned(evidence: Evidence) -> Evidence:
-    return evidence.select(slice(None, None, 1 + len(evidence) // _POINTS_TO_DIAGNOSE))
-
-
-def _finding(
-    survey: Survey,
-    rule: Rule,
-    name: str,
-    oracle: Confirmer,
-    index: int,
-    among: Mask,
-    line: Evidence,
-    everyday: Evidence,
-) -> Finding:
+def _troubles(rule: Rule, region: str, oracle: Confirmer, most: int) -> Iterator[_Trouble]:
     evidence = oracle.evidence
-    failures = among & rule.exceeds(evidence)
-    failures[index] = True
-    worst, count, raised = oracle.point(index), int(failures.sum()), evidence.raised[index]
-    message = survey.messages.get(name, "")
-    if name == EVERY_FLOAT32:
-        message = next((sweep.message for sweep in survey.sweeps if sweep.message), "")
-        count = count if raised else max(count, sum(s.failures for s in survey.sweeps))
-    others, one = _thinned(evidence.select(failures)), evidence.select(slice(index, index + 1))
-    symptoms = Symptoms(survey.function, one, others, line, everyday)
-    return Finding(
-        name,
-        "raised" if raised else "inaccurate",
-        bool(rule.covers(one)[0]),
-        count,
-        worst,
-        worst,
-        *((None, message) if raised else _cause(symptoms, survey.probe)),
-        advice.fix(rule, worst, survey.dtype),
+    if not rule.may_exceed(evidence).any():
+        return
+    covered, failing = rule.covers(evidence), rule.exceeds(evidence)
+    for kind in (evidence.raised, ~evidence.raised):
+        is_reported = True
+        for among in (kind & covered, kind & ~covered):
+            if (worst := oracle.worst_failure(rule, among)) is not None:
+                others = among & failing
+                others[worst] = False
+                sample = evidence.select(np.append(worst, _varied(evidence, others, most)))
+                yield _Trouble(region, oracle, 1 + int(others.sum()), sample, worst, is_reported)
+                is_reported = False
+
+
+def _varied(evidence: Evidence, among: Mask, most: int) -> Indices:
+    """Thin some points, but keep one of each size of error at each size of the first argument."""
+    indices = np.flatnonzero(among)
+    if len(indices) <= most:
+        return indices
+    place = evidence.args[0][indices].astype(np.float64).view(np.uint64) >> 53
+    size = np.frexp(np.fmin(evidence.error[indices], 2.0**62))[1].clip(min=0) // 8
+    one_each = np.full((2**11, 8), -1)
+    one_each[place, size] = indices
+    return np.union1d(one_each[one_each >= 0], indices[:: len(indices) // most])
+
+
+def _thinned(evidence: Evidence, most: int) -> Evidence:
+    return evidence.select(slice(None, None, 1 + len(evidence) // most))
+
+
+def _symptoms(
+    survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence, failures: Sample
+) -> Symptoms:
+    parts = [_thinned(each.evidence, 2 * _SAMPLE) for each in regions.values()]
+    pool, axis = Sample(rule.function, Evidence.join(parts)), _thinned(line, _ALONG_AXIS)
+    usual, ordinary = (everyday_points(pool, standard=each) for each in (True, False))
+    return Symptoms(
+        rule, failures, line, Sample(rule.function, axis), usual, ordinary, survey.probe
     )
+
+
+def _shares(symptoms: Symptoms) -> dict[Cause, Indices]:
+    raised = symptoms.failures.evidence.raised
+    answered = np.flatnonzero(~raised)
+    causes = classify(replace(symptoms, failures=symptoms.failures.select(answered)))
+    return {_RAISED: np.flatnonzero(raised)} | {c: answered[share] for c, share in causes.items()}
+
+
+def _examples(
+    symptoms: Symptoms, groups: dict[tuple[Cause, bool], Indices], oracle: Confirmer
+) -> dict[tuple[Cause, bool], tuple[Point, example.Rank, int]]:
+    """Give each group an example, its rank, and the index of the failure nearest to it."""
+    rule, failures, chosen = symptoms.rule, symptoms.failures, {}
+    for (cause, in_range), indices in groups.items():
+        best, rank = example.choose(rule, failures.select(indices), is_pervasive=cause.is_pervasive)
+        chosen[cause, in_range] = oracle.point(int(indices[best])), rank, int(indices[best])
+    leads = [near for (_, in_range), (_, _, near) in chosen.items() if in_range]
+    if not (symptoms.probe and leads):
+        return chosen
+
+    # Try round numbers around each, and diagnose those that fail along with the rest.
+    nearby = (example.rounder(rule.function, failures.select([i]).evidence.args) for i in leads)
+    tried = symptoms.probe(rule.function, concatenate(nearby))
+    tried = tried.select(rule.exceeds(tried) & rule.covers(tried))
+    both = Sample(rule.function, Evidence.join([tried, failures.evidence]))
+    for cause, share in _shares(replace(symptoms, failures=both)).items():
+        if (cause, True) in chosen and len(new := share[share < len(tried)]):
+            best, rank = example.choose(rule, both.select(new), is_pervasive=cause.is_pervasive)
+            _, to_beat, near = chosen[cause, True]
+            if rank < to_beat:
+                point = Confirmer(rule.function, tried).point(int(new[best]))
+                chosen[cause, True] = point, rank, near
+    return chosen
+
+
+def _worst(rule: Rule, trouble: _Trouble, oracle: Confirmer, own: Indices, first: int) -> Point:
+    if first in own:
+        return trouble.oracle.point(trouble.worst)
+    among = np.isin(np.arange(len(oracle.evidence)), own)
+    return oracle.point(oracle.largest(among, judged=rule.max_ulp is None) or 0)
+
+
+def _count(survey: Survey, trouble: _Trouble, sampled: int) -> int:
+    """Share out a region's failures among its causes as its sample is shared."""
+    count = trouble.count
+    if trouble.region == EVERY_FLOAT32 and not trouble.sample.raised[0]:
+        count = max(count, sum(sweep.failures for sweep in survey.sweeps))
+    return sampled if sampled < 8 < len(trouble.sample) else count * sampled // len(trouble.sample)
+
+
+def _message(survey: Survey, region: str) -> str:
+    if region == EVERY_FLOAT32:
+        return next((sweep.message for sweep in survey.sweeps if sweep.message), "")
+    return survey.messages.get(region, "")

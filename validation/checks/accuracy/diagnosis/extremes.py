@@ -1,0 +1,143 @@
+"""Signatures of trouble at the ends of the range of floats, or at bounds that the code sets."""
+
+import numpy as np
+
+from ....catalog.points import Floats, Mask
+from .rounding import Disturbance
+from .symptoms import GROSS, SEVERAL, Sample, Symptoms, loc_and_scale
+
+_POWERS = np.array([1, 2, 3, 4])  # the second derivative of the inverse link has a fourth power
+_CONSTANTS = 6  # the binades by which factors such as 2*pi^2 can move a step
+
+
+def _steps(sample: Sample) -> Floats:
+    """Return the base-2 logarithms of the steps that a formula may take, one row for each."""
+    function, args = sample.function, sample.args
+    loc, scale = loc_and_scale(function, args)
+    s, variables = np.log2(scale), args[: len(function.variables)]
+    rows = [s, 2 * s, np.log2(np.abs(sample.expected)), np.log2(sample.size)]
+    for x in variables:
+        if np.isfinite(function.first.ends).any():
+            z = np.where(np.isinf(sample.z), 2.0**12, np.log2(np.abs(sample.z)))
+        else:
+            z = np.where(x == loc, 0, np.log2(np.abs(x / 2 - loc / 2)) + 1 - s)
+            rows += [np.log2(np.abs(each)) - s for each in (x, loc)]
+        rows += [*np.outer(_POWERS, z), *np.outer(_POWERS, z + s), 2 * z + s, 2 * z - s, 4 * s]
+    return np.nan_to_num(np.array(rows), posinf=0, neginf=0)
+
+
+def _saturates(sample: Sample) -> Mask:
+    """Say where the result is what it would be if a step had become 0 or infinite."""
+    function, (x, *others) = sample.function, sample.args
+    saturated = sample.is_degenerate.copy()
+    if function.variables:
+        for end in (*function.first.ends, loc_and_scale(function, sample.args)[0]):
+            saturated |= sample.matches(function.kernel(np.full_like(x, end), *others), 0)
+    return saturated & (sample.relative > 0)
+
+
+def flush_to_zero(symptoms: Symptoms) -> Mask:
+    """Wherever one quantity is subnormal it acts as 0, and nowhere else."""
+    failures, tiny = symptoms.failures, float(symptoms.format.info.tiny)
+
+    def quantities(sample: Sample) -> list[tuple[Floats, Mask]]:
+        """Pair each quantity with the points at which the result is as if it were 0."""
+        flushed = [np.where(np.abs(arg) < tiny, 0, arg) for arg in sample.args]
+        least = np.min([np.where(arg == 0, np.inf, np.abs(arg)) for arg in sample.args], axis=0)
+        tail = 2**-sample.depth / np.pi
+        return [
+            (least, sample.matches(sample.function.kernel(*flushed)) | sample.is_degenerate),
+            (np.abs(sample.expected), sample.got == 0),
+            (tail, _saturates(sample)),
+        ]
+
+    taken, axis = failures.nowhere(), symptoms.axis
+    if not (np.abs(_steps(failures)[:, failures.relative > GROSS]) > -np.log2(tiny) - 2).any():
+        return taken
+    for (small, vanishes), (along, vanishes_along) in zip(
+        quantities(failures), quantities(axis), strict=True
+    ):
+        matters = np.abs(axis.expected) > 64 * float(symptoms.format.info.smallest_subnormal)
+        subnormal = matters & (along > 0) & (along < tiny)
+        normal = (along > 4 * tiny) & (along < tiny * 2.0**12) & axis.is_degenerate
+        for side, here in failures.sides():
+            near = axis.side == side
+            if (
+                not (near & normal & (axis.relative > GROSS)).any()
+                and (vanishes_along | (axis.relative < GROSS) & axis.is_degenerate)[
+                    near & subnormal
+                ].all()
+                and (near & subnormal & (axis.relative > GROSS)).any()
+            ):
+                taken |= (here | ~failures.on_axis) & (small < 2 * tiny) & vanishes
+    if taken.any():  # the processor then flushes every step, whatever the formula
+        reach = np.abs(_steps(failures)).max(axis=0) > -np.log2(tiny) - 2
+        taken |= reach & ~failures.on_axis & (failures.relative > 0) & _least(failures, tiny)
+    return taken
+
+
+def _least(sample: Sample, tiny: float) -> Mask:
+    return np.asarray(np.any([(arg != 0) & (np.abs(arg) < tiny) for arg in sample.args], axis=0))
+
+
+def overflow(symptoms: Symptoms) -> Mask:
+    """The result saturates from a size at which a power leaves the range, and from there on."""
+    failures, axis, info = symptoms.failures, symptoms.axis, symptoms.format.info
+    taken = _saturates(failures)
+    taken &= np.abs(_steps(failures)).max(axis=0) >= info.maxexp - 4 * _CONSTANTS / 3
+    edges = np.concatenate([end / _POWERS for end in (info.maxexp, info.nmant - info.minexp)])
+    for side, here in failures.sides():
+        if not (here := here & taken & failures.on_axis).any():
+            continue
+        near = axis.select((axis.side == side) & np.isfinite(axis.depth))
+        onset, sound = failures.depth[here].min(), (near.relative < GROSS) & ~near.is_degenerate
+        before = near.depth[sound & (near.depth < onset)].max(initial=0)
+        recovers = (sound & (near.depth > onset + 1) & ~_saturates(near)).any()
+        at_an_edge = ((before - _CONSTANTS / 2 < edges) & (edges < onset + _CONSTANTS / 2)).any()
+        if recovers or not at_an_edge:
+            taken &= ~failures.spanned_by(here)
+    return taken
+
+
+def underflow(symptoms: Symptoms) -> Mask:
+    """The error is what rounding some subnormal step would cause."""
+    failures, info = symptoms.failures, symptoms.format.info
+    spare = info.nmant - info.minexp - np.abs(_steps(failures))  # the bits that the step keeps
+    lost = np.where((spare > -_CONSTANTS) & (spare < info.nmant + 2), 2**-spare, 0)
+    error = np.fmin(failures.relative, failures.miss)  # a logarithm turns it absolute
+    ratio = np.maximum(failures.relative, failures.miss * (failures.size > 1)) / lost
+    fits = (error <= 2.0**_CONSTANTS * lost) & (ratio > 2.0**-16)
+    return np.asarray(fits.any(axis=0) & np.isfinite(failures.got))
+
+
+def clamping(symptoms: Symptoms) -> Mask:
+    """Towards an end of the line the result stops at one value, though it should go on."""
+    failures, axis = symptoms.failures, symptoms.axis
+    taken = failures.nowhere()
+    for side, here in failures.sides():
+        near = axis.select((axis.side == side) & np.isfinite(axis.depth) & (axis.expected != 0))
+        near = near.select(np.isfinite(near.expected) & ~np.isnan(near.got))
+        for sign in (-1, 1):
+            outwards = near.select(np.sign(near.z) == sign)
+            outwards = outwards.select(np.argsort(outwards.depth))
+            if len(outwards) < SEVERAL:
+                continue
+            values, counts = np.unique(outwards.got[outwards.relative > 0], return_counts=True)
+            if not len(values):
+                continue
+            bound = values[counts.argmax()]
+            stuck = np.flatnonzero(outwards.got == bound)
+            if len(np.unique(outwards.expected[stuck])) < SEVERAL or not stuck[0]:
+                continue
+            if len(stuck) < 0.9 * (len(outwards) - stuck[0]):
+                continue
+            onset, before = outwards.depth[stuck[0]], outwards.depth[stuck[0] - 1]
+            if onset - before > 4 and not (np.isfinite(bound) and bound):
+                continue  # too few points to tell it from a cancellation
+            beyond = here & (np.sign(failures.z) == sign)
+            taken |= beyond & (failures.depth >= before) & ~np.isnan(failures.got)
+            if np.isfinite(bound) and bound:  # a small number may have been added instead
+                crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
+                disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
+                taken |= beyond & disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
+    return taken

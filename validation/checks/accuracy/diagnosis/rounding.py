@@ -1,0 +1,203 @@
+"""Signatures of rounding errors that are too large, or that a formula magnifies."""
+
+import numpy as np
+
+from ....catalog.formats import FLOAT32
+from ....catalog.function import Argument
+from ....catalog.points import Floats, Mask
+from ....catalog.tolerance import largest_term
+from .symptoms import (
+    GROSS,
+    SEVERAL,
+    Sample,
+    Symptoms,
+    grows_with,
+    loc_and_scale,
+    standardised,
+    widened,
+)
+
+_SINGLE_EPS = float(FLOAT32.info.eps)
+
+
+def _moved(argument: Argument, values: Floats, loc: Floats, scale: Floats, step: float) -> Floats:
+    """Move a variable so that its probability changes by a step, but not past an end."""
+    if argument.is_probability:
+        return (values + step).clip(0, 1)
+    if argument.ends[1] == 0:
+        if step > 0:
+            return np.minimum(np.logaddexp(values, np.log(step)), 0)
+        return values + np.log1p(np.maximum(step * np.exp(-values), -1))
+    z, turn = standardised(argument, values, loc, scale), np.pi * step
+    turned = np.where(np.abs(z) > 1, (1 + turn / z) / (1 / z - turn), (z + turn) / (1 - z * turn))
+    moved = np.where(z * turn < 1, loc + scale * turned, np.copysign(np.inf, step))
+    rounded = values + step * np.abs(values)  # as in x/scale - loc/scale
+    return np.fmax(moved, rounded) if step > 0 else np.fmin(moved, rounded)
+
+
+class Disturbance:
+    """What an absolute error in the probability, or in the angle atan(z), does to the result.
+
+    Every cancellation in these formulas comes to that, whatever the function and its parameters.
+    """
+
+    def __init__(self, sample: Sample, step: float) -> None:
+        function, args = sample.function, sample.args
+        self._sample, parameters = sample, loc_and_scale(function, args)
+        self.spread = step * largest_term(function, args)
+        """The largest change in the result."""
+        self.passes_an_end = sample.nowhere()
+        self._nearest = np.full(len(sample), np.inf)
+        self._centre = parameters[0] if np.isfinite(function.first.ends).any() else 0
+        for index, argument in enumerate(function.signature[: len(function.variables)]):
+            for signed in (-step, step):
+                moved = _moved(argument, args[index], *parameters, signed)
+                value = function.kernel(*args[:index], moved, *args[index + 1 :])
+                self.spread = np.fmax(self.spread, np.abs(value - sample.expected))
+                self.passes_an_end |= np.isin(moved, argument.ends)
+                self.passes_an_end |= moved <= function.support_start
+                self._nearest = np.fmin(self._nearest, np.abs(value - self._centre))
+
+    def bounds(self, slack: Floats | float) -> Mask:
+        """Say which finite results it can account for. Past a pole they may have either sign."""
+        sample = self._sample
+        near_pole = np.abs(sample.got - self._centre) + slack >= self._nearest
+        within = np.where(np.isinf(self.spread), near_pole, sample.miss <= self.spread + slack)
+        return within & np.isfinite(sample.got)
+
+
+def _slack(symptoms: Symptoms) -> Floats:
+    """Return the error that the rest of a careful formula may add at each failure."""
+    failures = symptoms.failures
+    return np.nan_to_num(symptoms.function.max_ulp * symptoms.format.ulp(failures.size), posinf=0)
+
+
+def cancellation(symptoms: Symptoms) -> Mask:
+    """Errors grow as one rounding of a probability predicts, in the format that the target uses."""
+    taken = symptoms.failures.nowhere()
+    for eps in dict.fromkeys([symptoms.eps, float(np.finfo(float).eps), _SINGLE_EPS]):
+        if len(left := np.flatnonzero(~taken)):
+            taken[left] = _cancelled(symptoms.failures.select(left), eps, _slack(symptoms)[left])
+    return taken
+
+
+def _cancelled(failures: Sample, eps: float, slack: Floats) -> Mask:
+    disturbance = Disturbance(failures, 4 * eps)
+    spread, bounded = disturbance.spread, disturbance.bounds(slack)
+    gradual = bounded & ~disturbance.passes_an_end & (spread < 4 * failures.size)
+    taken, elsewhere = failures.nowhere(), failures.nowhere()
+    for _, here in failures.sides():
+        # A formula that is not finite once its probability is lost is so from the first loss on.
+        not_finite = here & disturbance.passes_an_end & ~np.isfinite(failures.got)
+        at_once = (not_finite & (failures.depth < 10 - np.log2(eps))).any()
+        for witnesses in (here & gradual & failures.on_axis, here & gradual):
+            miss, foreseen, size = (a[witnesses] for a in (failures.miss, spread, failures.size))
+            if (
+                grows_with(miss / size, foreseen / size)
+                and len(np.unique(failures.got[witnesses])) >= SEVERAL
+                and np.median(miss / foreseen) > 2.0**-9
+            ):
+                taken |= here & bounded | not_finite & at_once
+                break
+        else:
+            elsewhere |= here & bounded & (failures.miss > spread / 64)
+    # A side with too few failures to show growth shares the cause if their size is right.
+    return taken | elsewhere if taken.any() else taken
+
+
+def lower_precision(symptoms: Symptoms) -> Mask:
+    """Errors are the size of float32's on everyday input, or results are float32 numbers."""
+    failures, function = symptoms.failures, symptoms.function
+    if symptoms.format.is_narrow:
+        return failures.nowhere()
+    near = failures.relative < 16 * _SINGLE_EPS
+    is_single = near & (failures.got == FLOAT32.round(failures.got))
+    affected = failures.nowhere()
+    for sample, where in ((symptoms.usual, ~affected), (symptoms.ordinary, ~failures.on_axis)):
+        if len(sample) >= SEVERAL and 2.0**-32 < np.median(sample.relative) < 4 * _SINGLE_EPS:
+            affected |= where
+    if not affected.any():
+        # The few digits that a cancellation leaves fit a float32 too.
+        witnesses = failures.select(is_single)
+        too_large = witnesses.miss > Disturbance(witnesses, 64 * symptoms.eps).spread
+        return is_single & (len(np.unique(witnesses.got[too_large])) >= SEVERAL)
+    converted = function.kernel(*widened(tuple(map(FLOAT32.round, failures.args))))
+    shift = np.abs(converted - failures.expected)
+    as_converted = failures.matches(converted, 16 * _SINGLE_EPS)
+    as_converted |= failures.matches(FLOAT32.round(converted), 16 * _SINGLE_EPS)
+    return affected & (near | as_converted | (failures.miss < 2 * shift) & np.isfinite(shift))
+
+
+def too_few_digits(symptoms: Symptoms) -> Mask:
+    """All everyday values are short decimals, and the errors are within their last place."""
+    failures, fmt = symptoms.failures, symptoms.format
+    values = np.unique(symptoms.usual.got)
+    values = values[np.isfinite(values)][:: 1 + len(values) // 64]
+    most = int(fmt.info.precision)
+
+    def fewest(style: str) -> float:
+        for digits in range(2, most + 1):
+            if all(fmt.round(float(f"{value:.{digits}{style}}")) == value for value in values):
+                return digits
+        return np.inf
+
+    if len(values) < 4 * SEVERAL or not most > 3:
+        return failures.nowhere()
+    last_place = np.fmax(10.0 ** (1 - fewest("g")) * failures.size, 10.0 ** -fewest("f"))
+    return failures.miss <= np.where(last_place > 0, last_place + _slack(symptoms), 0)
+
+
+def inexact_constant(symptoms: Symptoms) -> Mask:
+    """Everyday errors are one small multiple of what a change of pi or log(pi) would cause."""
+    usual, failures, function = symptoms.usual, symptoms.failures, symptoms.function
+    if len(usual) < SEVERAL or not symptoms.eps < np.median(usual.relative) < GROSS:
+        return failures.nowhere()
+    errors = usual.got - usual.expected
+    shapes = [usual.expected, np.ones(len(usual))]
+    if function.variables:
+        # A wrong pi stretches the probability, or the angle, about 0, 1/2 or 1.
+        step, (x, *others) = 2.0**-20, usual.args
+        moved = _moved(function.first, x, *loc_and_scale(function, usual.args), step)
+        slope = (function.kernel(moved, *others) - function.kernel(*usual.args)) / step
+        half = np.arctan(usual.z) / np.pi
+        shapes += [slope * (half + centre) for centre in (0, 0.5, -0.5)]
+        shapes += [slope * (half - np.sign(half) / 2)]
+    for shape in shapes:
+        low, factor, high = np.nanquantile(errors / shape, [0.15, 0.5, 0.85])
+        if high - low < abs(factor) / 2 and abs(factor) < GROSS:
+            slack = 4 * abs(factor) * failures.size + _slack(symptoms)
+            if shape is shapes[0] or shape is shapes[1]:
+                return failures.miss <= slack + 2 * abs(factor) * (shape is shapes[1])
+            disturbance = Disturbance(failures, 2 * abs(factor) + 4 * symptoms.eps)
+            return disturbance.bounds(slack) | disturbance.passes_an_end & np.isnan(failures.got)
+    return failures.nowhere()
+
+
+def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
+    """Errors in ULP grow as the logarithm of the value does, and stay about that size."""
+
+    def foreseen(sample: Sample) -> Floats:
+        _, scale = loc_and_scale(sample.function, sample.args)
+        return np.asarray(np.abs(np.log(np.abs(sample.expected))) + 2 * np.abs(np.log(scale)))
+
+    failures, axis = symptoms.failures, symptoms.axis
+    witnesses = axis.select((foreseen(axis) > 2) & (axis.evidence.error < 8 * foreseen(axis)))
+    witnesses = witnesses.select(np.abs(witnesses.expected) > float(symptoms.format.info.tiny))
+    taken = failures.nowhere()
+    for _, here in witnesses.sides():
+        errors, logarithms = witnesses.evidence.error[here] + 0.25, foreseen(witnesses)[here]
+        if grows_with(errors, logarithms) and np.median(errors / logarithms) > 1 / 16:
+            taken = failures.evidence.error < 8 * foreseen(failures) + symptoms.function.max_ulp
+    return taken & np.isfinite(failures.got)
+
+
+def accumulated_rounding(symptoms: Symptoms) -> Mask:
+    """Errors are little more than careful code makes, and most points among them are within that."""
+    failures, axis, careful = symptoms.failures, symptoms.axis, symptoms.function.max_ulp
+    slight = failures.evidence.error / failures.evidence.allowance <= 3 * careful
+    for _, here in failures.sides():
+        if len(z := failures.z[slight & here & failures.on_axis]) >= SEVERAL:
+            among = axis.evidence.select((z.min() <= axis.z) & (axis.z <= z.max()))
+            if len(among) >= SEVERAL and np.mean(among.error / among.allowance > careful) > 0.5:
+                slight &= ~here
+    return np.asarray(slight)

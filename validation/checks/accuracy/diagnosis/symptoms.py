@@ -1,0 +1,194 @@
+"""What a signature has to go on: some failures, where they lie, and how the target does nearby."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cauchit_ref import cauchit
+
+from ....catalog import STANDARD, Function
+from ....catalog.formats import FloatFormat, format_of
+from ....catalog.function import Argument
+from ....catalog.points import Arguments, Floats, Mask
+from ..evidence import Evidence, Rule
+from ..survey import Probe
+
+SEVERAL = 8
+"""The fewest points that make a pattern."""
+
+GROSS = 0.01
+"""A relative error that no rounding explains, unless something magnifies it."""
+
+
+def widened(args: Arguments) -> Arguments:
+    """Convert arguments to float64, in which the signatures do their arithmetic."""
+    return tuple(arg.astype(np.float64) for arg in args)
+
+
+def loc_and_scale(function: Function, args: Arguments) -> tuple[Floats, Floats]:
+    """Return the parameters of each point, which are 0 and 1 if the function lacks them."""
+    given = dict(zip(function.arguments, args, strict=True))
+    loc, scale = (given.get(name, np.full(len(args[0]), STANDARD[name])) for name in STANDARD)
+    return loc, scale
+
+
+def standardised(argument: Argument, values: Floats, loc: Floats, scale: Floats) -> Floats:
+    """Return the standard Cauchy variate that a variable stands for."""
+    if argument.is_probability:
+        return np.asarray(cauchit.link(values))
+    if argument.ends[1] == 0:  # the logarithm of a probability
+        lower, upper = cauchit.link(np.exp(values)), -cauchit.link(-np.expm1(values))
+        return np.where(values < -1, lower, upper)
+    return (values - loc) / scale
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some evidence on a function, with the measures that signatures share."""
+
+    function: Function
+    evidence: Evidence
+
+    def __len__(self) -> int:
+        return len(self.evidence)
+
+    def select(self, which: Mask | NDArray[np.intp] | slice) -> "Sample":
+        """Keep some of the points."""
+        return Sample(self.function, self.evidence.select(which))
+
+    @cached_property
+    def args(self) -> Arguments:
+        return widened(self.evidence.args)
+
+    @cached_property
+    def got(self) -> Floats:
+        return self.evidence.got.astype(np.float64)
+
+    @cached_property
+    def expected(self) -> Floats:
+        return self.evidence.expected.astype(np.float64)
+
+    @cached_property
+    def miss(self) -> Floats:
+        """The absolute error, which is infinite for a wrong NaN."""
+        return np.where(self.evidence.right, 0, np.fmin(np.abs(self.got - self.expected), np.inf))
+
+    @cached_property
+    def size(self) -> Floats:
+        """What an error is relative to: the value, or about the largest term of a sum."""
+        return np.asarray(np.abs(self.expected) * self.evidence.allowance)
+
+    @cached_property
+    def relative(self) -> Floats:
+        """The relative error."""
+        return np.where(self.evidence.right, 0, np.fmin(self.miss / self.size, np.inf))
+
+    @cached_property
+    def z(self) -> Floats:
+        """The first variable as a standard Cauchy variate; without a variable, the scale."""
+        if not self.function.variables:
+            return self.args[0]
+        parameters = loc_and_scale(self.function, self.args)
+        return standardised(self.function.first, self.args[0], *parameters)
+
+    @cached_property
+    def depth(self) -> Floats:
+        """The binades from 1 to |z|, up or down."""
+        return np.asarray(np.abs(np.log2(np.abs(self.z))))
+
+    @cached_property
+    def side(self) -> NDArray[np.int8]:
+        """The part of the line: -1 for the lower tail, 1 for the upper, and 0 between them."""
+        return np.where(self.z < -1, -1, np.where(self.z > 1, 1, 0)).astype(np.int8)
+
+    def sides(self) -> Iterator[tuple[int, Mask]]:
+        """Yield each part of the line that has points, since each may have its own formula."""
+        for side in (-1, 0, 1):
+            if (here := self.side == side).any():
+                yield side, here
+
+    @cached_property
+    def on_axis(self) -> Mask:
+        """Where the first argument is the only one that varies."""
+        if len(self.function.variables) != 1:
+            return np.full(len(self), not self.function.variables)
+        return self.function.is_standard(self.args)
+
+    @cached_property
+    def is_degenerate(self) -> Mask:
+        """Where the target gives 0, an infinity or NaN."""
+        return np.asarray((self.got == 0) | ~np.isfinite(self.got))
+
+    def nowhere(self) -> Mask:
+        """Return a mask of no point."""
+        return np.zeros(len(self), bool)
+
+    def matches(self, values: Floats, tolerance: float = 1e-4) -> Mask:
+        """Say where the target gives these values, to a tolerance that any format can meet."""
+        tolerance = max(tolerance, 8 * float(format_of(self.evidence.got).info.eps))
+        return np.isclose(self.got, values, rtol=tolerance, atol=0, equal_nan=True)
+
+    def spanned_by(self, some: Mask) -> Mask:
+        """Add to some points on the axis those off it that lie between them, on the same side."""
+        spanned = some.copy()
+        for _, here in self.sides():
+            if len(z := self.z[some & here]):
+                spanned |= ~self.on_axis & (z.min() <= self.z) & (self.z <= z.max())
+        return spanned
+
+
+@dataclass(frozen=True)
+class Symptoms:
+    """The failures to explain, and the evidence that can bear a signature out."""
+
+    rule: Rule
+    failures: Sample
+    """Those that no earlier cause has taken."""
+    line: Evidence
+    """Every point on the axis, passing or failing, in order."""
+    axis: Sample
+    """A sample of those."""
+    usual: Sample
+    """Points of everyday size on the axis, passing or failing."""
+    ordinary: Sample
+    """Points of everyday size with other parameters."""
+    probe: Probe | None
+
+    @property
+    def function(self) -> Function:
+        return self.rule.function
+
+    @property
+    def format(self) -> FloatFormat:
+        return format_of(self.failures.evidence.got)
+
+    @property
+    def eps(self) -> float:
+        return float(self.format.info.eps)
+
+
+def everyday_points(pool: Sample, *, standard: bool) -> Sample:
+    """Pick points of everyday size, evenly spread however closely the regions cluster."""
+    function = pool.function
+    sizes = np.abs(pool.args)
+    usable = function.in_support(pool.args) & (pool.depth < 5) & ~pool.evidence.raised
+    usable &= np.all((sizes == 0) | (np.abs(np.log2(sizes)) < 10), axis=0)
+    usable &= (pool.on_axis | function.is_standard(pool.args)) == standard
+    indices = np.flatnonzero(usable & np.isfinite(pool.expected) & (pool.expected != 0))
+    _, first = np.unique(np.round(64 * np.arcsinh(pool.z[indices])), return_index=True)
+    return pool.select(indices[first])
+
+
+def grows_with(errors: Floats, predicted: Floats) -> bool:
+    """Say whether errors rise about as a prediction does, and so share its mechanism."""
+    if len(errors) < SEVERAL:
+        return False
+    low, high = np.array_split(np.argsort(predicted), 2)
+    rise, foreseen = (
+        np.median(np.log2(each[high])) - np.median(np.log2(each[low]))
+        for each in (errors, predicted)
+    )
+    return bool(foreseen > 0.5 and foreseen / 2 < rise < 2 * foreseen)
