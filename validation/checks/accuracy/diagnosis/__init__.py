@@ -21,7 +21,7 @@ Indices = NDArray[np.intp]
 
 _SAMPLE = 512  # of a region's failures, beside one of each kind
 _WITHOUT_PROBE = 2**15  # an example can then come only from these
-_ALONG_AXIS = 2**13
+_ALONG_AXIS = 2**12
 _RAISED = Cause(None, "raised")
 
 
@@ -99,9 +99,9 @@ def _varied(evidence: Evidence, among: Mask, most: int) -> Indices:
     indices = np.flatnonzero(among)
     if len(indices) <= most:
         return indices
-    place = evidence.args[0][indices].astype(np.float64).view(np.uint64) >> 53
+    place = evidence.args[0][indices].astype(np.float64).view(np.uint64) >> 52
     size = np.frexp(np.fmin(evidence.error[indices], 2.0**62))[1].clip(min=0) // 8
-    one_each = np.full((2**11, 8), -1)
+    one_each = np.full((2**12, 8), -1)
     one_each[place, size] = indices
     return np.union1d(one_each[one_each >= 0], indices[:: len(indices) // most])
 
@@ -114,7 +114,8 @@ def _symptoms(
     survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence, failures: Sample
 ) -> Symptoms:
     parts = [_thinned(each.evidence, 2 * _SAMPLE) for each in regions.values()]
-    pool, axis = Sample(rule.function, Evidence.join(parts)), _thinned(line, _ALONG_AXIS)
+    pool = Sample(rule.function, Evidence.join(parts))
+    axis = line.select(_varied(line, np.ones(len(line), bool), _ALONG_AXIS))
     usual, ordinary = (everyday_points(pool, standard=each) for each in (True, False))
     return Symptoms(
         rule, failures, line, Sample(rule.function, axis), usual, ordinary, survey.probe
@@ -132,15 +133,23 @@ def _examples(
     symptoms: Symptoms, groups: dict[tuple[Cause, bool], Indices], oracle: Confirmer
 ) -> dict[tuple[Cause, bool], tuple[Point, example.Rank, int]]:
     """Give each group an example, its rank, and the index of the failure nearest to it."""
-    rule, failures, chosen = symptoms.rule, symptoms.failures, {}
+    rule, failures, chosen, leads = symptoms.rule, symptoms.failures, {}, []
     for (cause, in_range), indices in groups.items():
-        best, rank = example.choose(rule, failures.select(indices), is_pervasive=cause.is_pervasive)
-        chosen[cause, in_range] = oracle.point(int(indices[best])), rank, int(indices[best])
-    leads = [near for (_, in_range), (_, _, near) in chosen.items() if in_range]
+        group = failures.select(indices)
+        rivals = [
+            (rank, int(indices[here][best]))
+            for _, here in group.sides()
+            for best, rank in [
+                example.choose(rule, group.select(here), is_pervasive=cause.is_pervasive)
+            ]
+        ]
+        rank, index = min(rivals)
+        chosen[cause, in_range] = oracle.point(index), rank, index
+        leads += [index for _, index in rivals if in_range]
     if not (symptoms.probe and leads):
         return chosen
 
-    # Try round numbers around each, and diagnose those that fail along with the rest.
+    # Try round numbers around the best of each side, and diagnose them along with the rest.
     nearby = (example.rounder(rule.function, failures.select([i]).evidence.args) for i in leads)
     tried = symptoms.probe(rule.function, concatenate(nearby))
     tried = tried.select(rule.exceeds(tried) & rule.covers(tried))

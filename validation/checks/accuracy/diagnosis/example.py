@@ -64,7 +64,7 @@ def choose(rule: Rule, failures: Sample, *, is_pervasive: bool) -> tuple[int, Ra
     grades = [
         clearly if is_pervasive else clearly & (failures.relative >= _BADLY),
         clearly & (errors > 2.0 ** (fmt.precision / 2)),
-        errors > 16 * rule.limit,
+        errors > 4 * rule.limit,
         clearly,
         ~failures.nowhere(),
     ]
@@ -85,10 +85,12 @@ def rounder(function: Function, point: Arguments) -> Arguments:
         ladder = [value] if argument.standard is None else [value, argument.standard]
         if argument.standard is None or not is_standard:
             is_alone = is_standard and len(function.variables) == 1
-            for cost, reach in ((0, 2), (_ONE_DIGIT, 12), (_MANY_DIGITS, 24)):
+            for cost, reach in ((0, len(table)), (_ONE_DIGIT, 12), (_MANY_DIGITS, 24)):
                 numbers, count = table[costs <= cost], reach if is_alone else 1
                 index = int(np.searchsorted(numbers, abs(float(value))))
                 nearby = numbers[max(index - count, 0) : index + count]
                 ladder += np.copysign(nearby, float(value)).tolist()
+        if len(function.variables) > 1:  # two variables may have to be close, but not equal
+            ladder += fmt.at_rank(fmt.rank(ladder) + 1).tolist()
         ladders.append(np.unique(np.array(ladder, np.float64)))
     return tuple(fmt.round(column.ravel()) for column in np.meshgrid(*ladders))

@@ -1,5 +1,7 @@
 """Signatures of trouble at the ends of the range of floats, or at bounds that the code sets."""
 
+from itertools import product
+
 import numpy as np
 
 from ....catalog.points import Floats, Mask
@@ -44,40 +46,30 @@ def flush_to_zero(symptoms: Symptoms) -> Mask:
         """Pair each quantity with the points at which the result is as if it were 0."""
         flushed = [np.where(np.abs(arg) < tiny, 0, arg) for arg in sample.args]
         least = np.min([np.where(arg == 0, np.inf, np.abs(arg)) for arg in sample.args], axis=0)
-        tail = 2**-sample.depth / np.pi
         return [
             (least, sample.matches(sample.function.kernel(*flushed)) | sample.is_degenerate),
             (np.abs(sample.expected), sample.got == 0),
-            (tail, _saturates(sample)),
+            (2**-sample.depth, _saturates(sample)),
         ]
 
     taken, axis = failures.nowhere(), symptoms.axis
-    if not (np.abs(_steps(failures)[:, failures.relative > GROSS]) > -np.log2(tiny) - 2).any():
+    if not (failures.is_degenerate | (quantities(failures)[0][0] < tiny)).any():
         return taken
+    gross = (axis.relative > GROSS) & (axis.evidence.error > symptoms.rule.limit)
     for (small, vanishes), (along, vanishes_along) in zip(
         quantities(failures), quantities(axis), strict=True
     ):
-        matters = np.abs(axis.expected) > 64 * float(symptoms.format.info.smallest_subnormal)
-        subnormal = matters & (along > 0) & (along < tiny)
-        normal = (along > 4 * tiny) & (along < tiny * 2.0**12) & axis.is_degenerate
+        subnormal = (along > 0) & (along < tiny)
+        normal = (along > 8 * tiny) & (along < tiny * 2.0**32)
         for side, here in failures.sides():
             near = axis.side == side
             if (
-                not (near & normal & (axis.relative > GROSS)).any()
-                and (vanishes_along | (axis.relative < GROSS) & axis.is_degenerate)[
-                    near & subnormal
-                ].all()
-                and (near & subnormal & (axis.relative > GROSS)).any()
+                (near & subnormal & gross & (along > tiny / 64)).any()
+                and vanishes_along[near & subnormal].all()
+                and not (near & normal & gross & vanishes_along).any()
             ):
-                taken |= (here | ~failures.on_axis) & (small < 2 * tiny) & vanishes
-    if taken.any():  # the processor then flushes every step, whatever the formula
-        reach = np.abs(_steps(failures)).max(axis=0) > -np.log2(tiny) - 2
-        taken |= reach & ~failures.on_axis & (failures.relative > 0) & _least(failures, tiny)
+                taken |= (here | ~failures.on_axis) & (small < 4 * tiny) & vanishes
     return taken
-
-
-def _least(sample: Sample, tiny: float) -> Mask:
-    return np.asarray(np.any([(arg != 0) & (np.abs(arg) < tiny) for arg in sample.args], axis=0))
 
 
 def overflow(symptoms: Symptoms) -> Mask:
@@ -113,31 +105,33 @@ def underflow(symptoms: Symptoms) -> Mask:
 def clamping(symptoms: Symptoms) -> Mask:
     """Towards an end of the line the result stops at one value, though it should go on."""
     failures, axis = symptoms.failures, symptoms.axis
+    axis = axis.select(np.isfinite(axis.depth) & np.isfinite(axis.expected) & (axis.expected != 0))
     taken = failures.nowhere()
-    for side, here in failures.sides():
-        near = axis.select((axis.side == side) & np.isfinite(axis.depth) & (axis.expected != 0))
-        near = near.select(np.isfinite(near.expected) & ~np.isnan(near.got))
-        for sign in (-1, 1):
-            outwards = near.select(np.sign(near.z) == sign)
-            outwards = outwards.select(np.argsort(outwards.depth))
-            if len(outwards) < SEVERAL:
-                continue
-            values, counts = np.unique(outwards.got[outwards.relative > 0], return_counts=True)
-            if not len(values):
-                continue
-            bound = values[counts.argmax()]
-            stuck = np.flatnonzero(outwards.got == bound)
-            if len(np.unique(outwards.expected[stuck])) < SEVERAL or not stuck[0]:
-                continue
-            if len(stuck) < 0.9 * (len(outwards) - stuck[0]):
-                continue
-            onset, before = outwards.depth[stuck[0]], outwards.depth[stuck[0] - 1]
-            if onset - before > 4 and not (np.isfinite(bound) and bound):
-                continue  # too few points to tell it from a cancellation
-            beyond = here & (np.sign(failures.z) == sign)
-            taken |= beyond & (failures.depth >= before) & ~np.isnan(failures.got)
-            if np.isfinite(bound) and bound:  # a small number may have been added instead
-                crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
-                disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
-                taken |= beyond & disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
+    for (side, here), sign in product(failures.sides(), (-1, 1)):
+        near = axis.select((axis.side == side) & (np.sign(axis.z) == sign) & ~np.isnan(axis.got))
+        outwards = near.select(np.argsort(near.depth))
+        if (first := _start_of_plateau(outwards)) is None:
+            continue
+        bound, (before, onset) = outwards.got[first], outwards.depth[first - 1 : first + 1]
+        is_degenerate, beyond = outwards.is_degenerate[first], here & (np.sign(failures.z) == sign)
+        if is_degenerate and onset - before > 4:
+            continue  # too few points to tell it from a cancellation
+        # The other end may have too few floats to show the same bound for what it is.
+        mirrored = (np.abs(failures.got) == abs(bound)) | (failures.got == 1 - bound)
+        taken |= (beyond | mirrored) & (failures.depth >= before) & ~np.isnan(failures.got)
+        if not is_degenerate:  # a small number may have been added instead
+            crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
+            disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
+            taken |= beyond & disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
     return taken
+
+
+def _start_of_plateau(outwards: Sample) -> int | None:
+    """Return the index from which nearly all of some sorted points have one wrong value."""
+    values, counts = np.unique(outwards.got[outwards.relative > 0], return_counts=True)
+    if not len(values):
+        return None
+    stuck = np.flatnonzero(outwards.got == values[counts.argmax()])
+    is_long = len(np.unique(outwards.expected[stuck])) >= SEVERAL
+    reaches_the_end = len(stuck) >= 0.9 * (len(outwards) - stuck[0])
+    return int(stuck[0]) if is_long and reaches_the_end and stuck[0] else None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....catalog.formats import FLOAT32
+from ....catalog.formats import FLOAT32, format_of
 from ....catalog.function import Argument
 from ....catalog.points import Floats, Mask
 from ....catalog.tolerance import largest_term
@@ -84,25 +84,25 @@ def cancellation(symptoms: Symptoms) -> Mask:
 def _cancelled(failures: Sample, eps: float, slack: Floats) -> Mask:
     disturbance = Disturbance(failures, 4 * eps)
     spread, bounded = disturbance.spread, disturbance.bounds(slack)
-    gradual = bounded & ~disturbance.passes_an_end & (spread < 4 * failures.size)
+    gradual = bounded & ~disturbance.passes_an_end & (spread > 0) & (spread < 4 * failures.size)
+    gradual &= np.abs(failures.got) > float(format_of(failures.evidence.got).info.tiny)
+    moderate = failures.evidence.in_range  # beyond it, subnormal steps make errors of every size
     taken, elsewhere = failures.nowhere(), failures.nowhere()
     for _, here in failures.sides():
         # A formula that is not finite once its probability is lost is so from the first loss on.
         not_finite = here & disturbance.passes_an_end & ~np.isfinite(failures.got)
         at_once = (not_finite & (failures.depth < 10 - np.log2(eps))).any()
-        for witnesses in (here & gradual & failures.on_axis, here & gradual):
+        for witnesses in (here & gradual & failures.on_axis, here & gradual & moderate):
             miss, foreseen, size = (a[witnesses] for a in (failures.miss, spread, failures.size))
-            if (
-                grows_with(miss / size, foreseen / size)
-                and len(np.unique(failures.got[witnesses])) >= SEVERAL
-                and np.median(miss / foreseen) > 2.0**-9
-            ):
+            is_varied = len(np.unique(failures.got[witnesses])) >= SEVERAL
+            if is_varied and grows_with(miss / size, foreseen / size, least_share=2.0**-9):
                 taken |= here & bounded | not_finite & at_once
                 break
         else:
             elsewhere |= here & bounded & (failures.miss > spread / 64)
     # A side with too few failures to show growth shares the cause if their size is right.
-    return taken | elsewhere if taken.any() else taken
+    is_residue = (failures.expected == 0) & ~disturbance.passes_an_end  # what is left of a zero
+    return taken | elsewhere & (taken.any() | is_residue)
 
 
 def lower_precision(symptoms: Symptoms) -> Mask:
@@ -122,10 +122,13 @@ def lower_precision(symptoms: Symptoms) -> Mask:
         too_large = witnesses.miss > Disturbance(witnesses, 64 * symptoms.eps).spread
         return is_single & (len(np.unique(witnesses.got[too_large])) >= SEVERAL)
     converted = function.kernel(*widened(tuple(map(FLOAT32.round, failures.args))))
-    shift = np.abs(converted - failures.expected)
-    as_converted = failures.matches(converted, 16 * _SINGLE_EPS)
-    as_converted |= failures.matches(FLOAT32.round(converted), 16 * _SINGLE_EPS)
-    return affected & (near | as_converted | (failures.miss < 2 * shift) & np.isfinite(shift))
+    shift, taken = np.abs(converted - failures.expected), near.copy()
+    for values in (converted, FLOAT32.round(converted).astype(np.float64)):
+        # Only if the conversion is always felt does it account for a gross error.
+        if not (near & (np.abs(values - failures.expected) > GROSS * failures.size)).any():
+            taken |= failures.matches(values, 16 * _SINGLE_EPS)
+            taken |= (failures.miss < 2 * shift) & (shift < failures.size)
+    return affected & taken
 
 
 def too_few_digits(symptoms: Symptoms) -> Mask:
@@ -181,14 +184,17 @@ def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
         return np.asarray(np.abs(np.log(np.abs(sample.expected))) + 2 * np.abs(np.log(scale)))
 
     failures, axis = symptoms.failures, symptoms.axis
-    witnesses = axis.select((foreseen(axis) > 2) & (axis.evidence.error < 8 * foreseen(axis)))
-    witnesses = witnesses.select(np.abs(witnesses.expected) > float(symptoms.format.info.tiny))
-    taken = failures.nowhere()
+    tiny, taken = float(symptoms.format.info.tiny), failures.nowhere()
+    normal = (np.abs(axis.expected) > tiny) & np.isfinite(axis.expected) & ~axis.is_degenerate
+    witnesses = axis.select(normal & (foreseen(axis) > 2))
     for _, here in witnesses.sides():
         errors, logarithms = witnesses.evidence.error[here] + 0.25, foreseen(witnesses)[here]
-        if grows_with(errors, logarithms) and np.median(errors / logarithms) > 1 / 16:
+        bounded = errors < 8 * logarithms
+        if bounded.mean() > 0.9 and grows_with(
+            errors[bounded], logarithms[bounded], least_share=1 / 16
+        ):
             taken = failures.evidence.error < 8 * foreseen(failures) + symptoms.function.max_ulp
-    return taken & np.isfinite(failures.got)
+    return taken & ~failures.is_degenerate
 
 
 def accumulated_rounding(symptoms: Symptoms) -> Mask:

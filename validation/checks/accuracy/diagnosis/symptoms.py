@@ -182,13 +182,14 @@ def everyday_points(pool: Sample, *, standard: bool) -> Sample:
     return pool.select(indices[first])
 
 
-def grows_with(errors: Floats, predicted: Floats) -> bool:
-    """Say whether errors rise about as a prediction does, and so share its mechanism."""
-    if len(errors) < SEVERAL:
+def grows_with(errors: Floats, foreseen: Floats, *, least_share: float) -> bool:
+    """Say whether errors rise as a mechanism foresees, and are not far below what it allows.
+
+    Each half binade of the forecast counts once, because the search crowds around the worst points.
+    """
+    bins, which = np.unique(np.round(2 * np.log2(foreseen)), return_inverse=True)
+    if len(bins) < 4 or len(errors) < SEVERAL:
         return False
-    low, high = np.array_split(np.argsort(predicted), 2)
-    rise, foreseen = (
-        np.median(np.log2(each[high])) - np.median(np.log2(each[low]))
-        for each in (errors, predicted)
-    )
-    return bool(foreseen > 0.5 and foreseen / 2 < rise < 2 * foreseen)
+    shares = np.bincount(which, np.log2(errors / foreseen)) / np.bincount(which)
+    drift = np.polyfit(bins / 2, shares, 1)[0]
+    return bool(abs(drift) < 0.5 and np.median(shares) > np.log2(least_share))
