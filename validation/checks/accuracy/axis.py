@@ -3,10 +3,15 @@
 import numpy as np
 
 from ...catalog import Function
+from ...catalog.formats import format_of
+from ...catalog.points import Floats, Mask
 from .evidence import Evidence, Rule
 
 _SHARE_WORTH_NAMING = 0.02
 _MOST_STRETCHES = 3
+_CLOSE = 0.7  # of the limit
+_MARGIN = 32  # points; the fixed ones have as many in a binade
+_WIDEST_GAP = 3  # binades
 
 
 def along_axis(function: Function, evidence: Evidence) -> Evidence:
@@ -21,12 +26,28 @@ def along_axis(function: Function, evidence: Evidence) -> Evidence:
 
 
 def trusted(rule: Rule, axis: Evidence) -> tuple[tuple[float, float], ...]:
-    """Return the longest stretches in which no point may exceed the limit."""
-    x = axis.args[0]
-    bad = x[rule.may_exceed(axis)]
-    starts = np.append(0, np.searchsorted(x, bad, "right"))
-    stops = np.append(np.searchsorted(x, bad, "left"), len(x))
+    """Return the longest stretches in which the points tried vouch for those between them.
+
+    A point that comes near the limit has neighbours beyond it, so a stretch keeps clear of it.
+    """
+    x, count = axis.args[0], len(axis)
+    is_close = ~axis.right & (rule.errors(axis) >= _CLOSE * rule.limit)
+    suspects = x[is_close | rule.may_exceed(axis)]
+    gaps = 1 + np.flatnonzero(_gaps(rule.function, x))
+    # Each break ends a stretch at one index, and lets the next start at another.
+    stops = np.sort(np.r_[gaps, count, np.searchsorted(x, suspects, "left") - _MARGIN])
+    starts = np.sort(np.r_[gaps, 0, np.searchsorted(x, suspects, "right") + _MARGIN])
     lengths = stops - starts
-    long = np.flatnonzero(lengths > _SHARE_WORTH_NAMING * len(x))
+    long = np.flatnonzero(lengths > max(_SHARE_WORTH_NAMING * count, _MARGIN))
     longest = sorted(sorted(long, key=lambda run: -lengths[run])[:_MOST_STRETCHES])
     return tuple((float(x[starts[run]]) + 0, float(x[stops[run] - 1]) + 0) for run in longest)
+
+
+def _gaps(function: Function, x: Floats) -> Mask:
+    """Say after which of some sorted points several binades go untried."""
+    fmt = format_of(x)
+    distances = [x, 1 - x] if function.first.is_probability else [x]
+    binades = [np.abs(np.diff(fmt.rank(each) >> fmt.precision - 1)) for each in distances]
+    is_wide = np.max(binades, axis=0) > _WIDEST_GAP
+    # No float lies between 1 and the one below it, and no formula is needed below the support.
+    return np.asarray(is_wide & (np.diff(fmt.rank(x)) > 1) & (x[1:] > function.support_start))

@@ -24,57 +24,57 @@ class Cause:
 
 UNKNOWN = Cause(None)
 
-CAUSES: dict[Cause, Callable[[Symptoms], Mask]] = {
-    Cause("no domain check", "the result should be NaN or an error"): mistakes.no_domain_check,
-    Cause(
+CAUSES: dict[Callable[[Symptoms], Mask], Cause] = {
+    mistakes.batch_dependence: Cause(
+        "array length", "a result depends on the length of its array, or on the rest of it"
+    ),
+    mistakes.no_domain_check: Cause("no domain check", "the result should be NaN or an error"),
+    mistakes.scale_as_loc: Cause(
         "scale taken as loc", "the arguments are (x, scale); pass it on as scale="
-    ): mistakes.scale_as_loc,
-    Cause(
+    ),
+    mistakes.ignored_parameter: Cause(
         "ignored parameter", "the values are those of loc 0 or scale 1"
-    ): mistakes.ignored_parameter,
-    Cause(
+    ),
+    mistakes.wrong_formula: Cause(
         "wrong formula", "everyday values are off by far more than rounding explains"
-    ): mistakes.wrong_formula,
-    Cause(
+    ),
+    rounding.too_few_digits: Cause(
         "too few digits", "values are cut short when printed; write 17 digits", is_pervasive=True
-    ): rounding.too_few_digits,
-    Cause(
+    ),
+    rounding.lower_precision: Cause(
         "lower precision", "a step or a constant has only the digits of float32", is_pervasive=True
-    ): rounding.lower_precision,
-    Cause(
+    ),
+    rounding.inexact_constant: Cause(
         "inexact constant", "a constant such as pi is slightly off", is_pervasive=True
-    ): rounding.inexact_constant,
-    Cause(
+    ),
+    mistakes.wrong_endpoint: Cause(
         "wrong endpoint", "the value at or past the end of the range is wrong"
-    ): mistakes.wrong_endpoint,
-    Cause(
+    ),
+    rounding.cancellation: Cause(
         "cancellation", "a rounding error outgrows the small quantity that matters"
-    ): rounding.cancellation,
-    Cause(
-        "array length", "the result depends on the length of the array, or on the rest of it"
-    ): mistakes.batch_dependence,
-    Cause(
-        "single point", "one value is wrong and its neighbours are right, as where branches meet"
-    ): mistakes.isolated_point,
-    Cause("flush-to-zero", "subnormal numbers are treated as zero"): extremes.flush_to_zero,
-    Cause(
+    ),
+    mistakes.isolated_point: Cause(
+        "single point", "one input is wrong and its neighbours are right, as where branches meet"
+    ),
+    extremes.flush_to_zero: Cause("flush-to-zero", "subnormal numbers are treated as zero"),
+    rounding.exponential_of_logarithm: Cause(
         "exp of a logarithm", "exp, as in exp(logpdf), magnifies the rounding of a large logarithm"
-    ): rounding.exponential_of_logarithm,
-    Cause(
+    ),
+    extremes.overflow: Cause(
         "intermediate overflow", "a step overflows or underflows, but the result does not"
-    ): extremes.overflow,
-    Cause(
+    ),
+    mistakes.truncated_series: Cause(
         "truncated series", "an approximation is used too far from where it is exact"
-    ): mistakes.truncated_series,
-    Cause(
+    ),
+    extremes.clamping: Cause(
         "clamping", "the input or the result is clipped or padded to a fixed bound"
-    ): extremes.clamping,
-    Cause("intermediate underflow", "a subnormal step keeps too few digits"): extremes.underflow,
-    Cause(
+    ),
+    extremes.underflow: Cause("intermediate underflow", "a subnormal step keeps too few digits"),
+    rounding.accumulated_rounding: Cause(
         "accumulated rounding", "several small roundings add up to more than the limit"
-    ): rounding.accumulated_rounding,
+    ),
 }
-"""In the order in which they are tried."""
+"""Each signature and its cause, in the order in which they are tried."""
 
 
 def classify(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
@@ -84,7 +84,7 @@ def classify(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
     for indices in shares.values():
         left[indices] = False
     symptoms = replace(symptoms, failures=failures.select(left))
-    for cause, signature in CAUSES.items():
+    for signature, cause in CAUSES.items():
         if left.any() and (taken := signature(symptoms)).any():
             shares[cause] = np.flatnonzero(left)[taken]
             left[shares[cause]] = False

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....catalog.points import Floats, Mask
 from .rounding import Disturbance
@@ -12,19 +13,19 @@ _POWERS = np.array([1, 2, 3, 4])  # the second derivative of the inverse link ha
 _CONSTANTS = 6  # the binades by which factors such as 2*pi^2 can move a step
 
 
-def _steps(sample: Sample) -> Floats:
+def _steps(sample: Sample, powers: NDArray[np.int64] = _POWERS) -> Floats:
     """Return the base-2 logarithms of the steps that a formula may take, one row for each."""
     function, args = sample.function, sample.args
     loc, scale = loc_and_scale(function, args)
     s, variables = np.log2(scale), args[: len(function.variables)]
-    rows = [s, 2 * s, np.log2(np.abs(sample.expected)), np.log2(sample.size)]
+    rows = [*np.outer(powers, s), np.log2(np.abs(sample.expected)), np.log2(sample.size)]
     for x in variables:
         if np.isfinite(function.first.ends).any():
             z = np.where(np.isinf(sample.z), 2.0**12, np.log2(np.abs(sample.z)))
         else:
             z = np.where(x == loc, 0, np.log2(np.abs(x / 2 - loc / 2)) + 1 - s)
             rows += [np.log2(np.abs(each)) - s for each in (x, loc)]
-        rows += [*np.outer(_POWERS, z), *np.outer(_POWERS, z + s), 2 * z + s, 2 * z - s, 4 * s]
+        rows += [*np.outer(powers, z), *np.outer(powers, z + s), 2 * z + s]
     return np.nan_to_num(np.array(rows), posinf=0, neginf=0)
 
 
@@ -76,7 +77,7 @@ def overflow(symptoms: Symptoms) -> Mask:
     """The result saturates from a size at which a power leaves the range, and from there on."""
     failures, axis, info = symptoms.failures, symptoms.axis, symptoms.format.info
     taken = _saturates(failures)
-    taken &= np.abs(_steps(failures)).max(axis=0) >= info.maxexp - 4 * _CONSTANTS / 3
+    taken &= np.abs(_steps(failures)).max(axis=0) >= info.maxexp - _CONSTANTS - 2
     edges = np.concatenate([end / _POWERS for end in (info.maxexp, info.nmant - info.minexp)])
     for side, here in failures.sides():
         if not (here := here & taken & failures.on_axis).any():
@@ -94,12 +95,16 @@ def overflow(symptoms: Symptoms) -> Mask:
 def underflow(symptoms: Symptoms) -> Mask:
     """The error is what rounding some subnormal step would cause."""
     failures, info = symptoms.failures, symptoms.format.info
-    spare = info.nmant - info.minexp - np.abs(_steps(failures))  # the bits that the step keeps
+    spare = info.nmant - info.minexp - np.abs(_steps(failures, _POWERS[:2]))  # the bits it keeps
     lost = np.where((spare > -_CONSTANTS) & (spare < info.nmant + 2), 2**-spare, 0)
     error = np.fmin(failures.relative, failures.miss)  # a logarithm turns it absolute
     ratio = np.maximum(failures.relative, failures.miss * (failures.size > 1)) / lost
     fits = (error <= 2.0**_CONSTANTS * lost) & (ratio > 2.0**-16)
-    return np.asarray(fits.any(axis=0) & np.isfinite(failures.got))
+    fits &= np.isfinite(failures.got)
+    # A fault that starts before the step is subnormal has another cause.
+    too_soon = ~fits.any(axis=0) & (spare > info.nmant + _CONSTANTS) & (spare < 2 * info.nmant)
+    too_soon &= failures.evidence.error > 4 * symptoms.function.max_ulp
+    return np.asarray(fits[8 * too_soon.sum(axis=1) < fits.sum(axis=1)].any(axis=0))
 
 
 def clamping(symptoms: Symptoms) -> Mask:
@@ -122,7 +127,8 @@ def clamping(symptoms: Symptoms) -> Mask:
         if not is_degenerate:  # a small number may have been added instead
             crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
             disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
-            taken |= beyond & disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
+            is_padded = disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
+            taken |= beyond & (is_padded | (failures.depth > crossing - 2))
     return taken
 
 

@@ -28,12 +28,15 @@ def wrong_endpoint(symptoms: Symptoms) -> Mask:
 def _computes(symptoms: Symptoms, mistake: Callable[[Sample], Floats]) -> Mask:
     """Take the failures whose values are those of a mistaken formula, if many are."""
     failures, ordinary = symptoms.failures, symptoms.ordinary
-    wrong = ordinary.select(ordinary.relative > GROSS)
-    if len(np.unique(wrong.got[wrong.matches(mistake(wrong))])) < SEVERAL:
+    if not (~failures.on_axis & (failures.relative > GROSS) & (failures.depth < 5)).any():
         return failures.nowhere()
-    if ordinary.matches(mistake(ordinary)).mean() > 0.9:
+    if len(ordinary) >= SEVERAL and ordinary.matches(mistake(ordinary)).mean() > 0.9:
         return ~failures.on_axis
-    return failures.matches(mistake(failures)) & ~failures.on_axis
+    # It may be a fast path that makes the mistake.
+    taken = failures.matches(mistake(failures), 0) & ~failures.on_axis
+    witnesses = taken & (failures.relative > GROSS) & (failures.depth < 5)
+    is_common = len(np.unique(failures.got[witnesses])) >= 4 * SEVERAL
+    return taken & is_common
 
 
 def ignored_parameter(symptoms: Symptoms) -> Mask:
@@ -78,7 +81,7 @@ def batch_dependence(symptoms: Symptoms) -> Mask:
     """A point that was far off passes when it is asked again, in the middle of another array."""
     failures, rule = symptoms.failures, symptoms.rule
     taken = failures.nowhere()
-    far_off = np.flatnonzero(rule.errors(failures.evidence) > 64 * rule.limit)
+    far_off = np.flatnonzero(rule.errors(failures.evidence) > 256 * rule.limit)
     if not (symptoms.probe and len(far_off)):
         return taken
     padding = _MARGIN, _MARGIN + -(len(far_off) + 2 * _MARGIN) % _BATCH

@@ -1,5 +1,7 @@
 """Signatures of rounding errors that are too large, or that a formula magnifies."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ....catalog.formats import FLOAT32, format_of
@@ -17,6 +19,8 @@ from .symptoms import (
     widened,
 )
 
+_Move = Callable[[Argument, Floats, Floats, Floats, float], Floats]
+
 _SINGLE_EPS = float(FLOAT32.info.eps)
 
 
@@ -30,18 +34,21 @@ def _moved(argument: Argument, values: Floats, loc: Floats, scale: Floats, step:
         return values + np.log1p(np.maximum(step * np.exp(-values), -1))
     z, turn = standardised(argument, values, loc, scale), np.pi * step
     turned = np.where(np.abs(z) > 1, (1 + turn / z) / (1 / z - turn), (z + turn) / (1 - z * turn))
-    moved = np.where(z * turn < 1, loc + scale * turned, np.copysign(np.inf, step))
-    rounded = values + step * np.abs(values)  # as in x/scale - loc/scale
-    return np.fmax(moved, rounded) if step > 0 else np.fmin(moved, rounded)
+    return np.where(z * turn < 1, loc + scale * turned, np.copysign(np.inf, step))
+
+
+def _scaled(argument: Argument, values: Floats, loc: Floats, scale: Floats, step: float) -> Floats:
+    """Change a variable by a share of itself, as x/scale - loc/scale in effect does."""
+    return (values * (1 + step)).clip(*argument.ends)
 
 
 class Disturbance:
-    """What an absolute error in the probability, or in the angle atan(z), does to the result.
+    """What a small error in the probability, or in the angle atan(z), does to the result.
 
-    Every cancellation in these formulas comes to that, whatever the function and its parameters.
+    Most cancellations in these formulas come to that, whatever the function and its parameters.
     """
 
-    def __init__(self, sample: Sample, step: float) -> None:
+    def __init__(self, sample: Sample, step: float, move: _Move = _moved) -> None:
         function, args = sample.function, sample.args
         self._sample, parameters = sample, loc_and_scale(function, args)
         self.spread = step * largest_term(function, args)
@@ -51,7 +58,7 @@ class Disturbance:
         self._centre = parameters[0] if np.isfinite(function.first.ends).any() else 0
         for index, argument in enumerate(function.signature[: len(function.variables)]):
             for signed in (-step, step):
-                moved = _moved(argument, args[index], *parameters, signed)
+                moved = move(argument, args[index], *parameters, signed)
                 value = function.kernel(*args[:index], moved, *args[index + 1 :])
                 self.spread = np.fmax(self.spread, np.abs(value - sample.expected))
                 self.passes_an_end |= np.isin(moved, argument.ends)
@@ -74,15 +81,19 @@ def _slack(symptoms: Symptoms) -> Floats:
 
 def cancellation(symptoms: Symptoms) -> Mask:
     """Errors grow as one rounding of a probability predicts, in the format that the target uses."""
-    taken = symptoms.failures.nowhere()
-    for eps in dict.fromkeys([symptoms.eps, float(np.finfo(float).eps), _SINGLE_EPS]):
-        if len(left := np.flatnonzero(~taken)):
-            taken[left] = _cancelled(symptoms.failures.select(left), eps, _slack(symptoms)[left])
+    failures, slack = symptoms.failures, _slack(symptoms)
+    taken = _cancelled(failures, symptoms.eps, slack, _moved)
+    if (~taken & ~failures.on_axis).any():
+        moved = ~failures.on_axis
+        taken[moved] |= _cancelled(failures.select(moved), symptoms.eps, slack[moved], _scaled)
+    for eps in {float(np.finfo(float).eps), _SINGLE_EPS} - {symptoms.eps}:
+        if (left := ~taken).any():
+            taken[left] = _cancelled(failures.select(left), eps, slack[left], _moved)
     return taken
 
 
-def _cancelled(failures: Sample, eps: float, slack: Floats) -> Mask:
-    disturbance = Disturbance(failures, 4 * eps)
+def _cancelled(failures: Sample, eps: float, slack: Floats, move: _Move) -> Mask:
+    disturbance = Disturbance(failures, 4 * eps, move)
     spread, bounded = disturbance.spread, disturbance.bounds(slack)
     gradual = bounded & ~disturbance.passes_an_end & (spread > 0) & (spread < 4 * failures.size)
     gradual &= np.abs(failures.got) > float(format_of(failures.evidence.got).info.tiny)
@@ -121,13 +132,16 @@ def lower_precision(symptoms: Symptoms) -> Mask:
         witnesses = failures.select(is_single)
         too_large = witnesses.miss > Disturbance(witnesses, 64 * symptoms.eps).spread
         return is_single & (len(np.unique(witnesses.got[too_large])) >= SEVERAL)
-    converted = function.kernel(*widened(tuple(map(FLOAT32.round, failures.args))))
-    shift, taken = np.abs(converted - failures.expected), near.copy()
-    for values in (converted, FLOAT32.round(converted).astype(np.float64)):
-        # Only if the conversion is always felt does it account for a gross error.
-        if not (near & (np.abs(values - failures.expected) > GROSS * failures.size)).any():
-            taken |= failures.matches(values, 16 * _SINGLE_EPS)
-            taken |= (failures.miss < 2 * shift) & (shift < failures.size)
+    taken, rounded = near.copy(), widened(tuple(map(FLOAT32.round, failures.args)))
+    split = len(function.variables)
+    for args in (rounded, (*failures.args[:split], *rounded[split:])):
+        converted = function.kernel(*args)
+        shift = np.abs(converted - failures.expected)
+        taken |= (failures.miss < 2 * shift) & (shift < failures.size)
+        for values in (converted, FLOAT32.round(converted).astype(np.float64)):
+            # Only if the conversion is always felt does it account for a gross error.
+            if not (near & (np.abs(values - failures.expected) > GROSS * failures.size)).any():
+                taken |= failures.matches(values, 16 * _SINGLE_EPS)
     return affected & taken
 
 
