@@ -8,9 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy import arctan, arctan2, cos, exp, hypot, log, log1p, pi, tan, where
+from numpy import arctan, exp, log, log1p, pi, tan, where
 
 from cauchit_ref import cauchit, cauchy, halfcauchy
+
+LOG_PI = float(log(pi))
 
 CAUSES = {
     "array": "array length",
@@ -74,7 +76,7 @@ def textbook_cdf(x, loc, scale):
     return 0.5 + arctan((x - loc) / scale) / pi
 
 
-def squaring_logpdf(x, loc, scale, log_pi=float(log(pi))):
+def squaring_logpdf(x, loc, scale, log_pi=LOG_PI):
     return -log_pi - log(scale) - log1p(((x - loc) / scale) ** 2)
 
 
@@ -98,7 +100,11 @@ FIRST_SET = [
             where(np.isfinite(x), x / scale - loc / scale, x)
         ),
     ),
-    *faults("cauchy.sf", "cancel", complement=lambda x, loc, scale: 1 - cauchy.cdf(x, loc=loc, scale=scale)),
+    *faults(
+        "cauchy.sf",
+        "cancel",
+        complement=lambda x, loc, scale: 1 - cauchy.cdf(x, loc=loc, scale=scale),
+    ),
     *faults(
         "cauchy.logcdf",
         "cancel | underflow",
@@ -118,7 +124,11 @@ FIRST_SET = [
         folded=lambda x, scale: np.maximum(2 * cauchy.cdf(x, scale=scale) - 1, 0),
     ),
     *faults("cauchy.logpdf", "overflow", square=squaring_logpdf),
-    *faults("cauchit.inverse_deriv2", "overflow end", fourth_power=lambda x: -2 * x / (pi * (1 + x * x) ** 2)),
+    *faults(
+        "cauchit.inverse_deriv2",
+        "overflow end",
+        fourth_power=lambda x: -2 * x / (pi * (1 + x * x) ** 2),
+    ),
     *faults(
         "cauchy.pdf",
         "exp",
@@ -154,7 +164,11 @@ FIRST_SET = [
         "clamp",
         clipped_input=lambda p: cauchit.link(where((p > 0) & (p < 1e-15), 1e-15, p)),
     ),
-    *faults("cauchy.logsf", "clamp | end cancel", padded=lambda x: where(x > 1, log(cauchy.sf(x) + 1e-12), cauchy.logsf(x))),
+    *faults(
+        "cauchy.logsf",
+        "clamp | end cancel",
+        padded=lambda x: where(x > 1, log(cauchy.sf(x) + 1e-12), cauchy.logsf(x)),
+    ),
     *faults("halfcauchy.cdf", "flush", flushed_input=lambda x: halfcauchy.cdf(flushed(x))),
     *faults("cauchy.pdf", "flush", flushed_result=lambda x: flushed(cauchy.pdf(x))),
     *faults(
@@ -187,13 +201,29 @@ FIRST_SET = [
     ),
     *faults("cauchy.pdf", "constant", short_pi=lambda x: cauchy.pdf(x) * (pi / 3.1416)),
     *faults("cauchy.cdf", "constant | end cancel", short_pi=lambda x: 0.5 + arctan(x) / 3.1416),
-    *faults("cauchy.sf", "digits", "float64", twelve_digits=lambda x: printed(cauchy.sf(x), ".12g")),
+    *faults(
+        "cauchy.sf", "digits", "float64", twelve_digits=lambda x: printed(cauchy.sf(x), ".12g")
+    ),
     *faults("cauchy.sf", "digits", "float32", five_decimals=lambda x: printed(cauchy.sf(x), ".5f")),
-    *faults("cauchit.link", "end", "float64", wrong_sign=lambda p: where(p == 0, np.inf, cauchit.link(p))),
-    *faults("halfcauchy.pdf", "end", "float32", open_support=lambda x: where(x == 0, 0, halfcauchy.pdf(x))),
+    *faults(
+        "cauchit.link",
+        "end",
+        "float64",
+        wrong_sign=lambda p: where(p == 0, np.inf, cauchit.link(p)),
+    ),
+    *faults(
+        "halfcauchy.pdf",
+        "end",
+        "float32",
+        open_support=lambda x: where(x == 0, 0, halfcauchy.pdf(x)),
+    ),
     *faults("cauchit.link", "domain", "float32", clipped=lambda p: cauchit.link(p.clip(max=1))),
     *faults("cauchy.cdf", "point", gap=lambda x: where(x == -1, 0, cauchy.cdf(x))),
     *faults("cauchy.cdf", "array", remainder=lambda x: with_stale_remainder(cauchy.cdf(x))),
     *faults("cauchy.sf", "series", asymptote=lambda x: where(x > 100, 1 / pi / x, cauchy.sf(x))),
-    *faults("halfcauchy.cdf", "series", first_term=lambda x: where((x > 0) & (x < 0.01), x * (2 / pi), halfcauchy.cdf(x))),
+    *faults(
+        "halfcauchy.cdf",
+        "series",
+        first_term=lambda x: where((x > 0) & (x < 0.01), x * (2 / pi), halfcauchy.cdf(x)),
+    ),
 ]

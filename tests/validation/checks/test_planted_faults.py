@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from labelled_faults import FIRST_SET, squaring_logpdf, textbook_cdf
+from labelled_faults import FIRST_SET
 
-from cauchit_ref import cauchit, cauchy, halfcauchy, oracle
+from cauchit_ref import cauchit, oracle
 from cauchit_ref.validation import certify
 from cauchit_ref.validation.catalog import CATALOG, FORMATS
 from cauchit_ref.validation.checks.accuracy import search

@@ -106,14 +106,15 @@ def _varied(evidence: Evidence, among: Mask, most: int) -> Indices:
     return np.union1d(one_each[one_each >= 0], indices[:: len(indices) // most])
 
 
-def _thinned(evidence: Evidence, most: int) -> Evidence:
-    return evidence.select(slice(None, None, 1 + len(evidence) // most))
-
-
 def _symptoms(
     survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence, failures: Sample
 ) -> Symptoms:
-    parts = [_thinned(each.evidence, 2 * _SAMPLE) for each in regions.values()]
+    # Only the fixed points are spread evenly: the others crowd around the worst.
+    counts = (survey.fixed_points.get(name, 0) for name in regions)
+    parts = [
+        each.evidence.select(slice(0, count, 1 + count // (2 * _SAMPLE)))
+        for each, count in zip(regions.values(), counts, strict=True)
+    ]
     pool = Sample(rule.function, Evidence.join(parts))
     axis = line.select(_varied(line, np.ones(len(line), bool), _ALONG_AXIS))
     usual, ordinary = (everyday_points(pool, standard=each) for each in (True, False))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ....catalog.points import Floats, Mask
 from .rounding import Disturbance
-from .symptoms import GROSS, SEVERAL, Sample, Symptoms, loc_and_scale
+from .symptoms import GROSS, SEVERAL, Sample, Symptoms, is_quantile, loc_and_scale
 
 _POWERS = np.array([1, 2, 3, 4])  # the second derivative of the inverse link has a fourth power
 _CONSTANTS = 6  # the binades by which factors such as 2*pi^2 can move a step
@@ -20,7 +20,7 @@ def _steps(sample: Sample, powers: NDArray[np.int64] = _POWERS) -> Floats:
     s, variables = np.log2(scale), args[: len(function.variables)]
     rows = [*np.outer(powers, s), np.log2(np.abs(sample.expected)), np.log2(sample.size)]
     for x in variables:
-        if np.isfinite(function.first.ends).any():
+        if is_quantile(function):
             z = np.where(np.isinf(sample.z), 2.0**12, np.log2(np.abs(sample.z)))
         else:
             z = np.where(x == loc, 0, np.log2(np.abs(x / 2 - loc / 2)) + 1 - s)
@@ -128,7 +128,7 @@ def clamping(symptoms: Symptoms) -> Mask:
             crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
             disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
             is_padded = disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
-            taken |= beyond & (is_padded | (failures.depth > crossing - 2))
+            taken |= beyond & (is_padded | (failures.depth > crossing - 4))
     return taken
 
 

@@ -28,15 +28,15 @@ def wrong_endpoint(symptoms: Symptoms) -> Mask:
 def _computes(symptoms: Symptoms, mistake: Callable[[Sample], Floats]) -> Mask:
     """Take the failures whose values are those of a mistaken formula, if many are."""
     failures, ordinary = symptoms.failures, symptoms.ordinary
-    if not (~failures.on_axis & (failures.relative > GROSS) & (failures.depth < 5)).any():
+    blatant = ~failures.on_axis & (failures.relative > GROSS) & failures.is_everyday
+    if not blatant.any():
         return failures.nowhere()
     if len(ordinary) >= SEVERAL and ordinary.matches(mistake(ordinary)).mean() > 0.9:
         return ~failures.on_axis
     # It may be a fast path that makes the mistake.
     taken = failures.matches(mistake(failures), 0) & ~failures.on_axis
-    witnesses = taken & (failures.relative > GROSS) & (failures.depth < 5)
-    is_common = len(np.unique(failures.got[witnesses])) >= 4 * SEVERAL
-    return taken & is_common
+    is_varied = len(np.unique(failures.got[taken & blatant])) >= SEVERAL
+    return taken & (is_varied and taken[blatant].mean() > 0.5)
 
 
 def ignored_parameter(symptoms: Symptoms) -> Mask:
@@ -106,7 +106,9 @@ def isolated_point(symptoms: Symptoms) -> Mask:
     ):
         beside = [line.select((start + n * step).clip(0, len(x) - 1)) for n in range(SEVERAL)]
         taken &= np.all([rule.errors(each) < 16 * rule.limit for each in beside], axis=0)
-        adjacent |= np.abs(symptoms.format.rank(beside[0].args[0]) - symptoms.format.rank(where)) < 2
+        adjacent |= (
+            np.abs(symptoms.format.rank(beside[0].args[0]) - symptoms.format.rank(where)) < 2
+        )
     return np.isin(failures.z, failures.z[taken & (adjacent | (failures.z == 0))])
 
 
@@ -118,10 +120,12 @@ def truncated_series(symptoms: Symptoms) -> Mask:
         usable = here & failures.on_axis & (scale == 1) & (failures.relative < 1)
         clear = usable & (symptoms.rule.errors(failures.evidence) > 4 * symptoms.rule.limit)
         depth, digits = failures.depth[clear], np.log2(failures.relative[clear])
-        if len(np.unique(depth)) < SEVERAL or not 2 < np.ptp(digits) or np.ptp(depth) == np.inf:
+        if len(np.unique(depth)) < SEVERAL or not np.ptp(digits) > 2 or np.ptp(depth) == np.inf:
             continue
         slope, start = np.polyfit(depth, digits, 1)
         if slope < -0.75 and np.quantile(np.abs(start + slope * depth - digits), 0.9) < 0.25:
             foreseen = 2 ** (start + slope * failures.depth) + symptoms.rule.limit * symptoms.eps
-            taken |= here & (failures.depth > depth.min() - 0.5) & (failures.relative < 4 * foreseen)
+            taken |= (
+                here & (failures.depth > depth.min() - 0.5) & (failures.relative < 4 * foreseen)
+            )
     return taken

@@ -1,12 +1,13 @@
 """Signatures of rounding errors that are too large, or that a formula magnifies."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
 from ....catalog.formats import FLOAT32, format_of
-from ....catalog.function import Argument
-from ....catalog.points import Floats, Mask
+from ....catalog.function import LOC, Function
+from ....catalog.points import Arguments, Floats, Mask
 from ....catalog.tolerance import largest_term
 from .symptoms import (
     GROSS,
@@ -14,32 +15,41 @@ from .symptoms import (
     Sample,
     Symptoms,
     grows_with,
+    is_logarithm,
+    is_quantile,
     loc_and_scale,
-    standardised,
     widened,
 )
 
-_Move = Callable[[Argument, Floats, Floats, Floats, float], Floats]
+_Move = Callable[[Function, Arguments, int, float], Arguments]
 
 _SINGLE_EPS = float(FLOAT32.info.eps)
 
 
-def _moved(argument: Argument, values: Floats, loc: Floats, scale: Floats, step: float) -> Floats:
+def _shifted(function: Function, args: Arguments, index: int, step: float) -> Arguments:
     """Move a variable so that its probability changes by a step, but not past an end."""
+    argument, values = function.signature[index], args[index]
     if argument.is_probability:
-        return (values + step).clip(0, 1)
-    if argument.ends[1] == 0:
-        if step > 0:
-            return np.minimum(np.logaddexp(values, np.log(step)), 0)
-        return values + np.log1p(np.maximum(step * np.exp(-values), -1))
-    z, turn = standardised(argument, values, loc, scale), np.pi * step
-    turned = np.where(np.abs(z) > 1, (1 + turn / z) / (1 / z - turn), (z + turn) / (1 - z * turn))
-    return np.where(z * turn < 1, loc + scale * turned, np.copysign(np.inf, step))
+        moved = (values + step).clip(0, 1)
+    elif is_logarithm(argument) and step > 0:
+        moved = np.minimum(np.logaddexp(values, np.log(step)), 0)
+    elif is_logarithm(argument):
+        moved = values + np.log1p(np.maximum(step * np.exp(-values), -1))
+    else:
+        loc, scale = loc_and_scale(function, args)
+        z, t = (values - loc) / scale, np.pi * step
+        turned = np.where(np.abs(z) > 1, (1 + t / z) / (1 / z - t), (z + t) / (1 - z * t))
+        moved = np.where(z * t < 1, scale * turned, np.copysign(np.inf, step))
+        # Beside a large loc, the floats are too far apart for so small a move.
+        pairs = zip(function.arguments, args, strict=True)
+        args = tuple(np.zeros_like(arg) if name == LOC.name else arg for name, arg in pairs)
+    return *args[:index], moved, *args[index + 1 :]
 
 
-def _scaled(argument: Argument, values: Floats, loc: Floats, scale: Floats, step: float) -> Floats:
+def _scaled(function: Function, args: Arguments, index: int, step: float) -> Arguments:
     """Change a variable by a share of itself, as x/scale - loc/scale in effect does."""
-    return (values * (1 + step)).clip(*argument.ends)
+    moved = (args[index] * (1 + step)).clip(*function.signature[index].ends)
+    return *args[:index], moved, *args[index + 1 :]
 
 
 class Disturbance:
@@ -48,22 +58,20 @@ class Disturbance:
     Most cancellations in these formulas come to that, whatever the function and its parameters.
     """
 
-    def __init__(self, sample: Sample, step: float, move: _Move = _moved) -> None:
+    def __init__(self, sample: Sample, step: float, move: _Move = _shifted) -> None:
         function, args = sample.function, sample.args
-        self._sample, parameters = sample, loc_and_scale(function, args)
         self.spread = step * largest_term(function, args)
         """The largest change in the result."""
         self.passes_an_end = sample.nowhere()
-        self._nearest = np.full(len(sample), np.inf)
-        self._centre = parameters[0] if np.isfinite(function.first.ends).any() else 0
-        for index, argument in enumerate(function.signature[: len(function.variables)]):
-            for signed in (-step, step):
-                moved = move(argument, args[index], *parameters, signed)
-                value = function.kernel(*args[:index], moved, *args[index + 1 :])
-                self.spread = np.fmax(self.spread, np.abs(value - sample.expected))
-                self.passes_an_end |= np.isin(moved, argument.ends)
-                self.passes_an_end |= moved <= function.support_start
-                self._nearest = np.fmin(self._nearest, np.abs(value - self._centre))
+        self._sample, self._nearest = sample, np.full(len(sample), np.inf)
+        self._centre = loc_and_scale(function, args)[0] if is_quantile(function) else 0
+        for index, signed in product(range(len(function.variables)), (-step, step)):
+            moved = move(function, args, index, signed)
+            value = function.kernel(*moved)
+            self.spread = np.fmax(self.spread, np.abs(value - sample.expected))
+            self.passes_an_end |= np.isin(moved[index], function.first.ends)
+            self.passes_an_end |= moved[index] <= function.support_start
+            self._nearest = np.fmin(self._nearest, np.abs(value - self._centre))
 
     def bounds(self, slack: Floats | float) -> Mask:
         """Say which finite results it can account for. Past a pole they may have either sign."""
@@ -82,13 +90,13 @@ def _slack(symptoms: Symptoms) -> Floats:
 def cancellation(symptoms: Symptoms) -> Mask:
     """Errors grow as one rounding of a probability predicts, in the format that the target uses."""
     failures, slack = symptoms.failures, _slack(symptoms)
-    taken = _cancelled(failures, symptoms.eps, slack, _moved)
+    taken = _cancelled(failures, symptoms.eps, slack, _shifted)
     if (~taken & ~failures.on_axis).any():
         moved = ~failures.on_axis
         taken[moved] |= _cancelled(failures.select(moved), symptoms.eps, slack[moved], _scaled)
     for eps in {float(np.finfo(float).eps), _SINGLE_EPS} - {symptoms.eps}:
         if (left := ~taken).any():
-            taken[left] = _cancelled(failures.select(left), eps, slack[left], _moved)
+            taken[left] = _cancelled(failures.select(left), eps, slack[left], _shifted)
     return taken
 
 
@@ -173,9 +181,9 @@ def inexact_constant(symptoms: Symptoms) -> Mask:
     shapes = [usual.expected, np.ones(len(usual))]
     if function.variables:
         # A wrong pi stretches the probability, or the angle, about 0, 1/2 or 1.
-        step, (x, *others) = 2.0**-20, usual.args
-        moved = _moved(function.first, x, *loc_and_scale(function, usual.args), step)
-        slope = (function.kernel(moved, *others) - function.kernel(*usual.args)) / step
+        step = 2.0**-20
+        moved = function.kernel(*_shifted(function, usual.args, 0, step))
+        slope = (moved - function.kernel(*usual.args)) / step
         half = np.arctan(usual.z) / np.pi
         shapes += [slope * (half + centre) for centre in (0, 0.5, -0.5)]
         shapes += [slope * (half - np.sign(half) / 2)]
@@ -212,7 +220,7 @@ def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
 
 
 def accumulated_rounding(symptoms: Symptoms) -> Mask:
-    """Errors are little more than careful code makes, and most points among them are within that."""
+    """Errors are little more than careful code makes, and most points between them pass."""
     failures, axis, careful = symptoms.failures, symptoms.axis, symptoms.function.max_ulp
     slight = failures.evidence.error / failures.evidence.allowance <= 3 * careful
     for _, here in failures.sides():

@@ -35,14 +35,14 @@ def loc_and_scale(function: Function, args: Arguments) -> tuple[Floats, Floats]:
     return loc, scale
 
 
-def standardised(argument: Argument, values: Floats, loc: Floats, scale: Floats) -> Floats:
-    """Return the standard Cauchy variate that a variable stands for."""
-    if argument.is_probability:
-        return np.asarray(cauchit.link(values))
-    if argument.ends[1] == 0:  # the logarithm of a probability
-        lower, upper = cauchit.link(np.exp(values)), -cauchit.link(-np.expm1(values))
-        return np.where(values < -1, lower, upper)
-    return (values - loc) / scale
+def is_quantile(function: Function) -> bool:
+    """Say whether a function's variable is a probability, or the logarithm of one."""
+    return function.first.is_probability or is_logarithm(function.first)
+
+
+def is_logarithm(argument: Argument) -> bool:
+    """Say whether an argument is the logarithm of a probability."""
+    return argument.ends == (-np.inf, 0)
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,15 @@ class Sample:
     @cached_property
     def z(self) -> Floats:
         """The first variable as a standard Cauchy variate; without a variable, the scale."""
-        if not self.function.variables:
-            return self.args[0]
-        parameters = loc_and_scale(self.function, self.args)
-        return standardised(self.function.first, self.args[0], *parameters)
+        function, x = self.function, self.args[0]
+        if not function.variables:
+            return x
+        if function.first.is_probability:
+            return np.asarray(cauchit.link(x))
+        if is_logarithm(function.first):
+            return np.where(x < -1, cauchit.link(np.exp(x)), -cauchit.link(-np.expm1(x)))
+        loc, scale = loc_and_scale(function, self.args)
+        return (x - loc) / scale
 
     @cached_property
     def depth(self) -> Floats:
@@ -116,6 +121,13 @@ class Sample:
         if len(self.function.variables) != 1:
             return np.full(len(self), not self.function.variables)
         return self.function.is_standard(self.args)
+
+    @cached_property
+    def is_everyday(self) -> Mask:
+        """Where z and every argument are of everyday size."""
+        sizes = np.abs(self.args)
+        moderate = np.all((sizes == 0) | (np.abs(np.log2(sizes)) < 10), axis=0)
+        return np.asarray(moderate & self.function.in_support(self.args) & (self.depth < 5))
 
     @cached_property
     def is_degenerate(self) -> Mask:
@@ -172,11 +184,8 @@ class Symptoms:
 
 def everyday_points(pool: Sample, *, standard: bool) -> Sample:
     """Pick points of everyday size, evenly spread however closely the regions cluster."""
-    function = pool.function
-    sizes = np.abs(pool.args)
-    usable = function.in_support(pool.args) & (pool.depth < 5) & ~pool.evidence.raised
-    usable &= np.all((sizes == 0) | (np.abs(np.log2(sizes)) < 10), axis=0)
-    usable &= (pool.on_axis | function.is_standard(pool.args)) == standard
+    usable = pool.is_everyday & ~pool.evidence.raised
+    usable &= (pool.on_axis | pool.function.is_standard(pool.args)) == standard
     indices = np.flatnonzero(usable & np.isfinite(pool.expected) & (pool.expected != 0))
     _, first = np.unique(np.round(64 * np.arcsinh(pool.z[indices])), return_index=True)
     return pool.select(indices[first])
