@@ -10,7 +10,7 @@ from cauchit_ref.validation.catalog import CATALOG, FORMATS
 from cauchit_ref.validation.checks.accuracy import search
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def short_sweep(monkeypatch):
     monkeypatch.setattr(search, "POINTS", 2**11)
 
@@ -49,7 +49,7 @@ def test_16_ulp_in_a_tenth_of_a_binade(name, dtype, start):
     assert finding.cause is None
     (_, below), (above, _) = result.trusted
     assert below < low < high < above
-    assert 1 / 8 < above / below < 8
+    assert (below, above) == pytest.approx((low, high), rel=0.2, abs=0)
 
 
 def test_the_search_homes_in_on_a_peak():
@@ -62,7 +62,7 @@ def test_the_search_homes_in_on_a_peak():
 
 
 @pytest.mark.parametrize("fault", FIRST_SET, ids=lambda f: f"{f.function} {f.title} {f.dtype}")
-def test_the_causes_are_those_of_the_label(fault):
+def test_the_causes_are_those_of_the_label(fault, short_sweep):
     findings = first_of_each_cause(judge(fault.function, fault.call, fault.dtype))
     assert fault.causes <= findings.keys() <= fault.causes | fault.also_true
     for finding in findings.values():

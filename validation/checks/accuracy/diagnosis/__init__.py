@@ -151,7 +151,9 @@ def _examples(
         return chosen
 
     # Try round numbers around the best of each side, and diagnose them along with the rest.
-    nearby = (example.rounder(rule.function, failures.select([i]).evidence.args) for i in leads)
+    nearby = (
+        example.rounder(rule.function, failures.select(np.array([i])).evidence.args) for i in leads
+    )
     tried = symptoms.probe(rule.function, concatenate(nearby))
     tried = tried.select(rule.exceeds(tried) & rule.covers(tried))
     both = Sample(rule.function, Evidence.join([tried, failures.evidence]))

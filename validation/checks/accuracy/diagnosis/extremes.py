@@ -26,7 +26,7 @@ def _steps(sample: Sample, powers: NDArray[np.int64] = _POWERS) -> Floats:
             z = np.where(x == loc, 0, np.log2(np.abs(x / 2 - loc / 2)) + 1 - s)
             rows += [np.log2(np.abs(each)) - s for each in (x, loc)]
         rows += [*np.outer(powers, z), *np.outer(powers, z + s), 2 * z + s]
-    return np.nan_to_num(np.array(rows), posinf=0, neginf=0)
+    return np.where(np.isfinite(rows), rows, 0.0)
 
 
 def _saturates(sample: Sample) -> Mask:

@@ -109,7 +109,7 @@ def isolated_point(symptoms: Symptoms) -> Mask:
         adjacent |= (
             np.abs(symptoms.format.rank(beside[0].args[0]) - symptoms.format.rank(where)) < 2
         )
-    return np.isin(failures.z, failures.z[taken & (adjacent | (failures.z == 0))])
+    return np.isin(failures.z, failures.z[taken & (adjacent | np.isin(failures.z, (-1, 0, 1)))])
 
 
 def truncated_series(symptoms: Symptoms) -> Mask:

@@ -121,7 +121,7 @@ def _cancelled(failures: Sample, eps: float, slack: Floats, move: _Move) -> Mask
             elsewhere |= here & bounded & (failures.miss > spread / 64)
     # A side with too few failures to show growth shares the cause if their size is right.
     is_residue = (failures.expected == 0) & ~disturbance.passes_an_end  # what is left of a zero
-    return taken | elsewhere & (taken.any() | is_residue)
+    return np.asarray(taken | elsewhere & (taken.any() | is_residue))
 
 
 def lower_precision(symptoms: Symptoms) -> Mask:
@@ -130,7 +130,7 @@ def lower_precision(symptoms: Symptoms) -> Mask:
     if symptoms.format.is_narrow:
         return failures.nowhere()
     near = failures.relative < 16 * _SINGLE_EPS
-    is_single = near & (failures.got == FLOAT32.round(failures.got))
+    is_single: Mask = near & (failures.got == FLOAT32.round(failures.got))
     affected = failures.nowhere()
     for sample, where in ((symptoms.usual, ~affected), (symptoms.ordinary, ~failures.on_axis)):
         if len(sample) >= SEVERAL and 2.0**-32 < np.median(sample.relative) < 4 * _SINGLE_EPS:
@@ -139,7 +139,7 @@ def lower_precision(symptoms: Symptoms) -> Mask:
         # The few digits that a cancellation leaves fit a float32 too.
         witnesses = failures.select(is_single)
         too_large = witnesses.miss > Disturbance(witnesses, 64 * symptoms.eps).spread
-        return is_single & (len(np.unique(witnesses.got[too_large])) >= SEVERAL)
+        return is_single if len(np.unique(witnesses.got[too_large])) >= SEVERAL else affected
     taken, rounded = near.copy(), widened(tuple(map(FLOAT32.round, failures.args)))
     split = len(function.variables)
     for args in (rounded, (*failures.args[:split], *rounded[split:])):
@@ -192,9 +192,10 @@ def inexact_constant(symptoms: Symptoms) -> Mask:
         if high - low < abs(factor) / 2 and abs(factor) < GROSS:
             slack = 4 * abs(factor) * failures.size + _slack(symptoms)
             if shape is shapes[0] or shape is shapes[1]:
-                return failures.miss <= slack + 2 * abs(factor) * (shape is shapes[1])
+                return np.asarray(failures.miss <= slack + 2 * abs(factor) * (shape is shapes[1]))
             disturbance = Disturbance(failures, 2 * abs(factor) + 4 * symptoms.eps)
-            return disturbance.bounds(slack) | disturbance.passes_an_end & np.isnan(failures.got)
+            is_lost: Mask = disturbance.passes_an_end & np.isnan(failures.got)
+            return disturbance.bounds(slack) | is_lost
     return failures.nowhere()
 
 
@@ -220,12 +221,18 @@ def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
 
 
 def accumulated_rounding(symptoms: Symptoms) -> Mask:
-    """Errors are little more than careful code makes, and most points between them pass."""
+    """Errors are the tail of those that the target makes all around, and not far past the limit."""
+
+    def errors(sample: Sample) -> Floats:
+        return sample.evidence.error / sample.evidence.allowance
+
     failures, axis, careful = symptoms.failures, symptoms.axis, symptoms.function.max_ulp
-    slight = failures.evidence.error / failures.evidence.allowance <= 3 * careful
+    common = np.concatenate([[0], errors(axis), errors(symptoms.ordinary)])
+    noise = np.quantile(common[common < careful], 0.98) + 0.5
+    slight = errors(failures) <= min(3 * careful, 6 * noise)
     for _, here in failures.sides():
         if len(z := failures.z[slight & here & failures.on_axis]) >= SEVERAL:
-            among = axis.evidence.select((z.min() <= axis.z) & (axis.z <= z.max()))
-            if len(among) >= SEVERAL and np.mean(among.error / among.allowance > careful) > 0.5:
+            between = axis.select((z.min() <= axis.z) & (axis.z <= z.max()))
+            if len(between) >= SEVERAL and np.mean(errors(between) >= careful) > 0.5:
                 slight &= ~here
     return np.asarray(slight)

@@ -95,9 +95,11 @@ class Sample:
         if function.first.is_probability:
             return np.asarray(cauchit.link(x))
         if is_logarithm(function.first):
-            return np.where(x < -1, cauchit.link(np.exp(x)), -cauchit.link(-np.expm1(x)))
+            return np.asarray(
+                np.where(x < -1, cauchit.link(np.exp(x)), -cauchit.link(-np.expm1(x)))
+            )
         loc, scale = loc_and_scale(function, self.args)
-        return (x - loc) / scale
+        return np.asarray((x - loc) / scale)
 
     @cached_property
     def depth(self) -> Floats:
