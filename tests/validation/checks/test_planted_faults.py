@@ -7,12 +7,13 @@ from labelled_faults import FIRST_SET
 from cauchit_ref import cauchit, oracle
 from cauchit_ref.validation import certify
 from cauchit_ref.validation.catalog import CATALOG, FORMATS
-from cauchit_ref.validation.checks.accuracy import search
+from cauchit_ref.validation.checks.accuracy import lengths, search
 
 
 @pytest.fixture
 def short_sweep(monkeypatch):
     monkeypatch.setattr(search, "POINTS", 2**11)
+    monkeypatch.setattr(lengths, "LONG_LENGTH", 2**11 + 3)
 
 
 def judge(name, func, dtype="float64", **options):

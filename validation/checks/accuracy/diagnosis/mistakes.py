@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ....catalog import STANDARD
-from ....catalog.points import Floats, Mask, select
+from ....catalog.points import Floats, Mask, same, select
 from .symptoms import GROSS, SEVERAL, Sample, Symptoms, loc_and_scale
 
 _BATCH = 1024  # a multiple of every vector width
@@ -78,7 +78,7 @@ def wrong_formula(symptoms: Symptoms) -> Mask:
 
 
 def batch_dependence(symptoms: Symptoms) -> Mask:
-    """A point that was far off passes when it is asked again, in the middle of another array."""
+    """Points that were far off are mended by asking again, in the middle of another array."""
     failures, rule = symptoms.failures, symptoms.rule
     taken = failures.nowhere()
     far_off = np.flatnonzero(rule.errors(failures.evidence) > 256 * rule.limit)
@@ -87,8 +87,13 @@ def batch_dependence(symptoms: Symptoms) -> Mask:
     padding = _MARGIN, _MARGIN + -(len(far_off) + 2 * _MARGIN) % _BATCH
     asked = np.pad(far_off, padding, "edge")
     again = symptoms.probe(symptoms.function, select(failures.evidence.args, asked))
-    if len(again) == len(asked):
-        taken[far_off] = ~rule.may_exceed(again)[_MARGIN : _MARGIN + len(far_off)]
+    if len(again) < len(asked):
+        return taken
+    again = again.select(slice(_MARGIN, _MARGIN + len(far_off)))
+    changed = ~same(again.got, failures.evidence.got[far_off])
+    mended = 256 * rule.errors(again) < rule.errors(failures.evidence)[far_off]
+    # Where a cancellation magnifies a last bit that varies, a few points are mended by luck.
+    taken[far_off] = changed & (2 * mended.sum() > changed.sum())
     return taken
 
 

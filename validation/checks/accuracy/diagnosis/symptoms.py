@@ -12,7 +12,8 @@ from cauchit_ref import cauchit
 from ....catalog import STANDARD, Function
 from ....catalog.formats import FloatFormat, format_of
 from ....catalog.function import Argument
-from ....catalog.points import Arguments, Floats, Mask
+from ....catalog.points import Arguments, Floats, Mask, select
+from ....catalog.tolerance import largest_term
 from ..evidence import Evidence, Rule
 from ..survey import Probe
 
@@ -78,8 +79,11 @@ class Sample:
 
     @cached_property
     def size(self) -> Floats:
-        """What an error is relative to: the value, or about the largest term of a sum."""
-        return np.asarray(np.abs(self.expected) * self.evidence.allowance)
+        """What an error is relative to: the value, or the largest term of a sum."""
+        size, cancels = np.abs(self.expected), self.evidence.allowance > 1
+        if cancels.any():
+            size[cancels] = largest_term(self.function, select(self.args, cancels))
+        return size
 
     @cached_property
     def relative(self) -> Floats:
