@@ -67,7 +67,7 @@ def flush_to_zero(symptoms: Symptoms) -> Mask:
             if (
                 (near & subnormal & gross & (along > tiny / 64)).any()
                 and vanishes_along[near & subnormal].all()
-                and not vanishes_along[near & normal].all()
+                and (near & normal & ~gross & ~axis.is_degenerate).any()
                 and not (near & normal & gross & vanishes_along).any()
             ):
                 taken |= (here | ~failures.on_axis) & (small < 4 * tiny) & vanishes
