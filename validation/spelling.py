@@ -4,7 +4,8 @@ import contextlib
 import math
 import re
 from collections.abc import Callable
-from decimal import Decimal
+from dataclasses import dataclass
+from decimal import Context, Decimal
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from .errors import excerpt
 
 _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|nan)", re.I | re.A)
 _HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
+_SIGNIFICAND = re.compile(r"^[+-]?0*(?:(\.)0*)?([\d.]*)", re.M)
+_DIGITS = FORMATS["float64"].digits
+_LONG = re.compile(rf"^[+-]?[0.]*+[\d.]{{{_DIGITS + 2},}}(?:e[+-]?\d{{1,3}})?$", re.M)
 _WORDS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
@@ -93,6 +97,37 @@ def parse_column(texts: list[str], dtype: str) -> Floats:
         except ValueError:
             raise NotANumberError(index) from None
     return values
+
+
+@dataclass
+class WrittenDigits:
+    """The most significant digits that some inputs and values were written with."""
+
+    arguments: int = 0
+    values: int = 0
+    rows: int = 0
+    has_rounded_input: bool = False
+    """Whether an input has digits that no float64 has, so that reading it changed it."""
+
+    def include(self, texts: list[str], *, are_values: bool) -> None:
+        """Take account of some more numbers, in lower case."""
+        lines = "\n".join(set(texts))
+        most = self.values if are_values else self.arguments
+        if most < _DIGITS:
+            written = map("".join, _SIGNIFICAND.findall(lines))
+            # Programs that keep 15 digits still write a large whole number in full.
+            counts = (len(each) - 1 if "." in each else min(len(each), 15) for each in written)
+            most = _DIGITS if "x" in lines else max(most, *counts)
+        if are_values:
+            self.values, self.rows = most, self.rows + len(texts)
+        else:
+            self.arguments = most
+            self.has_rounded_input |= not all(map(_spells_a_float, _LONG.findall(lines)))
+
+
+def _spells_a_float(text: str) -> bool:
+    number = Decimal(text)
+    return number == Context(len(number.as_tuple().digits)).create_decimal(float(text))
 
 
 def is_exact(text: str, value: float) -> bool:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..catalog import Function
 from ..catalog.points import Arguments, Floats
 from ..errors import NoVerdictError
+from ..spelling import WrittenDigits
 
 _TOO_MANY_FOR_CHANCE = 10
 
@@ -51,15 +52,6 @@ class TargetLostError(Exception):
     def __init__(self, status: Literal["crashed", "timed out"], detail: str) -> None:
         super().__init__(status, detail)
         self.status, self.detail = status, detail
-
-
-@dataclass(frozen=True)
-class WrittenDigits:
-    """The most significant digits that a target's numbers were written with."""
-
-    arguments: int
-    values: int
-    rows: int
 
 
 class Target(ABC):

@@ -1,6 +1,8 @@
+import gzip
 import io
 import shutil
 import subprocess
+import zipfile
 
 import numpy as np
 import pytest
@@ -57,6 +59,14 @@ VARIANTS = {
     "pandas NaN": CLEAN.replace("NaN", ""),
     "error outside the domain": CLEAN.replace("NaN", "#NUM!"),
     "more columns": each_row(lambda i, cells: ",".join([*cells, "why" if i == 0 else "a b"])),
+    "error in German": CLEAN.replace("NaN", "#ZAHL!"),
+    "error in LibreOffice": CLEAN.replace("NaN", "Err:502"),
+    "error first, and comments": each_row(lambda i, cells: ",".join(cells[::-1])).replace(
+        "NaN", "#NV"
+    )
+    + "#note, well\n#TODO\n# 1,1,0,,1,float64,cauchy.cdf\n",
+    "savetxt": "# " + each_row(lambda i, cells: " ".join(cell or "nan" for cell in cells)),
+    "Fortran": CLEAN.replace("e-17", "D-17").replace("-1e+17", "-0.1000+018"),
     "joined files": CLEAN + CLEAN.splitlines()[0],
 }
 
@@ -104,8 +114,50 @@ def test_without_a_dtype_column_the_dtype_must_be_given(judge):
 
 
 def test_an_endless_file_is_refused():
-    with pytest.raises(NoVerdictError, match="line 1: longer than"):
+    with pytest.raises(NoVerdictError, match="line 1: not text"):
         certify(results="/dev/zero")
+
+
+def test_a_compressed_file_or_a_workbook_is_named(judge):
+    with zipfile.ZipFile(workbook := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", CLEAN)
+    for content in (gzip.compress(CLEAN.encode()), workbook.getvalue()):
+        with pytest.raises(NoVerdictError, match="compressed file or a workbook"):
+            judge(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "value,function,dtype,x\n0.75,cauchy.cdf,float64,1\n#NUM!,cauchy.cdf,float64,-1\n",
+        "function;dtype;x;value\ncauchy.cdf;float64;1;0,75\ncauchy.cdf;float64;-1;#ZAHL!\n",
+        "function;dtype;x;value\ncauchy.cdf;float64;-1;#ЧИСЛО!\n".encode("cp1251"),
+    ],
+)
+def test_an_error_value_at_valid_input_fails(judge, content):
+    assert judge(content).result("cauchy.cdf").status == "raised"
+
+
+def test_nothing_but_error_values_is_no_verdict(judge):
+    rows = "".join(f"cauchy.cdf,float64,{x},#NAME?\n" for x in range(20))
+    with pytest.raises(NoVerdictError, match="every point.*Check the formula"):
+        judge(f"function,dtype,x,value\n{rows}")
+
+
+def test_rows_that_a_spreadsheet_lost_are_named(judge):
+    rows = ["1,0.75", "#NAME?,#NAME?", "Infinity,#VALUE!", "-Infinity,0"]
+    content = "function,x,value\n" + "".join(f"cauchy.cdf,{row}\n" for row in rows) + "#REF!,1,1"
+    report = judge(content, dtype="float64")
+    assert (report.passed, report.result("cauchy.cdf").points) == (True, 2)
+    assert report.notes[0].endswith("not judged: 3, 4, 6.")
+
+
+def test_an_input_that_reading_rounded_is_named_only_if_it_was(judge):
+    row = "function,dtype,x,value\ncauchy.ppf,float64,{},40.000000000000000\n".format
+    text = "0.99204391008797418668173728323316"  # its quantile is 40
+    with pytest.raises(NoVerdictError, match="input was rounded to float64"):
+        judge(row(text))
+    assert not judge(row(f"{float(text):.32g}")).passed
 
 
 def blank_inputs(*names):

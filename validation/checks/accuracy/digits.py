@@ -8,7 +8,8 @@ from ...catalog import FORMATS
 from ...catalog.formats import format_of
 from ...catalog.points import Floats, Mask
 from ...errors import NoVerdictError
-from ...targets.protocol import Target, WrittenDigits
+from ...spelling import WrittenDigits
+from ...targets.protocol import Target
 from ..request import Request
 from .confirm import Confirmer
 from .evidence import Evidence, Rule, screen
@@ -50,6 +51,8 @@ def notes(target: Target, request: Request) -> tuple[str, ...]:
 def _shortfall(digits: WrittenDigits, dtype: str) -> str | None:
     """Say which numbers were written with too few digits, if any."""
     enough = FORMATS[dtype].digits
+    if digits.has_rounded_input:
+        return f"inputs too long for {dtype}, so each input was rounded to {dtype}"
     if digits.values < enough:
         return f"values of at most {digits.values} significant digits"
     # Full values beside short inputs mean that the inputs are exact, unless a program cut them.
@@ -90,6 +93,8 @@ def _plausible(rule: Rule, evidence: Evidence, written: WrittenDigits) -> Mask:
         if written.values < fmt.digits:
             digits = max(digits, written.values, _FEWEST_DIGITS_OF_AN_INPUT)
         choices = [[arg, *(fmt.round(end) for end in _ends(arg, digits))] for arg in evidence.args]
+    elif written.has_rounded_input:
+        choices = [[np.nextafter(arg, end) for end in (-np.inf, np.inf)] for arg in evidence.args]
     values = np.array([function.kernel(*corner) for corner in product(*choices)], np.float64)
     allowed = (rule.limit + 1) * (evidence.allowance if rule.max_ulp is None else 1)
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)

@@ -1,28 +1,49 @@
 """A results file: the answers of hardware, a spreadsheet or anything else that we cannot call."""
 
+import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from ...catalog import Function
+from ...catalog import CATALOG, STANDARD, Function
 from ...catalog.points import Arguments, select
-from ..protocol import Answers, Reply, Target, WrittenDigits
-from .reader import Sheet, read
+from ...errors import NoVerdictError
+from ...spelling import WrittenDigits, spell
+from ..protocol import Answers, Reply, Target
+from .reader import Reader
+from .rows import RowError, read_rows
 
 
 class ResultsTarget(Target):
     """It has answers at inputs of its own, and at no others."""
 
     takes_arrays = is_swept = False
+    advice = dict.fromkeys(CATALOG, "fill in its value column")
+    calls = dict.fromkeys(CATALOG, "Check the formula in its value column")
 
     def __init__(self, path: Path, default_dtype: str | None) -> None:
-        self.name, self.words = str(path), ("--results", str(path))
-        self._path, self._default_dtype = path, default_dtype
-        self._sheets: dict[tuple[str, str], Sheet] = {}
+        self.name, self.words, self._path = str(path), ("--results", str(path)), path
+        self._absent = {name: spell(value) for name, value in STANDARD.items()}
+        self._absent["dtype"] = default_dtype or ""
 
     def start(self) -> dict[str, str]:
-        self._sheets = read(self._path, self._default_dtype)
+        try:
+            with self._path.open("rb") as file:
+                self._file = Reader(read_rows(file, self._absent))
+        except OSError as error:
+            raise NoVerdictError(f"cannot read {self.name}: {error.strerror}") from None
+        except csv.Error as error:
+            raise NoVerdictError(f"{self.name}: {error}; is a quote left open?") from None
+        except RowError as error:
+            raise NoVerdictError("{}, line {}: {}".format(self.name, *error.args)) from None
+        if lost := sorted(self._file.lost):
+            lines = ", ".join(map(str, lost[:20])) + (
+                f" and {len(lost) - 20:,} more" if lost[20:] else ""
+            )
+            self.notes = (
+                f"A spreadsheet lost the input of these lines, which are not judged: {lines}.",
+            )
         return {}
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
@@ -31,16 +52,14 @@ class ResultsTarget(Target):
     def first_answers(
         self, function: Function, dtype: str
     ) -> Iterator[tuple[str, Arguments, Answers]]:
-        if sheet := self._sheets.get((function.name, dtype)):
-            for region, rows in _by_region(function, sheet.args):
-                yield region, select(sheet.args, rows), sheet.answers.select(rows)
+        if sheet := self._file.sheets.get((function.name, dtype)):
+            args, answers = sheet
+            self._require_a_value(function, dtype, [answers])
+            for region, rows in _by_region(function, args):
+                yield region, select(args, rows), answers.select(rows)
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
-        sheet = self._sheets.get((function.name, dtype))
-        return sheet.digits if sheet else None
-
-    def how_to_offer(self, function: Function) -> str:
-        return "fill in its value column for at least one"
+        return self._file.digits[dtype] if (function.name, dtype) in self._file.sheets else None
 
 
 def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:

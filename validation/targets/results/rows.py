@@ -3,79 +3,70 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import TextIO
+from operator import itemgetter
+from typing import Any
 
 from ...catalog import COLUMNS
-from ...errors import NoVerdictError
 
 MAX_LINE = 10_000
 MAX_LINES = 20_000_000
 _MAX_TITLE_LINES = 100
 
+SHEET_ERROR = re.compile(r"#[^\s#]+[!?]|#[^\s#a-z\d]+|#n/a|\w+:5\d\d")
+"""A spreadsheet's error value in any language, such as #NUM!, #ZAHL!, #NV or Err:502."""
 
-class Rows:
-    """Finds the header, then yields each row's line number and its cells in `COLUMNS` order."""
 
-    def __init__(self, path: Path, file: io.BufferedReader) -> None:
-        self._path, self._line = path, 0
-        # Titles and notes may be in any encoding; the cells that count are ASCII.
-        encoding = json.detect_encoding(file.peek(4))
-        self._lines = self._read(io.TextIOWrapper(file, encoding, "replace", newline=""))
-        self._delimiter, self.header = self._find_header()
-        if twice := [name for name in COLUMNS if self.header.count(name) > 1]:
-            raise self.error(self._line, f"the column {twice[0]} appears twice")
+class RowError(Exception):
+    """A line number, and what is wrong there."""
 
-    def error(self, line: int, cause: str) -> NoVerdictError:
-        """Make the error for a bad line."""
-        return NoVerdictError(f"{self._path}, line {line}: {cause}")
 
-    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        width, row_names = len(self.header), None
-        places = [self.header.index(name) if name in self.header else width for name in COLUMNS]
-        try:
-            for cells in csv.reader(self._lines, delimiter=self._delimiter, skipinitialspace=True):
-                if not "".join(cells).strip() or cells[0].startswith("#"):
-                    continue
-                if row_names is None:  # R's write.table gives them no heading
-                    row_names = len(cells) == width + 1 and "." not in cells[places[0]]
-                if row_names:
-                    del cells[0]
-                if len(cells) != width:
-                    self._check_width(cells, max(place for place in places if place < width))
-                    cells = (cells + [""] * width)[:width]
-                cells.append("")
-                yield self._line, [cells[place] for place in places]
-        except csv.Error as error:
-            raise self.error(self._line, f"{error}; is a quote left open?") from None
+def read_rows(file: io.BufferedReader, absent: dict[str, str]) -> Iterator[tuple[Any, ...]]:
+    """Yield each row's cells in `COLUMNS` order, then its line. `absent` fills missing columns."""
+    lines = _lines(file)
+    delimiter, header, start = _find_header(lines)
+    if twice := [name for name in COLUMNS if header.count(name) > 1]:
+        raise RowError(start, f"the column {twice[0]} appears twice")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    width, needed = len(header), max(header.index(name) for name in COLUMNS if name in header)
+    pick = itemgetter(*map([*header, *COLUMNS].index, COLUMNS), -1)
+    fillers, row_names = [absent.get(name, "") for name in COLUMNS], None
+    for cells in reader:
+        line, is_error = start + reader.line_num, any(cells[1:]) and SHEET_ERROR.fullmatch(cells[0])
+        if not "".join(cells).strip() or (cells[0].startswith("#") and not is_error):
+            continue
+        if row_names is None:  # R's write.table gives them no heading
+            row_names = len(cells) == width + 1 and "." not in cells[header.index("function")]
+        cells = cells[1:] if row_names else cells
+        if len(cells) < needed or "".join(cells[width:]).strip():
+            hint = "; with decimal commas, separate cells by semicolons" if cells[width:] else ""
+            raise RowError(line, f"{len(cells)} cells, but the header has {width}{hint}")
+        yield pick([*cells[:width], *[""] * (width - len(cells)), *fillers, line])
 
-    def _check_width(self, cells: list[str], last_needed: int) -> None:
-        width = len(self.header)
-        if any(map(str.strip, cells[width:])) or len(cells) < last_needed:
-            hint = "; with decimal commas, separate cells by semicolons" * (len(cells) > width)
-            raise self.error(self._line, f"{len(cells)} cells, but the header has {width}{hint}")
 
-    def _read(self, file: TextIO) -> Iterator[str]:
-        with file:
-            for self._line, text in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
-                if len(text) > MAX_LINE:
-                    raise self.error(self._line, f"longer than {MAX_LINE:,} characters")
-                if self._line > MAX_LINES:
-                    raise self.error(self._line, f"more than {MAX_LINES:,} lines; split the file")
-                yield text
+def _lines(file: io.BufferedReader) -> Iterator[str]:
+    # Titles and notes may be in any encoding; the cells that count are ASCII.
+    with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace") as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
+            if "\0" in line:
+                raise RowError(number, "not text; save a compressed file or a workbook as CSV")
+            if len(line) > MAX_LINE:
+                raise RowError(number, f"longer than {MAX_LINE:,} characters")
+            if number > MAX_LINES:
+                raise RowError(number, f"more than {MAX_LINES:,} lines; split the file")
+            yield line
 
-    def _find_header(self) -> tuple[str, list[str]]:
-        for text in islice(self._lines, _MAX_TITLE_LINES):
-            for delimiter in ",;\t| ":
-                cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-                # R's read.csv renames the column "function", a reserved word, to "function."
-                names = [cell.strip().lower().removesuffix(".") for cell in cells]
-                if {"function", "value"} <= set(names) and {"x", "scale"} & set(names):
-                    return delimiter, names
-        raise NoVerdictError(
-            f"{self._path} has no header with the columns {','.join(COLUMNS)} in its first"
-            f" {_MAX_TITLE_LINES} lines; `cauchit-ref inputs` writes a file to start from"
-        )
+
+def _find_header(lines: Iterator[str]) -> tuple[str, list[str], int]:
+    for number, line in enumerate(islice(lines, _MAX_TITLE_LINES), 1):
+        for delimiter in ",;\t| ":
+            # numpy.savetxt starts it with "#", and R's read.csv puts a dot after "function".
+            (cells,) = csv.reader([line.lstrip("#")], delimiter=delimiter, skipinitialspace=True)
+            names = [cell.strip().lower().removesuffix(".") for cell in cells]
+            if {"function", "value"} <= set(names) and {"x", "scale"} & set(names):
+                return delimiter, names, number
+    columns = ",".join(COLUMNS)
+    raise RowError(1, f"no header like {columns} follows; `cauchit-ref inputs` writes one")
