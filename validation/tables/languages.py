@@ -47,6 +47,9 @@ def _template(format: str) -> Template:
         # Without a point, -0 loses its sign and Rust and C see an integer.
         return text + (".0" if text.lstrip("-").isdigit() else "") + suffix
 
+    def hex_literal(value: float) -> str:
+        return spell_hex(value) if math.isfinite(value) else literal(value)
+
     environment = Environment(
         loader=PackageLoader(__package__),
         undefined=StrictUndefined,
@@ -55,7 +58,12 @@ def _template(format: str) -> Template:
         lstrip_blocks=True,
     )
     # Reasons are plain ASCII, for which a JSON string is a string in each of the languages.
-    environment.filters |= {"literal": literal, "hex": spell_hex, "quoted": json.dumps}
+    environment.filters |= {
+        "literal": literal,
+        "hex_literal": hex_literal,
+        "hex": spell_hex,
+        "quoted": json.dumps,
+    }
     return environment.get_template(f"{format}.jinja")
 
 

@@ -7,6 +7,8 @@ import os
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -14,7 +16,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cauchit_ref import oracle
-from cauchit_ref.validation import cli, evaluate, table
+from cauchit_ref.validation import certify, cli, evaluate, table
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.spelling import is_exact, parse
 from cauchit_ref.validation.targets.builtin import BUILT_IN
@@ -163,3 +165,14 @@ def test_a_closed_pipe_ends_a_table_quietly():
         assert process.stdout.readline().startswith(b"function,")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("suffix", ["c", "js", "R"])
+def test_the_starters_are_the_adapters_that_the_tests_run(suffix):
+    example = Path(__file__).parents[3] / "examples" / f"adapter.{suffix}"
+    assert run("adapter", suffix) == (0, example.read_text(), "")
+
+
+def test_the_python_starter_passes():
+    exec(run("adapter", "python")[1], defined := {})
+    assert certify(SimpleNamespace(**defined), dtype="float32").passed

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import shutil
 import subprocess
 import sys
@@ -82,7 +83,34 @@ def test_language(tool, literals, tmp_path):
     assert printed("stable") == ["passes"] * 2
     assert printed("textbook") == ["fails"] * 2
     assert "(known pitfall: 1/2 + atan(x)/pi cancels)" in result.stdout + result.stderr
-    if format != "c":
+    if tool not in ("gcc", "clang"):
         # Refusing an argument is right outside the domain, and only there.
         assert printed("strict") == ["passes"] * 2
         assert printed("timid") == ["fails"] * 2
+
+
+def test_the_c_table_survives_boosts_exceptions(tmp_path):
+    if not (shutil.which("g++") and Path("/usr/include/boost/math").is_dir()):
+        pytest.skip("g++ or Boost.Math is not installed")
+    (tmp_path / "table.h").write_text(source(TABLES[0], "c"))
+    (tmp_path / "main.cpp").write_text("""
+        #include <boost/math/distributions/cauchy.hpp>
+        #include "table.h"
+        int main() {
+            return cauchy_cdf_float64_check([](double x, double loc, double scale) {
+                return cdf(boost::math::cauchy(loc, scale), x);
+            }) > 20;
+        }
+    """)
+    done = subprocess.run("g++ main.cpp && ./a.out", shell=True, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert b"threw" not in done.stderr
+
+
+def test_r_is_given_no_decimal_to_misread():
+    rows = re.findall(r"args = c\((.*)\), expected = (.*?),", source(TABLES[0], "r"))
+    numbers = [number for args, value in rows for number in (*args.split(", "), value)]
+    assert len(numbers) == 4 * len(TABLES[0])
+    # R divides by a power of two, which must not overflow.
+    exact = r"-?(Inf|NaN|0x[01](\.[\da-f]+)?p(?!-102[3-9]|-10[3-9]\d)[+-]\d+)"
+    assert all(re.fullmatch(exact, number) for number in numbers)

@@ -1,11 +1,13 @@
 import shlex
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.targets.builtin import r
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
@@ -97,6 +99,14 @@ def test_ways_to_fail(command, status):
 def test_no_verdict(command, message):
     with pytest.raises(NoVerdictError, match=message):
         judge(command)
+
+
+@pytest.mark.parametrize("script", [EXAMPLES / "adapter.R", Path(r.__file__).with_suffix(".R")])
+def test_r_asks_for_hex_floats(script, tmp_path):
+    judge_cdf = partial(certify, functions="cauchy.cdf", dtype="float64")
+    assert judge_cdf(command=f"tee {tmp_path}/asked | {command_for(script, tmp_path)}").passed
+    numbers = set((tmp_path / "asked").read_text().split()) - {"cauchy.cdf", "float64"}
+    assert {word for word in numbers if "0x" not in word} == {"Infinity", "-Infinity", "NaN"}
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")

@@ -140,7 +140,7 @@ def test_an_error_value_at_valid_input_fails(judge, content):
 
 def test_nothing_but_error_values_is_no_verdict(judge):
     rows = "".join(f"cauchy.cdf,float64,{x},#NAME?\n" for x in range(20))
-    with pytest.raises(NoVerdictError, match="every point.*Check the formula"):
+    with pytest.raises(NoVerdictError, match=r"every point.*Check the formula"):
         judge(f"function,dtype,x,value\n{rows}")
 
 

@@ -18,7 +18,9 @@ offered <- list(
 # The harness asks about one function and dtype per run.
 lines <- readLines(file("stdin"))
 first <- strsplit(lines[1], " ")[[1]]
-if (first[1] %in% names(offered) && first[2] == "float64") {
+if (length(lines) == 0) {
+  writeLines("hex") # without long double, as on Apple silicon, R does not read decimals exactly
+} else if (first[1] %in% names(offered) && first[2] == "float64") {
   columns <- scan(text = lines, what = c(list(NULL, NULL), rep(list(0), length(first) - 2)),
                   quiet = TRUE)
   values <- suppressWarnings(do.call(offered[[first[1]]], columns[-(1:2)]))

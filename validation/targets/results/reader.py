@@ -45,7 +45,7 @@ class Reader:
         self.sheets = {key: _sheet(key[0], *concatenate(each)) for key, each in parts.items()}
 
     def _parse(
-        self, function: Function, dtype: str, cells: dict[str, Sequence[str]], lines: Sequence[int]
+        self, function: Function, dtype: str, cells: dict[str, Any], lines: Sequence[int]
     ) -> Arguments:
         values, replies = self._numbers("value", cells.pop("value"), lines, dtype)
         args, lost = [], np.zeros(len(lines), bool)
@@ -119,4 +119,4 @@ def _sheet(
 
 def _refuse(bad: Mask, lines: Sequence[int], cause: str) -> None:
     if bad.any():
-        raise RowError(int(lines[bad.argmax()]), cause)
+        raise RowError(int(lines[int(bad.argmax())]), cause)
