@@ -1,0 +1,178 @@
+"""The six tests. Each but the first fails a right sampler with probability below `PER_TEST`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...catalog.points import Floats, Mask
+from ...spelling import spell
+from . import chance, stretches
+from .stretches import BODY
+from .tally import BATCH, CLASSES, Tally
+from .truth import Case, likeliest_value
+
+_STANDARD = [0]
+_LAGS = (1, 2, 3, 4, 8, 16, BATCH // 2, BATCH)
+"""The last two pair the halves of a batch, and one batch with another."""
+_SURE = 0.99
+_SURE_DEVIATIONS = 2.33  # the normal quantile of _SURE
+_BITS = np.arange(1, 64)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one test found."""
+
+    test: str
+    fault: str
+    """The evidence against the sampler, or nothing if it passed."""
+    could_show: str = ""
+    """The smallest fault of some kind that so many draws reveal 99 times in 100."""
+
+
+def judge(tally: Tally) -> tuple[Outcome, ...]:
+    """Run every test for which there are draws. An earlier fault may explain a later one."""
+    others = np.flatnonzero(tally.draws)[1:].tolist()
+    return (
+        _support(tally),
+        _body(tally, "distribution", [_STANDARD]),
+        *([_body(tally, "parameters", [*([i] for i in others), others])] if others else []),
+        _tails(tally, [_STANDARD, _STANDARD + others]),
+        _grid(tally),
+        _neighbours(tally),
+    )
+
+
+def _support(tally: Tally) -> Outcome:
+    draws, fault = int(tally.draws.sum()), ""
+    if tally.first_stray:
+        case, value = tally.first_stray
+        fault = (
+            f"{tally.strays:,} of {draws:,} draws are not finite numbers in the support."
+            f" The first is {spell(value)}, at {_parameters(tally, case)}."
+        )
+    rarest = draws / -math.log(1 - _SURE)
+    return Outcome("support", fault, f"one bad draw in {rarest / 1e6:.2g} million")
+
+
+class _Counts:
+    """The stretches that one test looks at, for each of some groups of cases."""
+
+    def __init__(self, tally: Tally, groups: Sequence[list[int]], among: Mask) -> None:
+        self._among = among
+        self.stretches = [
+            (cases, each)
+            for cases in groups
+            for endless in stretches.outwards(tally, cases)
+            for each in (endless.by_cell(), endless)
+        ]
+        self.limit = chance.limit(len(self.stretches) * int(among.sum()))
+
+    def worst(self) -> tuple[list[int], str] | None:
+        """Describe the most surprising count, if it fails."""
+        surprises = np.array([each.surprise(each.hits, self._among) for _, each in self.stretches])
+        row, index = np.unravel_index(surprises.argmax(), surprises.shape)
+        cases, each = self.stretches[row]
+        return (cases, each.describe(int(index))) if surprises.max() > self.limit else None
+
+    @property
+    def widest(self) -> stretches.Stretches:
+        """The counts beyond each size, on both sides, of the last group."""
+        return self.stretches[-1][1]
+
+
+def _body(tally: Tally, test: str, groups: Sequence[list[int]]) -> Outcome:
+    counts, fault = _Counts(tally, groups, BODY), ""
+    if worst := counts.worst():
+        cases, evidence = worst
+        fault = f"{_where(tally, cases)}, {evidence} {stretches.fit(tally, cases)}"
+
+    def reveals(stretched: float) -> bool:
+        surprise = counts.widest.surprise(counts.widest.expected(stretched), BODY)
+        return _is_sure(surprise.max(), counts.limit)
+
+    errors = np.geomspace(1e-3, 0.5, 100)
+    least = next(error for error in errors if reveals(1 + error) and reveals(1 - error))
+    return Outcome(test, fault, f"a scale {100 * least:.2g}% off")
+
+
+def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
+    counts, fault = _Counts(tally, groups, ~BODY), ""
+    if worst := counts.worst():
+        fault = f"{_where(tally, worst[0])}, {worst[1]}"
+    one_tail = stretches.outwards(tally, groups[-1])[0]
+    missed = one_tail.surprise(np.zeros_like(one_tail.hits), ~BODY) > counts.limit
+    return Outcome("tails", fault, f"a tail cut at {stretches.SIZES[missed].max():.2g} scales")
+
+
+def _grid(tally: Tally) -> Outcome:
+    """The i-th draw of a block repeats one with probability at most (i − 1)·likeliest_value."""
+    draws, block, limit = int(tally.draws[0]), tally.block, chance.limit(1)
+    most = draws * (block - 1) / 2 * likeliest_value(tally.fmt)
+    # What uniforms of each number of bits would give: a block's draws less its distinct values.
+    values = 2.0**_BITS
+    repeats = draws * (1 + values / block * np.expm1(block * np.log1p(-1 / values))).clip(0)
+    fault = ""
+    if chance.surprise(tally.repeats, draws, 0, most) > limit:
+        bits = _BITS[abs(np.log1p(repeats) - np.log1p(tally.repeats)).argmin()]
+        fault = (
+            f"{tally.repeats:,} of {draws:,} draws repeat an earlier one among {block:,}, as if"
+            f" each were made from {bits} random bits."
+        )
+    unlucky = (repeats - _SURE_DEVIATIONS * np.sqrt(repeats)).clip(0)
+    shown = chance.surprise(unlucky, draws, 0, most) > limit
+    return Outcome("grid", fault, f"uniforms of {_BITS[shown].max()} bits")
+
+
+def _neighbours(tally: Tally) -> Outcome:
+    """Cross-tabulate disjoint pairs of draws.
+
+    Given its margins, the count of a table is hypergeometric, whatever distribution the draws
+    share. So neither rounding nor a wrong distribution can fail this test.
+    """
+    classes = np.concatenate(tally.classes)
+    # With odd and even starts, the first lag covers every adjacent pair.
+    pairings = [(1, classes[1:]), *((lag, classes) for lag in _LAGS if lag < len(classes))]
+    ranks = np.arange(CLASSES)
+    outward = abs(2 * ranks + 1 - CLASSES)
+    # The sets of classes: each alone, all up to each, and those nearer the middle than each.
+    sets = np.vstack([np.eye(CLASSES), np.tri(CLASSES), outward < outward[: CLASSES // 2, None]])
+    limit = chance.limit(len(pairings) * len(sets) ** 2)
+    surprises = [_association(_table(each, lag), sets) for lag, each in pairings]
+    worst, fault = int(np.argmax(surprises)), ""
+    if surprises[worst] > limit:
+        fault = f"A draw depends on the one that is {pairings[worst][0]:,} before it."
+    # If a share c of pairs are copies, the surprise of the lower halves is c²/4 for each pair.
+    pairs = len(classes) // 2
+    copies = 2 * (math.sqrt(limit) + _SURE_DEVIATIONS / 2) / math.sqrt(pairs)
+    return Outcome("neighbours", fault, f"{100 * copies:.2g}% of draws copied from the last")
+
+
+def _table(classes: Floats, lag: int) -> Floats:
+    first, second = classes[: len(classes) // (2 * lag) * 2 * lag].reshape(-1, 2, lag).swapaxes(0, 1)
+    table = np.bincount((first * CLASSES + second).ravel(), minlength=CLASSES**2)
+    return table.reshape(CLASSES, CLASSES).astype(float)
+
+
+def _association(table: Floats, sets: Floats) -> float:
+    rows, columns = sets @ table.sum(axis=1), sets @ table.sum(axis=0)
+    expected = np.outer(rows, columns) / table.sum()
+    return float(chance.surprise(sets @ table @ sets.T, rows[:, None], expected, expected).max())
+
+
+def _is_sure(surprise: float, limit: float) -> bool:
+    """For large counts, a surprise s is √(2s) standard deviations."""
+    return math.sqrt(2 * max(surprise, 0)) > math.sqrt(2 * limit) + _SURE_DEVIATIONS
+
+
+def _where(tally: Tally, cases: list[int]) -> str:
+    if len(cases) > 1:
+        return "Over several parameters"
+    among = "" if cases == _STANDARD else " among other parameters"
+    return f"At {_parameters(tally, tally.cases[cases[0]])}{among}"
+
+
+def _parameters(tally: Tally, case: Case) -> str:
+    return " and ".join(f"{name} {getattr(case, name):g}" for name in tally.sampler.arguments)

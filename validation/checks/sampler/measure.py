@@ -1,0 +1,97 @@
+"""Ask a target for draws, and judge them."""
+
+import math
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...catalog import FORMATS, SAMPLERS
+from ...catalog.points import Arguments, select
+from ...errors import NoVerdictError
+from ...targets.protocol import Answers, Reply, Target, TargetLostError
+from ..accuracy.findings import RegionRecord, Result
+from . import criteria, stretches
+from .tally import BATCH, Tally
+
+_ROUNDS = 6
+"""Each is a standard batch and a mixed one. They miss one bad draw in a million with odds e⁻¹²."""
+_OPENING = 64
+"""So many draws tell whether a target offers a sampler, and whether its stream starts again."""
+
+
+@dataclass(frozen=True)
+class SamplerResult(Result):
+    """One sampler in one dtype. Its `points` are draws, and it has no errors in ULP."""
+
+    tests: tuple[criteria.Outcome, ...] = ()
+    has_fixed_seed: bool = False
+    """Whether each of its processes gives the same draws, so that another run shows no more."""
+    tails: dict[str, list[tuple[float, float]]] = field(default_factory=dict, repr=False)
+    """For plots: some probabilities of each tail, with its share of the draws over each."""
+
+
+def measure(target: Target, name: str, dtype: str) -> SamplerResult:
+    """Judge one sampler in one dtype."""
+    result = partial(SamplerResult, name, dtype, limit=0)
+    tally = Tally(SAMPLERS[name], FORMATS[dtype])
+    try:
+        with np.errstate(all="ignore"):
+            has_fixed_seed = _draw(target, tally)
+    except (TargetLostError, _RefusedError) as failure:
+        return result(failure.status, detail=failure.detail)
+    if not tally.draws[0]:
+        return result("unsupported")
+    tests, draws = criteria.judge(tally), int(tally.draws.sum())
+    return result(
+        "inaccurate" if any(each.fault for each in tests) else "passed",
+        points=draws,
+        unsupported=2 * _ROUNDS * BATCH - draws,
+        standard_only=not tally.draws[1:].any(),
+        # The gate then takes a test that newly fails for an error that has grown.
+        fixed={each.test: RegionRecord(1, math.inf if each.fault else 0, "draws") for each in tests},
+        tests=tests,
+        has_fixed_seed=has_fixed_seed,
+        tails=stretches.tails(tally),
+    )
+
+
+class _RefusedError(Exception):
+    """The sampler raised an error."""
+
+    status: Any = "raised"
+
+    def __init__(self, detail: str) -> None:
+        self.detail = detail
+
+
+def _draw(target: Target, tally: Tally) -> bool:
+    """Fill the tally, and say whether the target has a fixed seed."""
+    sampler, standard = tally.sampler, tally.standard_batch()
+    opening: Arguments = select(standard.args, slice(_OPENING))
+    (trial,) = target.evaluate(sampler, [opening])
+    if not _has_draws(trial):
+        return False
+    batches, openings = [standard, tally.mixed_batch()] * _ROUNDS, []
+    # One call is one process, so a target that seeds itself when it starts gives one stream.
+    replies = target.evaluate(sampler, [batch.args for batch in batches])
+    for batch, answers in zip(batches, replies, strict=True):
+        if not _has_draws(answers):
+            continue
+        tally.add(batch, answers.values)
+        if batch.is_standard:
+            first = answers.values[:_OPENING].tolist()
+            if first in openings and len(set(first)) > 1:
+                raise NoVerdictError(
+                    f"{sampler.name} repeats the same draws at every call; seed its generator"
+                    " once, outside the function"
+                )
+            openings.append(first)
+    return trial.values.tolist() in openings
+
+
+def _has_draws(answers: Answers) -> bool:
+    if (answers.replies == Reply.RAISED).any():
+        raise _RefusedError(answers.message)
+    return bool((answers.replies == Reply.VALUE).all())
