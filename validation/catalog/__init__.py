@@ -10,7 +10,7 @@ dtype('float32')
 
 import difflib
 import fnmatch
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..errors import NoVerdictError
 from . import golden
@@ -48,21 +48,25 @@ JUDGED: dict[str, Function] = {**ENTRIES, **GRADIENTS}
 """Everything that a report can have a result for."""
 
 
-def lookup(name: str) -> Function:
+def lookup(name: str, among: Mapping[str, Function] = CATALOG) -> Function:
     """Return the function of that name, or raise an error that suggests one."""
-    if name in CATALOG:
-        return CATALOG[name]
-    close = difflib.get_close_matches(name.lower()[:100], CATALOG, n=1)
+    if name in among:
+        return among[name]
+    if name in SAMPLERS:
+        raise NoVerdictError(f"{name} has no fixed values; certify a program that draws from it")
+    close = difflib.get_close_matches(name.lower()[:100], among, n=1)
     advice = f"did you mean {close[0]}?" if close else "`cauchit-ref list` shows them all"
     raise NoVerdictError(f"there is no function {name[:100]!r}; {advice}")
 
 
-def choose(names: Iterable[str] | None, dtype: str | None) -> list[Subject]:
+def choose(
+    names: Iterable[str] | None, dtype: str | None, among: Mapping[str, Function] = CATALOG
+) -> list[Subject]:
     """Return the functions that some names or patterns stand for, in a dtype. None means all."""
     if dtype is not None and dtype not in FORMATS:
         raise NoVerdictError(f"dtype must be {' or '.join(map(repr, FORMATS))}, not {dtype!r}")
-    matches = (match for name in (CATALOG if names is None else names) for match in _expand(name))
-    functions = map(lookup, dict.fromkeys(matches))
+    matches = among if names is None else (each for name in names for each in _expand(name, among))
+    functions = [lookup(name, among) for name in dict.fromkeys(matches)]
     dtypes = [dtype] if dtype else list(FORMATS)
     return [(function, each) for function in functions for each in dtypes]
 
@@ -72,6 +76,6 @@ def as_pattern(name: str) -> str:
     return f"[{name[0]}]{name[1:]}" if name in JUDGED else name
 
 
-def _expand(name: str) -> list[str]:
+def _expand(name: str, among: Iterable[str]) -> list[str]:
     """Return the functions that match a pattern, or else the name, for `lookup` to refuse."""
-    return [each for each in CATALOG if fnmatch.fnmatchcase(each, name[:100])] or [name]
+    return [each for each in among if fnmatch.fnmatchcase(each, name[:100])] or [name]

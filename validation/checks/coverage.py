@@ -22,7 +22,7 @@ def require(
     missing = [name for name in request.named if name not in found]
     if found and not missing:
         return
-    function = next(f for f, _ in request.subjects if not missing or f.name in missing)
+    function = next(f for f, _ in request.asked if not missing or f.name in missing)
     if any(result.points for result in results if result.function == function.name):
         raise NoVerdictError(
             f"{target.name} has no input of {function.name} that the verdict covers"

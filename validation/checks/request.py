@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..catalog import Subject, choose
+from ..catalog import CATALOG, ENTRIES, SAMPLERS, Subject, choose
 from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
@@ -28,7 +28,7 @@ class Request:
     scope: str
 
     def __post_init__(self) -> None:
-        if not self.subjects:
+        if not self.asked:
             raise NoVerdictError("no function was asked for")
         if self.max_ulp is not None and not 0.5 <= self.max_ulp < math.inf:
             raise NoVerdictError(
@@ -47,20 +47,30 @@ class Request:
         return self.dtype or (exhaustive.DTYPE if self.exhaustive else None)
 
     @cached_property
+    def asked(self) -> list[Subject]:
+        """Each function and sampler in each dtype."""
+        return choose(self.functions, self.only_dtype, ENTRIES)
+
+    @property
     def subjects(self) -> list[Subject]:
-        """Each function in each dtype."""
-        return choose(self.functions, self.only_dtype)
+        """Those that have values."""
+        return [(function, dtype) for function, dtype in self.asked if function.name in CATALOG]
+
+    @property
+    def samplers(self) -> list[Subject]:
+        """Those that have draws."""
+        return [(function, dtype) for function, dtype in self.asked if function.name in SAMPLERS]
 
     @property
     def named(self) -> list[str]:
         """The functions that were asked for by name, and not by a pattern."""
-        known = {function.name for function, _ in self.subjects}
+        known = {function.name for function, _ in self.asked}
         return [name for name in self.functions or () if name in known]
 
     @property
     def dtypes(self) -> list[str]:
         """The dtypes that are judged."""
-        return list(dict.fromkeys(dtype for _, dtype in self.subjects))
+        return list(dict.fromkeys(dtype for _, dtype in self.asked))
 
     def limit_for(self, target: Target) -> float | None:
         """Return the limit on every point, if there is one in place of the default rule."""

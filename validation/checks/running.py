@@ -7,6 +7,7 @@ from .accuracy.outcome import Accuracy
 from .check import Check
 from .gate import Gate
 from .request import Request
+from .sampler.check import judge_samplers
 from .workers import Workers
 
 
@@ -17,6 +18,7 @@ def run_checks(target: Target, request: Request, workers: Workers, gate: Gate) -
         checks += [examples.check(request), laws.check(request)]
     measured = pieces.measure(target, request, workers, gate.recorded)
     checks.append(Accuracy(request.limit_for(target), measured))
+    checks.append(judge_samplers(target, request, workers))
 
     results = [result for check in checks for result in check.results]
     expected = [each.function for each in results if (each.function, each.dtype) in gate.recorded]

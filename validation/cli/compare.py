@@ -27,10 +27,10 @@ def compare(
 ) -> None:
     """Put the errors of several targets side by side. This gives no verdict, so it exits with 0."""
     from .. import atomic, certification, report
-    from ..catalog import as_pattern, choose
+    from ..catalog import ENTRIES, as_pattern, choose
     from ..report import lineup, terminal
 
-    subjects = choose(functions, dtype and dtype.value)
+    subjects = choose(functions, dtype and dtype.value, ENTRIES)
     patterns = functions and list(map(as_pattern, functions))
     output.check_paths([markdown, html], list(targets))
     documents = {name: lineup.load(Path(name)) for name in targets if name.endswith(".json")}

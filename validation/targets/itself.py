@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..catalog import Function
+from ..catalog import Function, Sampler
 from ..catalog.points import Arguments
-from .protocol import Answers, Target
+from .protocol import Answers, Reply, Target
 
 
 class SelfTarget(Target):
@@ -16,5 +16,12 @@ class SelfTarget(Target):
     is_reference = True
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+        rng = np.random.default_rng([0, len(batches)])  # repeatable, but not from call to call
         for args in batches:
-            yield Answers(function.kernel(*args), np.zeros(len(args[0]), np.uint8))
+            replies = np.zeros(len(args[0]), np.uint8)
+            if not isinstance(function, Sampler):
+                yield Answers(function.kernel(*args), replies)
+            elif function.draw:
+                yield Answers(function.draw(rng, *args), replies)
+            else:
+                yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)

@@ -47,7 +47,7 @@ def test_numpy_passes_and_is_told_what_could_have_shown(rng):
     assert (result.status, result.points) == ("passed", 12 * 2**20)
     shown = {each.test: each.could_show for each in result.tests}
     assert shown["distribution"] == "a scale 0.62% off"
-    assert shown["tails"] == "a tail cut at 1.4e+05 scales"
+    assert shown["tails"] == "a tail cut at 139,264 scales"
 
 
 def test_uniforms_of_24_bits_are_enough_for_float32(rng):
@@ -104,14 +104,16 @@ class TestWithFewerDraws:
     def test_every_view_has_it(self):
         report = certify(functions="halfcauchy.sample", dtype="float32")
         assert report.passed
-        assert "could show" in str(report)
+        assert "could have shown" in str(report)
         assert "true probability of the tail" in to_html(report)
         (result,) = json.loads(to_json(report))["results"]
         assert [each["fault"] for each in result["tests"]] == [""] * 6
 
     def test_the_gate_fails_a_test_that_passed(self, rng, tmp_path):
         def run(stretch, **gate):
-            sampler = {"halfcauchy.sample": lambda s: stretch * s * abs(rng.standard_cauchy(s.size))}
+            sampler = {
+                "halfcauchy.sample": lambda s: stretch * s * abs(rng.standard_cauchy(s.size))
+            }
             return certify(sampler, dtype="float32", **gate)
 
         run(1, save_baseline=tmp_path / "baseline.json")

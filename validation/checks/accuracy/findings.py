@@ -60,6 +60,8 @@ class RegionRecord:
     """A digest of the points."""
     worst: Point | None = field(default=None, repr=False)
     """Where that error is."""
+    fault: str = field(default="", repr=False)
+    """What is wrong, if it is not an error in ULP."""
 
 
 @dataclass(frozen=True)

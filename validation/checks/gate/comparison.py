@@ -158,6 +158,8 @@ def _on_fixed_points(result: Result, recorded: Recorded, request: Request) -> It
             )
         elif before.max_ulp > max(2 * now.max_ulp, limit):
             yield Change(*where, "better", before.max_ulp, now.max_ulp)
+        elif now.fault and not before.max_ulp:
+            yield Change(*where, "new", before.max_ulp, now.max_ulp, how=now.fault)
         elif _is_in_scope(result, now, request.scope):
             crossed = request.max_ulp is not None and before.max_ulp <= limit < as_stored(
                 now.max_ulp

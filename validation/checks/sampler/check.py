@@ -14,7 +14,7 @@ _DECADES = 6
 _RATIOS = {"0": 0, "1/4": 0.25, "1/2": 0.5, "1": 1, "2": 2, "4": 4}
 
 
-def check(target: Target, request: Request, workers: Workers) -> "Samplers":
+def judge_samplers(target: Target, request: Request, workers: Workers) -> "Samplers":
     """Judge the samplers that were asked for."""
     pieces = [
         (f"{sampler.name} {dtype}", partial(measure, target, sampler.name, dtype))
@@ -28,54 +28,54 @@ def check(target: Target, request: Request, workers: Workers) -> "Samplers":
 class Samplers(Check):
     """The draws of each sampler in each dtype."""
 
-    results: tuple[SamplerResult, ...]
+    results: tuple[SamplerResult, ...] = ()
 
     @property
     def passed(self) -> bool:
         return not any(result.failed for result in self.results)
 
     def summary(self) -> str:
-        if not (names := self._names(self._shown(failed=not self.passed))):
-            return ""
-        return f"{'passes' if self.passed else 'fails'} the tests of {names}"
+        named = [each.function for each in self._tried if each.failed or self.passed]
+        verb = "passes" if self.passed else "fails"
+        return f"{verb} the tests of {' and '.join(dict.fromkeys(named))}" if named else ""
 
     def section(self, *, verbose: bool) -> Section:
-        shown = [result for result in self.results if result.status != "unsupported"]
-        powers = dict.fromkeys(_could_show(each) for each in shown if each.tests)
+        passing = [each for each in self._tried if not each.failed]
         return Section(
             "Samplers",
-            ("sampler", "dtype", ">draws", "result"),
-            [_row(each) for each in shown],
-            list(powers),
-            [_detail(each) for each in shown if each.failed or verbose or each.has_fixed_seed],
+            ("sampler", "dtype", ">draws", "fails in"),
+            [_row(each) for each in self._tried],
+            [_could_show(each) for each in (passing if verbose else passing[:1])],
+            [_detail(each, verbose=verbose) for each in self._tried],
         )
 
-    def _shown(self, *, failed: bool) -> list[SamplerResult]:
-        return [each for each in self.results if (each.failed if failed else each.points)]
-
-    @staticmethod
-    def _names(results: list[SamplerResult]) -> str:
-        return " and ".join(dict.fromkeys(each.function for each in results))
+    @property
+    def _tried(self) -> list[SamplerResult]:
+        return [result for result in self.results if result.status != "unsupported"]
 
 
 def _row(result: SamplerResult) -> TableRow:
-    failed = ", ".join(each.test for each in result.tests if each.fault)
-    cells = result.dtype, f"{result.points:,}", f"fails: {failed}" if failed else result.status
-    return TableRow(result.function, cells, not result.failed)
+    failed = ", ".join(each.test for each in result.tests if each.fault) or result.status
+    cells = result.function, result.dtype, f"{result.points:,}", failed if result.failed else "ok"
+    return TableRow(f"{result.function} {result.dtype}", cells, not result.failed)
 
 
 def _could_show(result: SamplerResult) -> str:
-    *some, last = dict.fromkeys(each.could_show for each in result.tests if each.could_show)
-    return f"In {result.dtype}, so many draws could show {', '.join(some)}, or {last}."
+    *some, last = (each.could_show for each in result.tests if each.could_show)
+    return (
+        f"The {result.dtype} draws of {result.function} could have shown {', '.join(some)}, or"
+        f" {last}."
+    )
 
 
-def _detail(result: SamplerResult) -> Detail:
-    facts = [(each.test, each.fault) for each in result.tests if each.fault]
+def _detail(result: SamplerResult, *, verbose: bool) -> Detail:
+    faults = [("fails", f"{each.test}: {each.fault}") for each in result.tests if each.fault]
+    facts = faults if verbose else faults[:1]
     if result.detail:
-        facts.append((result.status, result.detail))
+        facts.append(("fails", f"{result.status}: {result.detail}"))
     if result.has_fixed_seed:
-        facts.append(("seed", "It repeats the same draws whenever it starts, so it has one stream."))
-    title = f"{result.function} in {result.dtype}"
+        facts.append(("seed", "It repeats the same draws in each run, so a rerun shows no more."))
+    title = f"{result.function} {result.dtype}"
     return Detail(title, facts, figures=[_figure(title, result)] if result.tails else [])
 
 

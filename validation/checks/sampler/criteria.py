@@ -10,7 +10,7 @@ from ...catalog.points import Floats, Mask
 from ...spelling import spell
 from . import chance, stretches
 from .stretches import BODY
-from .tally import BATCH, CLASSES, Tally
+from .tally import BATCH, CLASSES, SIZES, Tally
 from .truth import Case, likeliest_value
 
 _STANDARD = [0]
@@ -35,10 +35,11 @@ class Outcome:
 def judge(tally: Tally) -> tuple[Outcome, ...]:
     """Run every test for which there are draws. An earlier fault may explain a later one."""
     others = np.flatnonzero(tally.draws)[1:].tolist()
+    mixed = [*([case] for case in others), others]
     return (
         _support(tally),
-        _body(tally, "distribution", [_STANDARD]),
-        *([_body(tally, "parameters", [*([i] for i in others), others])] if others else []),
+        _body(tally, "distribution", [_STANDARD], "a scale"),
+        *([_body(tally, "parameters", mixed, "mixed scales")] if others else []),
         _tails(tally, [_STANDARD, _STANDARD + others]),
         _grid(tally),
         _neighbours(tally),
@@ -83,7 +84,7 @@ class _Counts:
         return self.stretches[-1][1]
 
 
-def _body(tally: Tally, test: str, groups: Sequence[list[int]]) -> Outcome:
+def _body(tally: Tally, test: str, groups: Sequence[list[int]], kind: str) -> Outcome:
     counts, fault = _Counts(tally, groups, BODY), ""
     if worst := counts.worst():
         cases, evidence = worst
@@ -95,7 +96,7 @@ def _body(tally: Tally, test: str, groups: Sequence[list[int]]) -> Outcome:
 
     errors = np.geomspace(1e-3, 0.5, 100)
     least = next(error for error in errors if reveals(1 + error) and reveals(1 - error))
-    return Outcome(test, fault, f"a scale {100 * least:.2g}% off")
+    return Outcome(test, fault, f"{kind} {100 * least:.2g}% off")
 
 
 def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
@@ -104,7 +105,7 @@ def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
         fault = f"{_where(tally, worst[0])}, {worst[1]}"
     one_tail = stretches.outwards(tally, groups[-1])[0]
     missed = one_tail.surprise(np.zeros_like(one_tail.hits), ~BODY) > counts.limit
-    return Outcome("tails", fault, f"a tail cut at {stretches.SIZES[missed].max():.2g} scales")
+    return Outcome("tails", fault, f"a tail cut at {SIZES[missed].max():,.0f} scales")
 
 
 def _grid(tally: Tally) -> Outcome:
@@ -151,7 +152,9 @@ def _neighbours(tally: Tally) -> Outcome:
 
 
 def _table(classes: Floats, lag: int) -> Floats:
-    first, second = classes[: len(classes) // (2 * lag) * 2 * lag].reshape(-1, 2, lag).swapaxes(0, 1)
+    first, second = (
+        classes[: len(classes) // (2 * lag) * 2 * lag].reshape(-1, 2, lag).swapaxes(0, 1)
+    )
     table = np.bincount((first * CLASSES + second).ravel(), minlength=CLASSES**2)
     return table.reshape(CLASSES, CLASSES).astype(float)
 

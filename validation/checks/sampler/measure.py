@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from ...catalog import FORMATS, SAMPLERS
 from ...catalog.points import Arguments, select
 from ...errors import NoVerdictError
 from ...targets.protocol import Answers, Reply, Target, TargetLostError
-from ..accuracy.findings import RegionRecord, Result
+from ..accuracy.findings import RegionRecord, Result, Status
 from . import criteria, stretches
-from .tally import BATCH, Tally
+from .tally import Tally
 
 _ROUNDS = 6
 """Each is a standard batch and a mixed one. They miss one bad draw in a million with odds e⁻¹²."""
@@ -44,23 +43,29 @@ def measure(target: Target, name: str, dtype: str) -> SamplerResult:
     if not tally.draws[0]:
         return result("unsupported")
     tests, draws = criteria.judge(tally), int(tally.draws.sum())
+    standard_only = not tally.draws[1:].any()
     return result(
         "inaccurate" if any(each.fault for each in tests) else "passed",
         points=draws,
-        unsupported=2 * _ROUNDS * BATCH - draws,
-        standard_only=not tally.draws[1:].any(),
-        # The gate then takes a test that newly fails for an error that has grown.
-        fixed={each.test: RegionRecord(1, math.inf if each.fault else 0, "draws") for each in tests},
+        covered=draws,
+        standard_only=standard_only,
+        fixed_parameters=tally.sampler.parameters if standard_only else (),
+        fixed={each.test: _record(each) for each in tests},
         tests=tests,
         has_fixed_seed=has_fixed_seed,
         tails=stretches.tails(tally),
     )
 
 
+def _record(outcome: criteria.Outcome) -> RegionRecord:
+    """In a baseline a test is one point, which is either exact or infinitely wrong."""
+    return RegionRecord(1, math.inf if outcome.fault else 0, "draws", fault=outcome.fault)
+
+
 class _RefusedError(Exception):
     """The sampler raised an error."""
 
-    status: Any = "raised"
+    status: Status = "raised"
 
     def __init__(self, detail: str) -> None:
         self.detail = detail
@@ -73,7 +78,8 @@ def _draw(target: Target, tally: Tally) -> bool:
     (trial,) = target.evaluate(sampler, [opening])
     if not _has_draws(trial):
         return False
-    batches, openings = [standard, tally.mixed_batch()] * _ROUNDS, []
+    rounds = _ROUNDS if target.is_swept else math.ceil(_ROUNDS / 2)
+    batches, openings = [standard, tally.mixed_batch()] * rounds, []
     # One call is one process, so a target that seeds itself when it starts gives one stream.
     replies = target.evaluate(sampler, [batch.args for batch in batches])
     for batch, answers in zip(batches, replies, strict=True):
