@@ -3,7 +3,7 @@
 import contextlib
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 
@@ -33,7 +33,14 @@ def spell(value: float) -> str:
 
 def spell_rows(template: str, args: Arguments, number: Callable[[float], str] = spell) -> str:
     """Fill the `{}` of a line with each point in turn."""
-    return "".join(map(template.format, *(map(number, arg.tolist()) for arg in args)))
+
+    def column(arg: Floats) -> Iterable[str]:
+        # Parameters repeat, so spell each bit pattern once.
+        distinct, places = np.unique(arg.view(f"u{arg.itemsize}"), return_inverse=True)
+        texts = list(map(number, distinct.view(arg.dtype).tolist()))
+        return map(texts.__getitem__, places.tolist())
+
+    return "".join(map(template.format, *map(column, args)))
 
 
 def spell_hex(value: float) -> str:

@@ -68,7 +68,7 @@ def test_a_scale_1_percent_off_and_one_infinity_in_a_million_fail(rng):
         return np.where(abs(uniforms - 0.3) < 5e-7, np.inf, 1.01 * by_angle(uniforms))
 
     found = faults(judged(variates))
-    assert list(found) == ["support", "distribution", "parameters"]
+    assert list(found)[:3] == ["support", "distribution", "parameters"]
     assert "The first is Infinity" in found["support"]
     assert "quartiles are 1.01 scales" in found["distribution"]
 

@@ -9,5 +9,9 @@ DISTRIBUTIONS = [cauchy]
 
 
 def cauchy_sample(loc: jax.Array, scale: jax.Array) -> jax.Array:
-    key = jax.random.key(secrets.randbits(63))
-    return loc + scale * jax.random.cauchy(key, scale.shape, scale.dtype)
+    return _draw(secrets.randbits(63), loc, scale)
+
+
+@jax.jit
+def _draw(seed: int, loc: jax.Array, scale: jax.Array) -> jax.Array:
+    return loc + scale * jax.random.cauchy(jax.random.key(seed), scale.shape, scale.dtype)

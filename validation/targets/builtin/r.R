@@ -11,7 +11,6 @@ offered <- list(
   cauchy.sf = function(...) pcauchy(..., lower.tail = FALSE),
   cauchy.logcdf = function(...) pcauchy(..., log.p = TRUE),
   cauchy.logsf = function(...) pcauchy(..., lower.tail = FALSE, log.p = TRUE),
-  cauchy.sample = function(loc, scale) rcauchy(length(scale), loc, scale),
   cauchy.ppf = qcauchy,
   cauchy.isf = function(...) qcauchy(..., lower.tail = FALSE)
 )
