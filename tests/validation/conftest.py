@@ -1,6 +1,7 @@
 import pytest
 
 from cauchit_ref.validation.checks.accuracy import lengths, search
+from cauchit_ref.validation.checks.sampler import measure
 
 
 @pytest.fixture(scope="module")
@@ -9,4 +10,5 @@ def quick_search():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "POINTS", 2**16)
         patch.setattr(lengths, "LONG_LENGTH", 4099)
+        patch.setattr(measure, "_ROUNDS", 1)
         yield

@@ -1,7 +1,6 @@
 """The sampler check passes right samplers, and names the test that each planted fault fails."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
@@ -120,17 +119,10 @@ class TestWithFewerDraws:
         assert run(1, baseline=tmp_path / "baseline.json").passed
         assert not run(1.1, baseline=tmp_path / "baseline.json").passed
 
-    def test_a_command_with_a_fixed_seed_is_judged_on_its_one_stream(self, tmp_path):
-        (tmp_path / "draw.py").write_text(
-            "import sys, numpy as np\n"
-            "scale = np.loadtxt(sys.stdin, usecols=2, ndmin=1)\n"
-            "z = np.random.default_rng(0).standard_cauchy(len(scale))\n"
-            "sys.stdout.writelines(f'{x:.9g}\\n' for x in (scale * abs(z)).tolist())\n"
-        )
-        command = f"{sys.executable} {tmp_path / 'draw.py'}"
-        report = certify(command=command, functions="halfcauchy.sample", dtype="float32")
-        assert report.passed
-        assert "repeats the same draws" in str(report)
+    def test_a_target_that_starts_again_from_its_seed_is_judged_on_that_one_stream(self):
+        runs = iter([np.random.default_rng(0), *[np.random.default_rng(0)] * 2])
+        result = judged(lambda n: by_angle(next(runs).random(n)), "float32")
+        assert (result.status, result.has_fixed_seed) == ("passed", True)
 
 
 def test_a_sampler_that_seeds_itself_at_every_call_is_told_so():
@@ -141,3 +133,9 @@ def test_a_sampler_that_seeds_itself_at_every_call_is_told_so():
 def test_an_error_is_reported():
     result = judged(lambda n: 1 / 0)
     assert (result.status, result.detail) == ("raised", "ZeroDivisionError: division by zero")
+
+
+def test_a_command_is_sent_the_parameters():
+    command = "sed 's/^halfcauchy.sample float64 1$/error/; t; s/.*/unsupported/'"
+    report = certify(command=command, functions="*.sample")
+    assert [each.function for each in report.results if each.failed] == ["halfcauchy.sample"]

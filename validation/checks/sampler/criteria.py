@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...catalog.points import Floats, Mask
 from ...spelling import spell
@@ -151,7 +152,7 @@ def _neighbours(tally: Tally) -> Outcome:
     return Outcome("neighbours", fault, f"{100 * copies:.2g}% of draws copied from the last")
 
 
-def _table(classes: Floats, lag: int) -> Floats:
+def _table(classes: NDArray[np.uint8], lag: int) -> Floats:
     first, second = (
         classes[: len(classes) // (2 * lag) * 2 * lag].reshape(-1, 2, lag).swapaxes(0, 1)
     )

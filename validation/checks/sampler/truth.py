@@ -47,7 +47,7 @@ def beyond(case: Case, side: int, sizes: Floats, fmt: FloatFormat) -> Floats:
     overflow = _overflow(case, fmt)
     least = cauchy.sf(below + error, loc=loc, scale=case.scale) - _drift(fmt) - overflow
     most = cauchy.sf(above - error, loc=loc, scale=case.scale) + _drift(fmt)
-    return np.clip([least, most / (1 - overflow)], 0, 1)
+    return np.array([least, most / (1 - overflow)]).clip(0, 1)
 
 
 def likeliest_value(fmt: FloatFormat) -> float:

@@ -9,7 +9,8 @@ DISTRIBUTIONS = [cauchy]
 
 
 def cauchy_sample(loc: jax.Array, scale: jax.Array) -> jax.Array:
-    return _draw(secrets.randbits(63), loc, scale)
+    draws: jax.Array = _draw(secrets.randbits(63), loc, scale)
+    return draws
 
 
 @jax.jit
