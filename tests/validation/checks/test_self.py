@@ -30,7 +30,9 @@ def test_the_library_passes():
     report = certify()
     assert report.passed
     assert {each.function for each in report.results} >= CATALOG.keys()
-    assert all(each.correctly_rounded == each.points > 500 for each in report.results)
+    valued = [each for each in report.results if each.function in CATALOG]
+    assert all(each.correctly_rounded == each.points > 500 for each in valued)
+    assert report.result("halfcauchy.sample").status == "passed"
     assert len(report.data["examples"]) == len(golden.load())
     assert {law.name for law in report.data["laws"]} == {
         "symmetry",

@@ -6,12 +6,14 @@ from math import inf
 import pytest
 
 from cauchit_ref.validation import certify
+from cauchit_ref.validation.catalog import CATALOG
 
 
 def test_the_recommended_formulas_pass():
     report = certify("stable")
-    assert [result.status for result in report.results] == ["passed"] * 50
-    assert all(result.points > 1_000_000 for result in report.results)
+    valued = [result for result in report.results if result.function in CATALOG]
+    assert [result.status for result in valued] == ["passed"] * 2 * len(CATALOG)
+    assert all(result.points > 1_000_000 for result in valued)
 
 
 def test_the_textbook_formulas_fail():
