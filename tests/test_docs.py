@@ -48,6 +48,13 @@ def run_examples(test):
     assert not report, "".join(report)
 
 
+def status_of(output):
+    """Return the exit status that goes with the output that a page shows."""
+    if re.search(r"^cauchit-ref: ", output, re.M):
+        return 2
+    return 1 if re.search(r"^FAILED", output, re.M) else 0
+
+
 def run_session(text):
     """Run each `$` line. What follows it must be the output; `...` stands for anything."""
     require_peers(text)
@@ -57,7 +64,7 @@ def run_session(text):
         command, _, shown = step.partition("\n")
         done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
         printed = done.stdout + done.stderr
-        assert done.returncode in (0, 1) or shown.strip(), f"{command}\n{printed}"
+        assert done.returncode == status_of(shown), f"{command}\n{printed}"
         assert "Traceback" not in printed, f"{command}\n{printed}"
         assert doctest.OutputChecker().check_output(f"...{shown.strip()}...", printed, FLAGS), (
             f"{command}\n{printed}"
@@ -104,5 +111,6 @@ def test_links_lead_somewhere(page):
 def test_wrong_examples_are_caught():
     with pytest.raises(AssertionError):
         run_examples(doctest.DocTestParser().get_doctest(">>> 1 + 1\n3", {}, "wrong", None, 0))
-    with pytest.raises(AssertionError):
-        run_session("$ echo 2\n3\n")
+    for session in ("$ echo 2\n3\n", "$ echo 2; false\n2\n", "$ echo FAILED\nFAILED\n"):
+        with pytest.raises(AssertionError):
+            run_session(session)

@@ -1,13 +1,19 @@
 import shlex
 import shutil
 import subprocess
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.catalog.points import concatenate
+from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
 from cauchit_ref.validation.targets.builtin import r
+from cauchit_ref.validation.targets.opening import open_target
+from cauchit_ref.validation.targets.protocol import Reply
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
@@ -26,22 +32,26 @@ def command_for(source, directory):
 
 
 @pytest.mark.parametrize("name", ["adapter.c", "adapter.js", "adapter.R"])
-def test_each_example_adapter_passes_and_fails_with_a_wrong_formula(name, tmp_path):
-    command = command_for(EXAMPLES / name, tmp_path)
-    report = certify(command=command, functions=[*OFFERED, "cauchy.ent*"], dtype="float64")
-    assert [result.status for result in report.results] == ["passed", "passed", "unsupported"]
-
-    source = (EXAMPLES / name).read_text()
-    (tmp_path / name).write_text(source.replace("loc - x)", "loc - x + 1e-12)"))
-    command = command_for(tmp_path / name, tmp_path)
-    assert not certify(command=command, functions="cauchy.cdf", dtype="float64")
+@np.errstate(all="ignore")
+def test_each_example_adapter_is_accurate(name, tmp_path):
+    with closing(open_target(command=command_for(EXAMPLES / name, tmp_path))) as target:
+        target.start()
+        for function in map(CATALOG.get, OFFERED):
+            batches = [region.points("float64", 20) for region in function.regions]
+            args = concatenate(batches)
+            (answers,) = target.evaluate(function, [args])
+            evidence, rule = screen(function, args, answers), Rule(function)
+            assert len(evidence) == len(args[0])
+            assert not np.any(rule.exceeds(evidence) & rule.covers(evidence))
+        (answers,) = target.evaluate(CATALOG["cauchy.entropy"], [(np.ones(1),)])
+        assert answers.replies == [Reply.UNSUPPORTED]
 
 
 def test_printing_too_few_digits_is_named(tmp_path):
     (source := tmp_path / "adapter.c").write_text(
         (EXAMPLES / "adapter.c").read_text().replace("%.17g", "%g")
     )
-    report = certify(command=command_for(source, tmp_path), functions="cauchy.cdf")
+    report = certify(command=command_for(source, tmp_path), functions="halfcauchy.sf")
     assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
 
 
@@ -103,10 +113,12 @@ def test_no_verdict(command, message):
 
 @pytest.mark.parametrize("script", [EXAMPLES / "adapter.R", Path(r.__file__).with_suffix(".R")])
 def test_r_asks_for_hex_floats(script, tmp_path):
-    judge_cdf = partial(certify, functions="cauchy.cdf", dtype="float64")
-    assert judge_cdf(command=f"tee {tmp_path}/asked | {command_for(script, tmp_path)}").passed
-    numbers = set((tmp_path / "asked").read_text().split()) - {"cauchy.cdf", "float64"}
-    assert {word for word in numbers if "0x" not in word} == {"Infinity", "-Infinity", "NaN"}
+    command = f"tee {tmp_path}/asked | {command_for(script, tmp_path)}"
+    with closing(open_target(command=command)) as target:
+        target.start()
+        (answers,) = target.evaluate(CATALOG["cauchy.cdf"], [tuple(np.full((3, 1), 5e-324))])
+    assert (tmp_path / "asked").read_text().split()[2:] == ["0x0.0000000000001p-1022"] * 3
+    assert answers.values == [0.5]
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")

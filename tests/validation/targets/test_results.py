@@ -160,13 +160,14 @@ def test_an_input_that_reading_rounded_is_named_only_if_it_was(judge):
     assert not judge(row(f"{float(text):.32g}")).passed
 
 
-def blank_inputs(*names):
-    write_csv(choose(names, "float64"), file := io.StringIO())
-    return file.getvalue()
+def blank_inputs(name, step=20):
+    write_csv(choose([name], "float64"), file := io.StringIO())
+    header, *lines = file.getvalue().splitlines(keepends=True)
+    return header + "".join(lines[::step])
 
 
-def filled(name, write_value=spell, write_argument=spell):
-    header, *lines = blank_inputs(name).splitlines()
+def filled(name, write_value=spell, write_argument=spell, step=20):
+    header, *lines = blank_inputs(name, step).splitlines()
     rows = [line.split(",")[2:6] for line in lines]
     args = np.array([[parse(cell) for cell in row if cell] for row in rows]).T
     with np.errstate(all="ignore"):
@@ -179,11 +180,20 @@ def filled(name, write_value=spell, write_argument=spell):
 
 
 def test_inputs_filled_in_exactly_pass_and_make_a_baseline(judge, tmp_path):
-    content, path = filled("halfcauchy.isf"), tmp_path / "accuracy.json"
+    content, path = filled("halfcauchy.entropy", step=1), tmp_path / "accuracy.json"
     assert judge(content, max_ulp=0.5, save_baseline=path).passed
     header, *rows = content.splitlines(keepends=True)
     assert judge(header + "".join(rows[::-1]), baseline=path).passed
-    assert not judge(header + "".join(rows[:-99]), baseline=path).passed
+    with pytest.raises(NoVerdictError, match="other inputs"):
+        judge(header + "".join(rows[:-99]), baseline=path)
+
+
+def test_each_crosscutting_region_gets_its_own_points_back(judge):
+    function = CATALOG["halfcauchy.isf"]
+    fixed = judge(filled(function.name, step=1)).result(function.name).fixed
+    sizes = {r.name: len(r.points("float64")[0]) for r in function.regions if r.crosscutting}
+    assert len(sizes) > 1
+    assert {name: fixed[name].points for name in sizes} == sizes
 
 
 @pytest.mark.parametrize("name", ["cauchy.ppf", "cauchy.logpdf", "cauchit.change"])

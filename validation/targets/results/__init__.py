@@ -64,7 +64,17 @@ class ResultsTarget(Target):
 
 def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:
     """Give each point to the first region that claims it."""
-    remaining = np.arange(len(args[0]))
+    # A crosscutting region claims only its own fixed points, and only if they are all there.
+    keys = _keys(args)
+    remaining = np.argsort(keys)
+    for region in (each for each in function.regions if each.crosscutting):
+        wanted = np.sort(_keys(region.points(args[0].dtype.name)))
+        repeats = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
+        places = np.searchsorted(keys[remaining], wanted) + repeats
+        if np.all(places < len(remaining)) and np.all(keys[remaining[places]] == wanted):
+            yield region.name, np.sort(remaining[places])
+            remaining = np.delete(remaining, places)
+    remaining.sort()
     for region in function.regions:
         inside = region.holds(select(args, remaining))
         if inside.any():
@@ -72,3 +82,9 @@ def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.nd
         remaining = remaining[~inside]
     if len(remaining):
         yield "elsewhere", remaining
+
+
+def _keys(args: Arguments) -> np.ndarray:
+    """Return the bytes of each point, which can be sorted and compared."""
+    table = np.column_stack(args)
+    return table.view(f"S{table.itemsize * len(args)}").ravel()
