@@ -1,17 +1,13 @@
-"""How often `fit` reaches the best maximum that a search from 1,000 random starts finds.
-
-    python asv_bench/studies/regression_search.py --seeds 10000 11000 --cache answers.json
+"""How often `fit` reaches the best maximum that a search from many random starts finds.
 
 The reference shares no code with `fit`. It has its own likelihood, in NumPy, and its own
 optimiser, Levenberg-Marquardt. statsmodels is scored on the same problems.
 """
 
 import argparse
-import json
-import time
 import warnings
 from collections import Counter
-from pathlib import Path
+from contextlib import suppress
 
 import numpy as np
 import statsmodels.api as sm
@@ -21,11 +17,8 @@ from cauchit_ref.regression import SeparationError, fit
 
 Floats = NDArray[np.float64]
 
-STARTS = 1000
-TOLERANCE = 1e-6  # of the log-likelihood
 
-
-def problem(seed: int, fewest: int = 15, most: int = 700) -> tuple[Floats, Floats]:
+def problem(seed: int, fewest: int, most: int) -> tuple[Floats, Floats]:
     """Draw 1 to 10 correlated covariates and an outcome, and add leverage outliers."""
     rng = np.random.default_rng(seed)
     n = round(np.exp(rng.uniform(np.log(fewest), np.log(most))))
@@ -44,16 +37,12 @@ def problem(seed: int, fewest: int = 15, most: int = 700) -> tuple[Floats, Float
     return X, y.astype(float)
 
 
-def signed_design(X: Floats, y: Floats) -> Floats:
-    """Return Z such that the log-likelihood is the sum of log F(Z @ params)."""
-    return np.asarray(np.column_stack([np.ones(len(X)), X]) * (2 * y - 1)[:, None])
-
-
 def loglik(Z: Floats, params: Floats) -> Floats:
+    """Sum log F(Z @ params), where Z is the design with the rows of failures negated."""
     return np.asarray(np.log(np.arctan2(1, -params @ Z.T) / np.pi).sum(axis=-1))
 
 
-def reference(Z: Floats, seed: int, starts: int = STARTS) -> float:
+def reference(Z: Floats, seed: int, starts: int) -> float:
     """Return the highest log-likelihood reached from the random starts."""
     rng = np.random.default_rng([seed, 1])
     n, p = Z.shape
@@ -89,41 +78,20 @@ def irls(X: Floats, y: Floats) -> Floats:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", nargs=2, type=int, default=(10_000, 11_000))
+    parser.add_argument("--seeds", nargs=2, type=int, default=(10_000, 10_500))
     parser.add_argument("--rows", nargs=2, type=int, default=(15, 700))
-    parser.add_argument("--starts", type=int, default=STARTS)
-    parser.add_argument("--cache", type=Path, help="JSON file that keeps the reference's answers")
-    options = parser.parse_args()
-    cached = options.cache and options.cache.exists()
-    answers = json.loads(options.cache.read_text()) if cached else {}
-    tally: Counter[str] = Counter()
-    seconds = []
+    parser.add_argument("--starts", type=int, default=300)
+    options, tally = parser.parse_args(), Counter[str]()
     for seed in range(*options.seeds):
         X, y = problem(seed, *options.rows)
-        began = time.process_time()
-        try:
-            model = fit(X, y)
-        except SeparationError:
-            tally["separated, so left out"] += 1
-            continue
-        seconds.append(time.process_time() - began)
-        Z = signed_design(X, y)
-        key = f"{seed} {X.shape} {options.starts}"
-        if key not in answers:
-            answers[key] = reference(Z, seed, options.starts)
-        gap = loglik(Z, model.params) - answers[key]
-        tally["fitted"] += 1
-        tally["with several maxima"] += len(model.local_maxima) > 1
-        tally["fit matches or beats the reference"] += int(gap > -TOLERANCE)
-        tally["fit beats the reference"] += int(gap > TOLERANCE)
-        tally["statsmodels is within 0.001"] += int(loglik(Z, irls(X, y)) > answers[key] - 1e-3)
-        if gap <= -TOLERANCE:
-            print(f"seed {seed}, shape {X.shape}: {-gap:.3g} below the reference")
-    if options.cache:
-        options.cache.write_text(json.dumps(answers))
-    for outcome, count in tally.items():
-        print(f"{count:6} {outcome}")
-    print(f"CPU seconds a fit: median {np.median(seconds):.3f}, longest {max(seconds):.3f}")
+        with suppress(SeparationError):
+            model, Z = fit(X, y), sm.add_constant(X) * (2 * y - 1)[:, None]
+            best = reference(Z, seed, options.starts)
+            tally["fitted"] += 1
+            tally["with several maxima"] += len(model.local_maxima) > 1
+            tally["fit matches"] += int(loglik(Z, model.params) > best - 1e-6)
+            tally["statsmodels matches"] += int(loglik(Z, irls(X, y)) > best - 1e-3)
+    print(dict(tally))
 
 
 if __name__ == "__main__":

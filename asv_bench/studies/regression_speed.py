@@ -1,69 +1,36 @@
-"""Time and memory of `fit`, search included, beside one IRLS run of statsmodels.
+"""CPU time of `fit` beside one IRLS run of statsmodels, its peak memory, and its summary's time."""
 
-    OMP_NUM_THREADS=1 taskset -c 0 python asv_bench/studies/regression_speed.py
-
-Times are CPU seconds, the best of three. Memory is the peak of NumPy's allocations.
-"""
-
-import argparse
-import time
 import tracemalloc
-from collections.abc import Callable
 from functools import partial
+from time import process_time
+from timeit import timeit
 
 import numpy as np
-from regression_search import Floats, irls
 
-from cauchit_ref.regression import fit
-
-COLUMNS = 10
-LARGEST_FOR_PEER = 500_000
+from asv_bench.peers.timing import race
+from asv_bench.studies.regression_search import Floats, irls
+from cauchit_ref import fit
 
 
-def problem(rows: int, outliers: float) -> tuple[Floats, Floats]:
-    """Draw from a cauchit model, and then multiply a share of the rows of X by 30."""
+def problem(rows: int, columns: int, kind: str) -> tuple[Floats, Floats]:
     rng = np.random.default_rng(rows)
-    X = rng.standard_normal((rows, COLUMNS))
-    y = 0.3 + X @ rng.standard_normal(COLUMNS) > rng.standard_cauchy(rows)
-    spoilt = rng.random(rows) < outliers
-    X[spoilt] *= 30
-    y[spoilt] = rng.random(spoilt.sum()) < 0.5
-    return X, y.astype(float)
-
-
-def seconds(run: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        began = time.process_time()
-        run()
-        times.append(time.process_time() - began)
-    return min(times)
-
-
-def megabytes(run: Callable[[], object]) -> float:
-    tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "--rows", nargs="+", type=int, default=(100, 700, 50_000, 500_000, 5_000_000)
-    )
-    print("     rows outliers    fit s   fit MB statsmodels s speed-up")
-    for rows in parser.parse_args().rows:
-        for outliers in (0, 0.05):
-            data = problem(rows, outliers)
-            ours = seconds(partial(fit, *data))
-            line = f"{rows:9,} {outliers:8.0%} {ours:8.3f} {megabytes(partial(fit, *data)):8.0f}"
-            if rows <= LARGEST_FOR_PEER:
-                theirs = seconds(partial(irls, *data))
-                line += f" {theirs:13.3f} {theirs / ours:8.2f}"
-            print(line, flush=True)
+    X = rng.standard_normal((rows, columns))
+    y = 0.3 + X @ rng.standard_normal(columns) > rng.standard_cauchy(rows)
+    if kind == "outliers":
+        X[: rows // 20] *= 30
+        y[: rows // 20] = rng.random(rows // 20) < 0.5
+    return X, 1.0 * (np.arange(rows) < 20 if kind == "rare" else y)
 
 
 if __name__ == "__main__":
-    main()
+    cases = [(rows, 10, kind) for rows in (700, 50_000) for kind in ("plain", "outliers")]
+    for case in [*cases, (20_000, 100, "plain"), (500_000, 10, "plain"), (500_000, 10, "rare")]:
+        data = problem(*case)
+        calls = {"fit": partial(fit, *data), "statsmodels": partial(irls, *data)}
+        seconds = race(calls, rounds=5 if case[0] < 1000 else 0)
+        tracemalloc.start()
+        model = fit(*data)
+        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        seconds["summary"] = timeit(model.summary, timer=process_time, number=1)
+        print(case, {k: f"{s:.2g} s" for k, s in seconds.items()}, f"{megabytes:.0f} MB")

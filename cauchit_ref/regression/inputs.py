@@ -180,6 +180,8 @@ def _check_container(values: Any, array: NDArray[Any], label: str) -> None:
         raise ValueError(f"{label} is a sparse matrix; make it dense with .toarray()")
     if array.dtype.names:
         raise ValueError(f"{label} is a record array; pass one of {listed(array.dtype.names)}")
+    if isinstance(values, Mapping) and not values:
+        raise ValueError(f"{label} is an empty dict; for no columns, pass np.empty((rows, 0))")
     if array.shape == () and array.dtype == object and isinstance(values, Collection | Iterator):
         raise ValueError(f"{label} is a {type(values).__name__}; pass a list, array or data frame")
 

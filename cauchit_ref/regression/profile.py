@@ -155,8 +155,9 @@ class Profile:
 
     def _drop(self, point: Climb) -> float:
         drop, rounding = self.best.value - point.value, np.finfo(float).eps * abs(point.value)
-        if rounding > 1e-9:
-            # With counts in the billions, the parabola is nearer the truth than that difference.
+        if rounding > 1e-9 * abs(drop):
+            # Very near the top, where counts in the billions put the whole interval, the parabola
+            # is nearer the truth than that difference.
             shift, eta = point.params - self.best.params, self.likelihood.eta
             parabola = float(shift @ self.best.information @ shift) / 2
             moved = movement(eta(self.best.params), eta(point.params))

@@ -19,6 +19,8 @@ from .summary import describe_pieces, summarise
 
 Answer = TypeVar("Answer")
 
+_NARROWEST = 1e-7  # standard errors; a bound any nearer to the estimate is lost in its rounding
+
 
 @dataclass(frozen=True)
 class LocalMaximum:
@@ -203,7 +205,7 @@ class CauchitFit(CauchitModel):
         self._cov_root = root
 
     def _intervals(self, level: float) -> list[list[Piece]]:
-        limit = normal_quantile(level) ** 2 / 2
+        limit = max(normal_quantile(level), _NARROWEST) ** 2 / 2
         return self._answer(
             ("intervals", level), lambda fits: [fits.interval(j, limit) for j in range(fits.size)]
         )

@@ -36,7 +36,11 @@ _FIRST_STEPS = 40  # before the test for separation, since separated data would 
 def find_maxima(design: Design, starts: Iterable[Floats] = ()) -> list[Climb]:
     """Return the distinct maxima found, best first, or raise a SeparationError."""
     likelihood, size = design.likelihood, len(design.names)
-    first = climb(likelihood, _pilot(design), steps=_FIRST_STEPS)
+    start = _pilot(design) if _is_very_large(likelihood) else np.zeros(size)
+    if start is None:  # the outcomes are probably separated, and each step would be slow
+        first = climb(likelihood, np.zeros(size), steps=1)
+    else:
+        first = climb(likelihood, start, steps=_FIRST_STEPS)
     check_overlap(design, first.params)
     if not first.converged:
         first = climb(likelihood, first.params)
@@ -72,11 +76,9 @@ def _pull(likelihood: Likelihood, points: list[Floats]) -> Floats:
     return np.asarray(sum(score / (len(points) * score.sum()) for score in scores))
 
 
-def _pilot(design: Design) -> Floats:
-    """Return the first start: zero, or on very large data the maximum of a sketch."""
+def _pilot(design: Design) -> Floats | None:
+    """Return the maximum of a sketch, or None if it has none."""
     likelihood, start = design.likelihood, np.zeros(len(design.names))
-    if not _is_very_large(likelihood):
-        return start
     # Successes and failures get half of the sketch each, however rare either is.
     outcomes = (design.signs > 0).astype(int)
     shares = 0.5 / np.bincount(outcomes)[outcomes]
@@ -86,7 +88,7 @@ def _pilot(design: Design) -> Floats:
             shares += _pull(likelihood, [start]) / _VETTINGS
         top = climb(likelihood.sketch(shares * rows, rng), start, steps=2 * _FIRST_STEPS)
         if not top.converged:
-            break
+            return None
         start = top.params
     return start
 

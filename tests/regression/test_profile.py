@@ -74,6 +74,11 @@ def test_large_and_wide_data(simulate, rows, columns):
     assert_allclose(drops, [model.lr_test(0).statistic / 2, LIMIT, LIMIT], atol=1e-6)
 
 
+def test_a_level_near_zero_gives_the_estimate(simulate):
+    model = fit(*simulate())
+    assert_allclose(model.conf_int(1e-20).T, [model.params] * 2, atol=1e-7)
+
+
 def test_the_reduced_model_is_searched_too():
     x, y = TWO_MAXIMA
     # With the second column the only maximum is near the lower one of the model without it.
