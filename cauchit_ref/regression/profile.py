@@ -13,7 +13,7 @@ import numpy as np
 from .design import Design
 from .inputs import Floats
 from .likelihood import Plane
-from .newton import Climb, climb, movement
+from .newton import Climb, climb, movement, whitener
 from .search import Search, beats
 
 Piece = tuple[float, float]
@@ -26,7 +26,7 @@ _SEARCHES_FOR_BOUNDS = 3  # on each side
 _RIVALS = 4  # other maxima of the full fit that are starts for a constrained one
 _PARABOLIC = 0.05  # a bound this near, relatively, to the parabola's needs no search on large data
 _TOLERANCE = 1e-5  # of the drop, before a last step that about squares it
-_UNBOUNDED = 1e6  # times the parabola's bound; further out, the information is lost to rounding
+_UNBOUNDED = 1e6  # times the scale of a parameter; further out, rounding takes the information
 _MAX_STEPS = 300
 _PROBES = 8  # steps from one maximum to the next
 
@@ -69,8 +69,9 @@ class Profile:
         merged: list[Piece] = []
         for low, high in sorted(pieces):
             if merged and low <= merged[-1][1]:
-                low, high = merged[-1][0], max(high, merged.pop()[1])
-            merged.append((low, high))
+                merged[-1] = merged[-1][0], max(high, merged[-1][1])
+            else:
+                merged.append((low, high))
         return [(float(low + origin), float(high + origin)) for low, high in merged]
 
     def _bound(self, row: Floats, top: Climb, limit: float) -> float:
@@ -78,10 +79,11 @@ class Profile:
         axis = Plane.where(row[None], np.ones(1))
         start = float(row @ top.params)
         tangent, parabolic = self._forecast(axis, top, limit)
+        unit = float(np.linalg.norm(row @ whitener(self.design.metric)))  # moves a typical η by 1
         point, inside, outside, step = top, top, inf, parabolic
         for _ in range(_MAX_STEPS):
             reached = float(row @ inside.params)
-            if reached - start > _UNBOUNDED * parabolic:
+            if reached - start > _UNBOUNDED * max(parabolic, unit):
                 return inf
             furthest = reached + self._stride(row, start, reached, parabolic, limit)
             at = min(float(row @ point.params) + step, furthest)

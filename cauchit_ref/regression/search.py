@@ -22,8 +22,8 @@ _ROUNDS = 5
 _STARTS = (8, 64)  # the fewest and most scattered starts in a round
 _WORK = 600_000  # starts × observations × parameters in a round, within those bounds
 _FIRST_WORK = 120_000  # the same for the first round, which has at most half as many
-_NEARBY_WORK = 2_000_000  # the same for pairs of starts on all of large data
-_NEARBY_PAIRS = (4, 8)  # on very large data, where a sketch vets them, and at most
+_NEARBY = (1, 8)  # the fewest and most pairs of starts on all of large data
+_NEARBY_WORK = 2_000_000
 _SKETCH_ROWS = 1500
 _SKETCH_ROWS_PER_PARAMETER = 40
 _LARGER = 12  # times as large are the sketches that give the first start and vet the others
@@ -152,18 +152,17 @@ class Search:
 
     def _explore_sketches(self) -> None:
         """Explore sketches made at the best point, until one leads to nothing higher."""
-        very_large = _is_very_large(self.likelihood)
-        fewest_pairs = _NEARBY_PAIRS[0] if very_large else 1
         for _ in range(_ROUNDS):
             height, influence = self.best.value, Influence(self.likelihood, self.plane, self.best)
             shares = influence.shares()
             sketch = self._sketch(shares)
             sketch.explore()
             starts = [*sketch._rivals(), *influence.flips(self.starts)]
-            if len(sketch.maxima) > 1:  # a small sketch does not resolve close maxima
-                pairs = self._afford(_NEARBY_WORK, fewest_pairs, _NEARBY_PAIRS[1])
-                starts.extend(influence.nearby(pairs, self.rng))
-            self.climb_from(self._vetted(starts, shares) if very_large else starts)
+            if _is_very_large(self.likelihood):
+                starts = self._vetted(starts, shares)
+            if len(sketch.maxima) > 1:  # no sketch resolves close maxima, so look on all the data
+                starts.extend(influence.nearby(self._afford(_NEARBY_WORK, *_NEARBY), self.rng))
+            self.climb_from(starts)
             if not beats(self.best.value, height):
                 break
 

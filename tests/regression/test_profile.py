@@ -145,3 +145,13 @@ def test_answers_survive_changes_to_the_data_and_a_pickle(simulate):
     for array in X, y, offset, weights, second.conf_int(0.5):
         array[:40] = 0
     assert pickle.loads(pickle.dumps(second)).summary() == expected
+
+
+def test_a_sharp_maximum_does_not_make_a_bound_infinite():
+    # Two wild rows of little weight pin the slope near 0, but the others allow it to be near 1.
+    x, y = np.array([-2, -1, 1, 2, 1e9, 1e9]), np.array([0, 1, 1, 0, 0, 1])
+    weights = [1, 1, 1, 1, 0.01, 0.01]
+    model = fit(x, y, weights=weights)
+    assert model.se[1] < 1e-7
+    drops = [refitted_drop(model, x, y, 1, end, weights=weights) for end in model.conf_int()[1]]
+    assert_allclose(drops, LIMIT)
