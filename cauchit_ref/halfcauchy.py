@@ -1,10 +1,18 @@
 """The half-Cauchy distribution on [0, ∞), with z = x/scale.
 
 Every function returns the exact value at its arguments, rounded once, and broadcasts like a NumPy
-ufunc, `out` included. float32 and float16 give float32, and other real types float64. Arguments
-outside the domain give NaN with NumPy's "invalid value" warning.
+ufunc. float32 and float16 give float32, and other real types float64. Arguments outside the domain
+give NaN with NumPy's "invalid value" warning.
 
-`scale` is keyword-only, because SciPy takes a second positional argument as `loc`.
+At an end of the support a derivative is its limit from inside, and below the support it is 0.
+
+Parameters
+----------
+scale : array_like
+    The median, positive and finite. It is keyword-only, because SciPy takes a second positional
+    argument as `loc`.
+out : ndarray, optional
+    Where to store the result.
 """
 
 from __future__ import annotations
@@ -18,192 +26,215 @@ if TYPE_CHECKING:
 
     from ._kernels.annotations import Out, Result
 
-__all__ = ["cdf", "entropy", "isf", "logcdf", "logpdf", "logsf", "pdf", "ppf", "sf"]
-
-_pdf = FUNCTIONS["halfcauchy.pdf"]
-_logpdf = FUNCTIONS["halfcauchy.logpdf"]
-_cdf = FUNCTIONS["halfcauchy.cdf"]
-_sf = FUNCTIONS["halfcauchy.sf"]
-_logcdf = FUNCTIONS["halfcauchy.logcdf"]
-_logsf = FUNCTIONS["halfcauchy.logsf"]
-_ppf = FUNCTIONS["halfcauchy.ppf"]
-_isf = FUNCTIONS["halfcauchy.isf"]
-_entropy = FUNCTIONS["halfcauchy.entropy"]
+__all__ = [
+    "cdf",
+    "cdf_dscale",
+    "cdf_dx",
+    "entropy",
+    "ilogcdf",
+    "ilogsf",
+    "isf",
+    "logcdf",
+    "logcdf_dscale",
+    "logcdf_dx",
+    "logpdf",
+    "logpdf_dscale",
+    "logpdf_dx",
+    "logsf",
+    "logsf_dscale",
+    "logsf_dx",
+    "pdf",
+    "ppf",
+    "ppf_dp",
+    "ppf_dscale",
+    "sf",
+]
 
 
 def pdf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     """The density, 2/(π·scale·(1 + z²)), and 0 below 0.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> pdf(1.0, scale=2.0)
     np.float64(0.25464790894703254)
     """
-    return _pdf(x, scale, out)
+    return FUNCTIONS["halfcauchy.pdf"](x, scale, out)
 
 
 def logpdf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     """The logarithm of the density, and −inf below 0.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> logpdf(10.0)
     np.float64(-5.066703222130714)
     """
-    return _logpdf(x, scale, out)
+    return FUNCTIONS["halfcauchy.logpdf"](x, scale, out)
 
 
 def cdf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     """P(X ≤ x) = 2·atan(z)/π, and 0 below 0.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> cdf(1e-17)
     np.float64(6.366197723675814e-18)
     """
-    return _cdf(x, scale, out)
+    return FUNCTIONS["halfcauchy.cdf"](x, scale, out)
 
 
 def sf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     """P(X > x) = 1 − 2·atan(z)/π, and 1 below 0.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
-    >>> sf(2e16)
-    np.float64(3.183098861837907e-17)
+    >>> sf(1e17)
+    np.float64(6.366197723675813e-18)
     """
-    return _sf(x, scale, out)
+    return FUNCTIONS["halfcauchy.sf"](x, scale, out)
 
 
 def logcdf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
-    """log P(X ≤ x), and −inf up to 0.
+    """log P(X ≤ x), and −inf at 0 and below.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> logcdf(1e20)
     np.float64(-6.366197723675813e-21)
     """
-    return _logcdf(x, scale, out)
+    return FUNCTIONS["halfcauchy.logcdf"](x, scale, out)
 
 
 def logsf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
-    """log P(X > x), and 0 up to 0.
+    """log P(X > x), and 0 at 0 and below.
 
-    Parameters
-    ----------
-    x : array_like
-        Points of the real line.
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> logsf(1e-20)
     np.float64(-6.366197723675813e-21)
     """
-    return _logsf(x, scale, out)
+    return FUNCTIONS["halfcauchy.logsf"](x, scale, out)
 
 
 def ppf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
-    """The quantile, scale·tan(πx/2): the inverse of `cdf`.
+    """The quantile at a probability x, scale·tan(πx/2): the inverse of `cdf`.
 
-    Parameters
-    ----------
-    x : array_like
-        Probabilities, in [0, 1].
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
     >>> ppf(0.95)
     np.float64(12.706204736174694)
     """
-    return _ppf(x, scale, out)
+    return FUNCTIONS["halfcauchy.ppf"](x, scale, out)
 
 
 def isf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
-    """The upper quantile, scale/tan(πx/2): the inverse of `sf`.
+    """The upper quantile at a probability x, scale/tan(πx/2): the inverse of `sf`.
 
-    Parameters
-    ----------
-    x : array_like
-        Probabilities, in [0, 1].
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
-    >>> isf(0.05, scale=2.5)
-    np.float64(31.76551184043676)
+    >>> isf(1e-20)
+    np.float64(6.3661977236758135e+19)
     """
-    return _isf(x, scale, out)
+    return FUNCTIONS["halfcauchy.isf"](x, scale, out)
+
+
+def ilogcdf(logp: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The x at which `logcdf` is logp ≤ 0.
+
+    >>> ilogcdf(-1e-20)
+    np.float64(6.3661977236758135e+19)
+    """
+    return FUNCTIONS["halfcauchy.ilogcdf"](logp, scale, out)
+
+
+def ilogsf(logp: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The x at which `logsf` is logp ≤ 0, even where exp(logp) would underflow.
+
+    >>> ilogsf(-800.0, scale=1e-100)
+    np.float64(1.7356639594870642e+247)
+    """
+    return FUNCTIONS["halfcauchy.ilogsf"](logp, scale, out)
 
 
 def entropy(*, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     """The differential entropy, log(2π·scale).
 
-    Parameters
-    ----------
-    scale : array_like
-        The median, positive and finite.
-    out : ndarray, optional
-        Where to store the result.
-
-    Examples
-    --------
-    >>> entropy(scale=1.0)
-    np.float64(1.8378770664093456)
+    >>> entropy(scale=2.0)
+    np.float64(2.5310242469692907)
     """
-    return _entropy(scale, out)
+    return FUNCTIONS["halfcauchy.entropy"](scale, out)
+
+
+def logpdf_dx(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logpdf` in x, −2z/(scale·(1 + z²)).
+
+    >>> logpdf_dx(1e200)
+    np.float64(-2e-200)
+    """
+    return FUNCTIONS["halfcauchy.logpdf_dx"](x, scale, out)
+
+
+def cdf_dx(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `cdf` in x, which is `pdf`.
+
+    >>> cdf_dx(0.0)
+    np.float64(0.6366197723675814)
+    """
+    return FUNCTIONS["halfcauchy.cdf_dx"](x, scale, out)
+
+
+def logcdf_dx(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logcdf` in x, pdf/cdf.
+
+    >>> logcdf_dx(1e-200)
+    np.float64(1e+200)
+    """
+    return FUNCTIONS["halfcauchy.logcdf_dx"](x, scale, out)
+
+
+def logsf_dx(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logsf` in x, −pdf/sf.
+
+    >>> logsf_dx(0.0)
+    np.float64(-0.6366197723675814)
+    """
+    return FUNCTIONS["halfcauchy.logsf_dx"](x, scale, out)
+
+
+def ppf_dp(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `ppf` in the probability x, π·scale/(2·cos²(πx/2)).
+
+    >>> ppf_dp(0.5, scale=2.0)
+    np.float64(6.283185307179586)
+    """
+    return FUNCTIONS["halfcauchy.ppf_dp"](x, scale, out)
+
+
+def logpdf_dscale(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logpdf` in the scale, (z² − 1)/(scale·(z² + 1)).
+
+    >>> logpdf_dscale(1e200, scale=2.0)
+    np.float64(0.5)
+    """
+    return FUNCTIONS["halfcauchy.logpdf_dscale"](x, scale, out)
+
+
+def cdf_dscale(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `cdf` in the scale, −z·pdf.
+
+    >>> cdf_dscale(1.0)
+    np.float64(-0.3183098861837907)
+    """
+    return FUNCTIONS["halfcauchy.cdf_dscale"](x, scale, out)
+
+
+def logcdf_dscale(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logcdf` in the scale, −z·pdf/cdf.
+
+    >>> logcdf_dscale(0.0, scale=2.0)
+    np.float64(-0.5)
+    """
+    return FUNCTIONS["halfcauchy.logcdf_dscale"](x, scale, out)
+
+
+def logsf_dscale(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `logsf` in the scale, z·pdf/sf.
+
+    >>> logsf_dscale(1.0)
+    np.float64(0.6366197723675814)
+    """
+    return FUNCTIONS["halfcauchy.logsf_dscale"](x, scale, out)
+
+
+def ppf_dscale(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """The derivative of `ppf` in the scale, tan(πx/2) at a probability x.
+
+    >>> ppf_dscale(0.5, scale=2.0)
+    np.float64(1.0)
+    """
+    return FUNCTIONS["halfcauchy.ppf_dscale"](x, scale, out)

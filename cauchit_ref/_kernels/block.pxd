@@ -15,6 +15,7 @@ cdef struct Exact:
     double points[EXACT_POINTS]
     double values[EXACT_POINTS]
     bint is_quantile  # the result is loc + scale·value
+    bint is_slope  # the result is value/scale
 
 # What is known of a block's loc and scale. Each layout is a special case of the next.
 cdef enum Layout:

@@ -33,6 +33,7 @@ cdef class Kernel:
         self.exact.largest_loc = INFINITY if "x1" in row.arguments else DBL_MAX
         self.exact.support, self.exact.off_support = row.support, row.values.get(-INFINITY, NAN)
         self.exact.at_loc, self.exact.is_quantile = row.at_loc, row.is_quantile
+        self.exact.is_slope = row.is_slope
         self.exact.count = len(row.values)
         padding = [NAN] * (EXACT_POINTS - len(row.values))
         self.exact.points = [*row.values, *padding]

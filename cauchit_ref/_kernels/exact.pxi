@@ -9,8 +9,8 @@ cdef inline uint8_t flags_of(Bits condition) noexcept nogil:
 cdef uint8_t settle_exact(const Block* block, Py_ssize_t start, Report* report) noexcept nogil:
     """Return a bit for each lane that is not settled, and report arguments outside the domain.
 
-    A quantile's loc ± scale may be a tie, which no error bound can decide. For float32 that sum
-    is rounded twice, harmlessly: a double has over twice the digits.
+    A quantile's loc ± scale may be a tie, which no error bound can decide. For float32 that sum,
+    or a quotient, is rounded twice, harmlessly: a double has over twice the digits.
     """
     cdef const Exact* exact = block.exact
     cdef Arguments a = read(block[0], start, False, block.single, NULL)
@@ -26,6 +26,8 @@ cdef uint8_t settle_exact(const Block* block, Py_ssize_t start, Report* report) 
         value = select(equal(a.x, spread(exact.points[k])), spread(exact.values[k]), value)
     if exact.is_quantile:
         value = a.loc + a.scale * value
+    if exact.is_slope:
+        value /= a.scale
 
     cdef Bits found = equal(value, value)
     value = select(found, value, load(block.out, start, block.single))

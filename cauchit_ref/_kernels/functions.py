@@ -20,6 +20,7 @@ class Row(NamedTuple):
     support: float = -inf  # below this x, the result is that at −∞
     at_loc: float = nan  # the exact result where x equals loc, or x1
     is_quantile: bool = False  # `values` are those at loc 0 and scale 1
+    is_slope: bool = False  # `values` are to be divided by the scale
 
     @property
     def folded(self) -> bool:
@@ -50,8 +51,9 @@ def both(
     name: str, values: Values, folded: Values | None = None, support: float = -inf, **facts: Any
 ) -> list[Row]:
     """A function of both distributions. `folded` and `support` are the half-Cauchy's own."""
-    whole = Row(f"cauchy.{name}", name, values, ("x", "loc", "scale"), **facts)
-    half = Row(f"halfcauchy.{name}", name, folded or values, ("x", "scale"), **facts)
+    formula = facts.pop("formula", name)
+    whole = Row(f"cauchy.{name}", formula, values, ("x", "loc", "scale"), **facts)
+    half = Row(f"halfcauchy.{name}", formula, folded or values, ("x", "scale"), **facts)
     return [whole, half._replace(support=support)]
 
 
@@ -59,6 +61,21 @@ DENSITY: Values = {-inf: 0, inf: 0}
 QUANTILE: Values = {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf}
 UPPER_QUANTILE: Values = {1 - p: x for p, x in QUANTILE.items()}
 ABOVE_ZERO = ulp(0.0)  # a folded tail has its value at −∞ at 0 too
+FOLDED_QUANTILE: Values = {0: 0, 0.5: 1, 1: inf}
+LEAST_LOGP = -1500  # below this, a quantile overflows or underflows at every scale
+
+
+def slopes(name: str, limits: Values, folded_limits: Values, at_loc: float = nan) -> list[Row]:
+    """A derivative of a function of x, which is 0 at ±∞ unless its limits say otherwise."""
+    return both(
+        name, DENSITY | limits, DENSITY | folded_limits, support=0, at_loc=at_loc, is_slope=True
+    )
+
+
+def log_quantiles(name: str, values: Values, folded: Values) -> list[Row]:
+    rows = both(name, values, folded, domain=(-inf, 0), is_quantile=True)
+    return [row._replace(support=LEAST_LOGP) for row in rows]
+
 
 TABLE = [
     Row("cauchit.link", "ppf", QUANTILE, domain=PROBABILITIES),
@@ -74,8 +91,20 @@ TABLE = [
     *both("sf", {-inf: 1, inf: 0}, support=ABOVE_ZERO),
     *both("logcdf", {-inf: -inf, inf: 0}, support=ABOVE_ZERO),
     *both("logsf", {-inf: 0, inf: -inf}, support=ABOVE_ZERO),
-    *both("ppf", QUANTILE, {0: 0, 0.5: 1, 1: inf}, domain=PROBABILITIES, is_quantile=True),
+    *both("ppf", QUANTILE, FOLDED_QUANTILE, domain=PROBABILITIES, is_quantile=True),
     *both("isf", UPPER_QUANTILE, {0: inf, 0.5: 1, 1: 0}, domain=PROBABILITIES, is_quantile=True),
     Row("cauchy.entropy", "entropy", {}, ("scale",)),
     Row("halfcauchy.entropy", "entropy", {}, ("scale",)),
+    *log_quantiles("ilogcdf", {-inf: -inf, 0: inf}, {-inf: 0, 0: inf}),
+    *log_quantiles("ilogsf", {-inf: inf, 0: -inf}, {-inf: inf, 0: 0}),
+    *slopes("logpdf_dx", {}, {}, at_loc=0),
+    *both("cdf_dx", DENSITY, support=0, formula="pdf"),
+    *slopes("logcdf_dx", {}, {0: inf}),
+    *slopes("logsf_dx", {}, {}),
+    *both("ppf_dp", {0: inf, 1: inf}, {1: inf}, domain=PROBABILITIES),
+    *slopes("logpdf_dscale", {-inf: 1, inf: 1}, {inf: 1}),
+    *slopes("cdf_dscale", {}, {}, at_loc=0),
+    *slopes("logcdf_dscale", {-inf: 1}, {0: -1}, at_loc=0),
+    *slopes("logsf_dscale", {inf: 1}, {inf: 1}, at_loc=0),
+    *both("ppf_dscale", QUANTILE, FOLDED_QUANTILE, domain=PROBABILITIES),
 ]

@@ -226,6 +226,26 @@ def logarithm() -> list[str]:
     ]
 
 
+def exponential() -> list[str]:
+    def whole(t: Real) -> Real:
+        return mp.expm1(t) / t if t else mp.one
+
+    def rest(t: Real) -> Real:
+        return mp.hyp1f1(1, 4, t) / 6
+
+    def coefficient(k: int) -> Real:
+        return 1 / mp.factorial(k + 1)
+
+    cells = [(1.0, 0.0), *(mp.log(2) * k / 16 for k in range(1, 16))]
+    coarse, fine = 0.5001 * mp.log(2), 1.001 * mp.log(2) / 32
+    return [
+        polynomial("exp_single", "expm1(v)/v", whole, (-coarse, coarse), 9),
+        polynomial("exp_double", "(expm1(v) − v − v²/2)/v³", rest, (-fine, fine), 7),
+        *series("exp_series", "expm1(v)/v", coefficient, fine),
+        *tables("EXP", mp.exp, mp.log, cells),
+    ]
+
+
 def constant(name: str, value: Real) -> str:
     return f"cdef inline Triple {name}() noexcept nogil:\n    return triple{tuple(split(value, 3))}"
 
@@ -237,6 +257,7 @@ def source() -> str:
         "TAN_EIGHTH_PI": mp.tan(mp.pi / 8),
         "SQRT_HALF": mp.sqrt(0.5),
         "LOG_START": LOG_START,
+        "LOG2_E": 1 / mp.log(2),
         "LOG_2_COARSE": on_grid(mp.log(2)),
         "LOG_2_FINE": mp.log(2) - on_grid(mp.log(2)),
     }
@@ -247,9 +268,11 @@ def source() -> str:
         constant("inverse_pi", 1 / mp.pi),
         constant("two_pi_squared", 2 * mp.pi**2),
         constant("log_2", mp.log(2)),
+        constant("log_2_fine", mp.log(2) - on_grid(mp.log(2))),
         *arctangent(),
         *tangent(),
         *logarithm(),
+        *exponential(),
     ]
     return "\n\n\n".join(sections) + "\n"
 

@@ -6,7 +6,16 @@ import warnings
 
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, NAMES, OF_PROBABILITY, assert_same_bits, call, parameters, sample
+from kernel_inputs import (
+    DTYPES,
+    NAMES,
+    OF_LOG_PROBABILITY,
+    OF_PROBABILITY,
+    assert_same_bits,
+    call,
+    parameters,
+    sample,
+)
 
 from cauchit_ref import _kernels, cauchit, cauchy, halfcauchy
 
@@ -187,8 +196,10 @@ def bad_arguments(name):
     good = {"x": 0.3, "loc": 0.0, "scale": 1.0}
     bad = {"loc": [np.inf, -np.inf], "scale": [0.0, -0.0, -1.0, np.inf]}
     function = name.split(".")[1]
-    if function in OF_PROBABILITY:
+    if name in OF_PROBABILITY:
         bad["x"] = [-1e-30, 1.001, np.inf]
+    elif name in OF_LOG_PROBABILITY:
+        good["x"], bad["x"] = -0.3, [1e-30, 1.0, np.inf]
     keys = parameters(name) if function == "entropy" else ("x", *parameters(name))
     for key in keys:
         for value in bad.get(key, []):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, NAMES, OF_PROBABILITY, as_arrays, at_seams, sample
+from kernel_inputs import DTYPES, NAMES, OF_LOG_PROBABILITY, OF_X, as_arrays, at_seams, sample
 from stage_errors import error_shares, estimates, reaches_the_bound
 
 from cauchit_ref import _kernels, oracle
@@ -48,7 +48,9 @@ def test_each_other_stage_against_the_next(name, dtype):
 
 def test_everyday_input_rarely_leaves_the_first_stage(name, dtype):
     x = np.random.default_rng(0).random(100_000).astype(dtype)
-    if name not in OF_PROBABILITY and not name.endswith("entropy"):
+    if name in OF_LOG_PROBABILITY:
+        x = np.log(x)
+    elif name in OF_X and not name.endswith("entropy"):
         x = np.tan(np.pi * (x - 0.5))
     rest = [0.3, 1.7][3 - _kernels.FUNCTIONS[name].kernel.arity :]
     stages = _kernels.stages(name, *as_arrays([x, *rest]))

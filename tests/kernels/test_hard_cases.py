@@ -43,6 +43,7 @@ def test_the_last_resort_is_reached_wherever_the_arguments_allow(dtype):
     reached = {name for name in CATALOG if 4 in _kernels.stages(name, *cases_of(name, dtype)[1])}
     if dtype == "float64":
         one_choice = {"cauchit.deriv", "cauchit.deriv2", "cauchy.entropy", "halfcauchy.entropy"}
+        one_choice.add("halfcauchy.ppf_dscale")
         assert reached >= set(CATALOG) - one_choice
     else:  # it takes three float32 arguments, at a place where the function is flat
         assert reached >= {"cauchy.pdf", "cauchy.logpdf", "cauchy.cdf", "cauchy.sf"}

@@ -13,9 +13,12 @@ from cauchit_ref._kernels.functions import PROBABILITIES, TABLE
 from cauchit_ref.validation.catalog import hard_cases
 
 NAMES = sorted(_kernels.FUNCTIONS)
+LOG_2 = 0.6931471805599453
 DTYPES = ["float64", "float32"]
 ROWS = {row.name: row for row in TABLE}
 OF_PROBABILITY = {row.name for row in TABLE if row.domain == PROBABILITIES}
+OF_LOG_PROBABILITY = {row.name for row in TABLE if row.domain == (-np.inf, 0)}
+OF_X = set(NAMES) - OF_PROBABILITY - OF_LOG_PROBABILITY
 
 
 def parameters(name):
@@ -46,6 +49,11 @@ def assert_same_bits(got, expected, args=()):
         (*(np.broadcast_to(arg, got.shape).flat[i] for arg in args), got.flat[i], expected.flat[i])
         for i in wrong[:5]
     ]
+
+
+def log(p):
+    """About log p, from our own kernels."""
+    return cauchit_ref.halfcauchy.logcdf(cauchit_ref.halfcauchy.ppf(p))
 
 
 class Draws:
@@ -104,6 +112,14 @@ class Draws:
         rare = self.mix(self.around(marks), self.around(marks), self.pick([0, 0.25, 0.5, 0.75, 1]))
         return np.minimum(self.mix(self.uniform(), edges, self.binades(-70, 0), tiny, rare), 1)
 
+    def log_probability(self):
+        seams = self.around((self.integers(0, 64) + 0.5) * LOG_2 / 16)  # of the exponential's cells
+        marks = self.around(self.pick([LOG_2, LOG_2, 2 * LOG_2, 620, 1500]))
+        rare = self.mix(self.anywhere(), self.pick([0, LOG_2, np.inf]))
+        far = 1500 * self.uniform()
+        of_p = -log(self.probability())
+        return -self.mix(of_p, of_p, seams, marks, far, self.binades(-70, 7), rare)
+
     def scale(self):
         # The logarithm of a density or an entropy crosses zero at these.
         crossings = self.around(self.pick([2, 1, 0.5, 0.25]) / np.pi)
@@ -120,7 +136,10 @@ def sample(name, dtype, count, *, standard=False, seed=0):
     draws = Draws(dtype, count, zlib.crc32(f"{name} {dtype} {standard} {seed}".encode()))
     function, names = name.split(".")[1], parameters(name)
     with np.errstate(all="ignore"):
-        x = draws.probability() if name in OF_PROBABILITY else draws.real()
+        if name in OF_LOG_PROBABILITY:
+            x = draws.log_probability()
+        else:
+            x = draws.probability() if name in OF_PROBABILITY else draws.real()
         if function == "change":
             return [
                 x.astype(dtype),
@@ -132,10 +151,11 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             return [x.astype(dtype), *({"loc": 0.0, "scale": 1.0}[key] for key in names)]
         scale = draws.scale()
         loc = draws.finite(draws.mix(draws.real(), draws.signed(scale * draws.binades(-9, 9))))
-        if name not in OF_PROBABILITY:
+        if name in OF_X:
             x = draws.mix(x, x * scale + loc * ("loc" in names), x * scale + loc * ("loc" in names))
-        elif "loc" in names:
-            p = np.clip(x, 2.0**-40, 1 - 2.0**-20).astype(dtype)
+        elif "loc" in names and ROWS[name].is_quantile:
+            ends = (2.0**-40, 1 - 2.0**-20) if name in OF_PROBABILITY else (-28, -(2.0**-20))
+            p = np.clip(x, *ends).astype(dtype)
             crossing = -call(name, p, 0.0, 1.0) * scale
             x, loc = np.where(draws.uniform() < 0.2, (p, draws.around(crossing)), (x, loc))
         values = {"loc": draws.finite(loc), "scale": scale}
@@ -155,6 +175,9 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
         return [(edges * draws.pick([1, 2]) / np.pi).astype(dtype)]
     if name in OF_PROBABILITY:
         x = draws.cell_edges(15 if row.folded else 30)
+    elif name in OF_LOG_PROBABILITY:
+        of_tangent = log(draws.cell_edges(15 if row.folded else 30))
+        x = draws.mix(of_tangent, draws.around((draws.integers(0, 40) + 0.5) * -LOG_2 / 16))
     else:
         of_arctangent = 1 / draws.cell_edges(15) - 1
         of_log_tail = np.tan(np.pi * (edges / 2 if row.folded else edges - 0.5))
@@ -163,7 +186,7 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
     if name == "cauchit.change":
         return [x.astype(dtype), (draws.uniform() * draws.pick([0, 1])).astype(dtype)]
     values = {"loc": 0.0, "scale": 1.0} if standard else {"loc": 0.375, "scale": 1.75}
-    if names and name not in OF_PROBABILITY:
+    if names and name in OF_X:
         x = x * values["scale"] + values["loc"] * ("loc" in names)
     return [x.astype(dtype), *(values[key] for key in names)]
 

@@ -1,4 +1,4 @@
-"""Rewrite the files of hard cases. This takes about a minute."""
+"""Rewrite the files of hard cases. This takes a few minutes."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ def lines(function: Function, dtype: str) -> list[str]:
     built = [closest(construct(problem)) for construct in constructions(function.name)]
     found = closest(searched(problem, windows=64 if len(function.arguments) > 1 else 2048))
     kinds = {args: Kind.NEAR_TIE for group in (*built, found) for args in group}
-    if function.arguments == ("p", "loc", "scale"):
+    if problem.adds_loc and function.arguments[0] == "p":
         kinds |= dict.fromkeys(exact_ties(problem), Kind.EXACT_TIE)
     kinds |= {args: kind for kind, args in edges(problem)}
     cases = [(kind, problem.closeness(args), args) for args, kind in kinds.items()]

@@ -39,6 +39,8 @@ def _lines(problem: Problem) -> Iterator[tuple[Coordinates, int, float, float]]:
     function, least, greatest = problem.function, problem.least, problem.greatest
     if function.arguments[0] == "p":
         ranges = [(least, problem.floats(1, [-1])[0]), (least, 0.5)]
+    elif function.arguments[0] == "logp":
+        ranges = [(-2000, -least), (-2000, -1), (-1, -least)]
     elif function.name.startswith("half") or not function.variables:
         ranges = [(least, greatest), (least, 1)]
     else:
@@ -51,7 +53,7 @@ def _lines(problem: Problem) -> Iterator[tuple[Coordinates, int, float, float]]:
         extreme = problem.draw(4, 8)
         scales = [1.0, problem.draw(-4, -2), least * round(extreme), greatest / extreme]
         others = [(*problem.standard[:-1], problem.round(Fraction(scale))) for scale in scales]
-        if function.arguments == ("p", "loc", "scale"):
+        if problem.adds_loc:
             others.insert(1, (problem.draw(0, 2), problem.draw(-2, 0)))
     for rest in others:
         yield from (((0.0, *rest), 0, low, high) for low, high in ranges)
@@ -60,9 +62,9 @@ def _lines(problem: Problem) -> Iterator[tuple[Coordinates, int, float, float]]:
 def _deep_cancellations(problem: Problem) -> Iterator[Coordinates]:
     """Cancel twice as many bits as a float has."""
     function, bound = problem.function, 2**problem.precision
-    if function.arguments == ("p", "loc", "scale"):
+    if problem.adds_loc:
         for _ in range(3):
-            p = problem.draw(-2, -1)
+            p = problem.draw_first(-2, -1)
             ratio = problem.value((p, 0.0, 1.0)).limit_denominator(bound)
             yield p, -ratio.numerator / bound, ratio.denominator / bound
     elif function.name.endswith("logpdf"):

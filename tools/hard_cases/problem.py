@@ -25,12 +25,19 @@ class Problem:
         self.least_normal = float(info.tiny)
         self.greatest = float(info.max)
         self.standard = tuple(STANDARD[name] for name in function.parameters)
+        self.is_quantile = function.arguments[0] in ("p", "logp")
+        # Whether the value is loc + scale * Q, a sum that can cancel.
+        self.adds_loc = self.is_quantile and function.terms is not None
         self._random = random.Random(f"{function.name} {dtype}")
 
     def draw(self, low: int, high: int) -> float:
         """Draw a float from [2^low, 2^high), using only `random`, whose stream never changes."""
         binade = low + int(self._random.random() * (high - low))
         return self.round(Fraction(math.ldexp(1 + self._random.random(), binade)))
+
+    def draw_first(self, low: int, high: int) -> float:
+        """Draw a first argument of that size, which is negative if it is a log probability."""
+        return self.draw(low, high) * (-1 if self.function.arguments[0] == "logp" else 1)
 
     def round(self, value: Fraction) -> float:
         return oracle.nearest(value, self.dtype)
@@ -89,7 +96,7 @@ class Problem:
         """Close the gap to `level` with a small loc, which doubles the bits that x can match."""
         if "loc" not in self.function.arguments:
             return []
-        reach = self.greatest if self.function.arguments[0] == "p" else abs(args[0]) / 4
+        reach = self.greatest if self.is_quantile else abs(args[0]) / 4
         return self.crossing(level, args, 1, -reach, reach)
 
     def solve(self, level: Fraction, neighbours: list[Coordinates]) -> Fraction:

@@ -23,6 +23,8 @@ def searched(problem: Problem, windows: int) -> Iterator[Coordinates]:
         if function.arguments[0] == "p":
             start = problem.draw(-10, -1)
             start = problem.round(1 - Fraction(start) - Fraction(1, 16)) if window % 2 else start
+        elif function.arguments[0] == "logp":
+            start = problem.draw_first(-10, 5)
         else:
             negative = window % 2 and function.variables and "half" not in function.name
             start = problem.draw(-6, 10) * (-1 if negative else 1)

@@ -35,7 +35,7 @@ def _crossings(
 def through_loc(problem: Problem) -> Iterator[Coordinates]:
     """At any scale, a small loc supplies the next p bits."""
     for _ in range(_TRIES // 2):
-        x = problem.draw(-6, 0) if problem.function.arguments[0] == "p" else problem.draw(-2, 12)
+        x = problem.draw_first(-6, 0) if problem.is_quantile else problem.draw(-2, 12)
         args = (x, 0.0, problem.draw(-3, 3))
         yield from problem.trimmed(problem.tie(problem.value(args)), args)
 
@@ -113,7 +113,7 @@ def through_scale(problem: Problem) -> Iterator[Coordinates]:
     """A quantile is scale * tan: match tie/scale by a continued fraction, then add loc."""
     centre = problem.standard[:-1]
     for _ in range(8 * _TRIES):
-        p = problem.draw(-6, 0)
+        p = problem.draw_first(-6, 0)
         scales = _multipliers(problem, problem.value((p, *problem.standard)))
         if points := [(p, *centre, scale) for scale in scales]:
             args = max(points, key=problem.closeness)
@@ -124,7 +124,24 @@ def through_scale(problem: Problem) -> Iterator[Coordinates]:
 def where_linear(problem: Problem) -> Iterator[Coordinates]:
     """At tiny x the function is a constant times x, which a continued fraction can match."""
     tiny = 4.0**-problem.precision
-    yield from ((x * tiny,) for x in _multipliers(problem, problem.value((tiny,))))
+    slope = problem.value((tiny, *problem.standard))
+    yield from ((x * tiny, *problem.standard) for x in _multipliers(problem, slope))
+
+
+def near_a_limit(problem: Problem) -> Iterator[Coordinates]:
+    """As z goes to 0 or infinity, a derivative depends on only one of x and the scale.
+
+    That one sets a limit, and the other, on which it hardly depends, moves the value to a tie.
+    """
+    centre, reach = problem.standard[:-1], 4.0**problem.precision
+    for _, weaker, far in product(range(_TRIES // 4), (0, len(centre) + 1), (1 / reach, reach)):
+        size = problem.draw(-6, 6)
+        args = [size, *centre, size]
+        args[weaker] *= far
+        tie = problem.tie(problem.value(tuple(args)))
+        for point in problem.crossing(tie, tuple(args), weaker, *sorted([size * far, size])):
+            yield point
+            yield from problem.trimmed(tie, point)
 
 
 def through_eta0(problem: Problem) -> Iterator[Coordinates]:
@@ -146,7 +163,7 @@ def at_the_pole(problem: Problem) -> Iterator[Coordinates]:
         for divisor in _divisors(target):
             tie = target // divisor
             if divisor.bit_length() <= p and tie.bit_length() == p + 1 and tie % 2:
-                yield (math.ldexp(divisor, -2 * p - 8),)
+                yield (math.ldexp(divisor, -2 * p - 8), *problem.standard)
                 found += 1
         if found >= 3:
             return
@@ -177,10 +194,14 @@ def constructions(name: str) -> list[Construction]:
     match member:
         case "cdf" | "sf" | "logcdf" | "logsf":
             return [*with_loc, through_ratio, through_ratio_where_flat]
-        case "pdf" | "logpdf":
+        case "pdf" | "logpdf" | "cdf_dx":
             return [*with_loc, near_the_mode]
-        case "ppf" | "isf":
+        case "ppf" | "isf" | "ilogcdf" | "ilogsf":
             return [*with_loc, through_scale]
+        case "ppf_dp":
+            return [through_scale]
+        case "ppf_dscale":
+            return [at_the_pole if module == "cauchy" else where_linear]
         case "inverse" | "inverse_deriv":
             return [where_flat]
         case "inverse_deriv2":
@@ -189,5 +210,7 @@ def constructions(name: str) -> list[Construction]:
             return [through_eta0]
         case "link":
             return [at_the_pole]
+        case _ if member.endswith(("_dx", "_dscale")):
+            return [*with_loc, near_a_limit]
         case _:
             return []

@@ -8,9 +8,9 @@ import numpy as np
 
 from cauchit_ref import cauchit, cauchy
 
-from . import axes, joint
+from . import axes, joint, log_probability
 from .derivatives import DERIVATIVES
-from .function import ETA, ETA0, ETA1, LOC, SCALE, STANDARD, Argument, Function, P, X
+from .function import ETA, ETA0, ETA1, LOC, LOGP, SCALE, STANDARD, Argument, Function, P, X
 from .points import Floats
 from .region import Region
 
@@ -48,6 +48,10 @@ def _logpdf_terms(x: Floats, *parameters: Floats) -> list[Floats | float]:
     # Careful code subtracts either log(scale² + d²) or log(1 + (d/scale)²).
     log_scale, log_sum = np.log(scale), 2 * np.log(np.hypot(x - sum(loc), scale))
     return [log(pi), log_scale, log_sum, log_sum - 2 * log_scale]
+
+
+def _log_quantile_terms(logp: Floats, loc: Floats, scale: Floats) -> list[Floats | float]:
+    return [loc, cauchy.ilogcdf(logp, scale=scale)]
 
 
 def _distribution(*, folded: bool) -> list[Function]:
@@ -89,6 +93,27 @@ def _distribution(*, folded: bool) -> list[Function]:
             terms=lambda p, loc, scale: [loc, scale * cauchit.link(p)],
         )
 
+    def log_quantile(name: str, text: str, ends: tuple[float, float], direction: int) -> Function:
+        with_parameters = (
+            *([] if folded else [joint.quantile_crossing(direction)]),
+            *joint.parameter_regions(folded=folded, quantile=True),
+        )
+        regions = (
+            *(region.at_standard(*standard) for region in log_probability.AXIS),
+            *map(log_probability.logged, with_parameters),
+            log_probability.rescued(folded=folded, grows=ends[0] != 0),
+        )
+        return Function(
+            f"{family}.{name}",
+            (LOGP, *parameters),
+            text,
+            regions,
+            (((-inf, *standard), ends[0]), ((0, *standard), ends[1])),
+            max_ulp=16,
+            terms=None if folded else _log_quantile_terms,
+            direction=direction,
+        )
+
     cdf: dict[float, float]
     if folded:
         cdf, width = {0: 0, 1: 0.5, inf: 1}, 2
@@ -102,6 +127,29 @@ def _distribution(*, folded: bool) -> list[Function]:
         ppf_text = "loc + scale*tan(pi*(p - 1/2))"
     sf, start = {x: 1 - p for x, p in cdf.items()}, min(cdf)
     crossing = joint.logpdf_crossing(folded=folded)
+
+    def slope(name: str, exact: dict[float, float], **more: Any) -> Function:
+        parent, variable = name.split("_")
+        limits: dict[float, float] = {-inf: 0, inf: 0}
+        return of(X, name, f"d/{variable} {parent}(x)", limits | exact, max_ulp=16, **more)
+
+    derivatives = [
+        slope("logpdf_dx", {0: 0, 1: -1}),
+        slope("cdf_dx", {}),
+        slope("logcdf_dx", {0: inf} if folded else {}),
+        slope("logsf_dx", {}),
+        of(P, "ppf_dp", "d/dp ppf(p)", {1: inf} if folded else {0: inf, 1: inf}, max_ulp=16),
+        slope(
+            "logpdf_dscale",
+            {-inf: 0 if folded else 1, 0: -1, 1: 0, inf: 1},
+            crossing=joint.score_crossing(folded=folded),
+            terms=lambda *args: [1 / args[-1]],
+        ),
+        slope("cdf_dscale", {0: 0}),
+        slope("logcdf_dscale", {0: -1} if folded else {-inf: 1, 0: 0}),
+        slope("logsf_dscale", {0: 0, inf: 1}),
+        of(P, "ppf_dscale", "d/dscale ppf(p)", {p: x for x, p in cdf.items()}, direction=1),
+    ]
     return [
         of(X, "pdf", pdf_text, {-inf: 0, inf: 0}, max_ulp=16),
         of(X, "logpdf", "log(pdf(x))", {-inf: -inf, inf: -inf}, crossing, terms=_logpdf_terms),
@@ -125,6 +173,9 @@ def _distribution(*, folded: bool) -> list[Function]:
             joint.entropy_regions(1 / (width * pi)),
             terms=lambda scale: [log(width * pi), np.log(scale)],
         ),
+        log_quantile("ilogcdf", "ppf(exp(logp))", (start, inf), 1),
+        log_quantile("ilogsf", "isf(exp(logp))", (inf, start), -1),
+        *derivatives,
     ]
 
 

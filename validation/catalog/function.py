@@ -54,6 +54,7 @@ class Argument:
 X, ETA = Argument("x"), Argument("eta")
 ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1")
 P = Argument("p", ends=(0, 1), domain="0 <= p <= 1")
+LOGP = Argument("logp", ends=(-inf, 0), domain="logp <= 0")
 LOC = Argument("loc", "loc", domain="loc finite", standard=0.0)
 SCALE = Argument("scale", "scale", (0, inf), "scale positive and finite", standard=1.0)
 
@@ -156,7 +157,10 @@ class Function:
 
     def approximate(self, point: tuple[float, ...], bits: int) -> Fraction | float:
         """Ask the oracle for the value to so many bits."""
-        return oracle.approximate(self.name, *point, bits=bits)
+        try:
+            return oracle.approximate(self.name, *point, bits=bits)
+        except OverflowError:  # far beyond the range of every format
+            return oracle.rounded(self.name, *point)
 
     def condition(self, point: tuple[float, ...]) -> float:
         """Ask the oracle for the condition number."""
@@ -185,6 +189,8 @@ class Function:
             return np.asarray(self.kernel(*wide)) if self.variables else wide[0]
         if self.first.is_probability:
             return np.asarray(cauchit_ref.cauchit.link(wide[0]))
+        if self.first is LOGP:
+            return np.asarray(cauchit_ref.cauchy.ilogcdf(wide[0]))
         if self.first is not X:
             return wide[0]
         given = STANDARD | dict(zip(self.arguments, wide, strict=True))

@@ -169,6 +169,17 @@ def logpdf_crossing(*, folded: bool) -> Region:
     )
 
 
+def score_crossing(*, folded: bool) -> Region:
+    """Return the points at which |x - loc| is close to the scale."""
+
+    def draw(draws: Draws) -> list[Floats]:
+        scale, loc = draws.magnitudes(*_ORDINARY_SIZES), draws.signed(*_ORDINARY_SIZES)
+        distance = scale * _nudge(draws)
+        return [distance, scale] if folded else [loc + draws.signs() * distance, loc, scale]
+
+    return Region("zero crossing", "z^2 - 1 cancels", draw, standard=False)
+
+
 def quantile_crossing(direction: int) -> Region:
     """Return the points at which loc + direction * scale * link(p) is close to 0."""
 

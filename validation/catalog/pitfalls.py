@@ -13,10 +13,18 @@ class Pitfall(NamedTuple):
     fault: str
 
 
-_QUANTILES = "cauchit.link cauchit.deriv cauchit.deriv2 cauchy.ppf cauchy.isf"
+def _both(*members: str) -> str:
+    return " ".join(f"cauchy.{member} halfcauchy.{member}" for member in members)
+
+
+_QUANTILES = (
+    "cauchit.link cauchit.deriv cauchit.deriv2 cauchy.ppf cauchy.isf"
+    " cauchy.ppf_dp cauchy.ppf_dscale"
+)
+_SLOPES = _both("logpdf_dx", "logpdf_dscale", "cdf_dscale", "logsf_dx", "logsf_dscale")
 _CDFS = "cauchit.inverse cauchy.cdf cauchy.logcdf"
 _SFS = "cauchy.sf cauchy.logsf halfcauchy.sf halfcauchy.logsf"
-_PDFS = "cauchit.inverse_deriv cauchy.pdf halfcauchy.pdf"
+_PDFS = "cauchit.inverse_deriv cauchy.pdf halfcauchy.pdf cauchy.cdf_dx halfcauchy.cdf_dx"
 
 # Arguments that are left out are loc 0 and scale 1. A function's first two go in every table.
 _PITFALLS = (
@@ -39,6 +47,18 @@ _PITFALLS = (
     Pitfall("halfcauchy.isf", (5e-80,), (5e-30,), "1 - p rounds to 1"),
     Pitfall("halfcauchy.isf", (1 - 2**-53,), (1 - 2**-24,), "1/tan(pi*p/2) misses the zero at 1"),
     Pitfall("halfcauchy.pdf halfcauchy.cdf", (1, 2), (1, 2), "the scale is taken for a location"),
+    Pitfall(_SLOPES, (1e200,), (1e20,), "x^2 overflows"),
+    Pitfall("cauchy.logcdf_dx cauchy.logcdf_dscale", (-5e15,), (-1e7,), "the cdf cancels"),
+    Pitfall(_both("logcdf_dx", "logcdf_dscale"), (1e155,), (1e20,), "x^2 overflows"),
+    Pitfall("halfcauchy.logcdf_dscale", (0,), (0,), "0/0 has the limit -1/scale"),
+    Pitfall(
+        "halfcauchy.ppf_dp halfcauchy.ppf_dscale",
+        (1 - 2**-53,),
+        (1 - 2**-24,),
+        "tan(pi*p/2) is next to its pole",
+    ),
+    Pitfall(_both("ilogcdf", "ilogsf"), (-1e-20,), (-1e-10,), "exp(logp) rounds to 1"),
+    Pitfall("cauchy.ilogcdf cauchy.ilogsf", (-0.693147,), (-0.693,), "exp(logp) - 1/2 cancels"),
     Pitfall("cauchit.change", (1e9, 1e9 + 1), (1e4, 1e4 + 1), "both probabilities round alike"),
 )
 

@@ -94,12 +94,17 @@ def evaluate(
         raise NoVerdictError(
             f"{spell_call(name, named)} is outside the domain in {dtype}: {function.domain}"
         )
+    nearest = oracle.rounded(name, *args, dtype=dtype)
+    try:
+        true = oracle.digits(name, *args, digits=digits)
+    except OverflowError as error:
+        raise NoVerdictError(f"{error}; the nearest {dtype} is {spell(nearest)}") from None
     return Evaluation(
         name,
         dtype,
         named,
-        oracle.digits(name, *args, digits=digits),
-        oracle.rounded(name, *args, dtype=dtype),
+        true,
+        nearest,
         oracle.condition(name, *args),
         got,
         None if got is None else oracle.ulp_error(name, got, *args, dtype=dtype),

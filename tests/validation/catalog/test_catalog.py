@@ -14,8 +14,7 @@ each_function = pytest.mark.parametrize("function", CATALOG.values(), ids=CATALO
 
 
 def test_the_catalog_and_the_oracle_have_the_same_functions():
-    assert set(CATALOG) <= set(oracle.NAMES)
-    assert len(CATALOG) == 25
+    assert set(CATALOG) == set(oracle.NAMES)
 
 
 @each_function
@@ -62,7 +61,7 @@ def test_fixed_points_never_change(function):
         region.name: " ".join(digest(region.points(dtype)) for dtype in ("float64", "float32"))
         for region in function.regions
     }
-    assert len(pinned) >= 25
+    assert len(pinned) >= 49
     assert pinned.get(function.name, {}).items() <= now.items()
 
 

@@ -67,7 +67,7 @@ class Accuracy(Check):
 
     def _legend(self, *, verbose: bool) -> list[str]:
         if self.max_ulp is None:
-            rule = "the limit is 4, or 16 for densities and derivatives"
+            rule = "the limit is 4, or 16 for densities, derivatives, ilogcdf and ilogsf"
         else:
             rule = f"the limit is {self.max_ulp:g}"
         legend = f"Errors are in ULP (steps between floats); {rule}."

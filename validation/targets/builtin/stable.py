@@ -20,6 +20,8 @@ from numpy import (
     arctan2,
     asarray,
     copysign,
+    exp,
+    expm1,
     finfo,
     float64,
     hypot,
@@ -206,3 +208,144 @@ def halfcauchy_isf(p: Floats, scale: Floats) -> Floats:
 @in_float64
 def halfcauchy_entropy(scale: Floats) -> Floats:
     return log(scale) + 1.8378770664093456  # log(2*pi)
+
+
+@in_float64
+def cauchy_logpdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    h = hypot(x - loc, scale)
+    return where(h == inf, 0, 2 * ((loc - x) / h) / h)
+
+
+@in_float64
+def cauchy_cdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    return cauchy_pdf(x, loc, scale)
+
+
+@in_float64
+def cauchy_logcdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    h = hypot(x - loc, scale)
+    return where(h == inf, 0, scale / h / arctan2(scale, loc - x) / h)
+
+
+@in_float64
+def cauchy_logsf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    return -cauchy_logcdf_dx(-x, -loc, scale)
+
+
+@in_float64
+def cauchy_ppf_dp(p: Floats, loc: Floats, scale: Floats) -> Floats:
+    return scale * cauchit_deriv(p)
+
+
+@in_float64
+def cauchy_logpdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    d = x - loc
+    h = hypot(d, scale)
+    return where(h == inf, 1, (d - scale) / h * ((d + scale) / h)) / scale
+
+
+@in_float64
+def cauchy_cdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    return cauchy_logpdf_dx(x, loc, scale) / (2 * pi)
+
+
+@in_float64
+def cauchy_logcdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    h = hypot(x - loc, scale)
+    slope = (loc - x) / h / h / arctan2(scale, loc - x)
+    return where(h == inf, where(x < loc, 1 / scale, 0), slope)
+
+
+@in_float64
+def cauchy_logsf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
+    return cauchy_logcdf_dscale(-x, -loc, scale)
+
+
+@in_float64
+def cauchy_ppf_dscale(p: Floats, loc: Floats, scale: Floats) -> Floats:
+    return cauchit_link(p)
+
+
+@in_float64
+def halfcauchy_logpdf_dx(x: Floats, scale: Floats) -> Floats:
+    return where(x < 0, 0, cauchy_logpdf_dx(x, 0, scale))
+
+
+@in_float64
+def halfcauchy_cdf_dx(x: Floats, scale: Floats) -> Floats:
+    return halfcauchy_pdf(x, scale)
+
+
+@in_float64
+def halfcauchy_logcdf_dx(x: Floats, scale: Floats) -> Floats:
+    h = hypot(x, scale)
+    return where(x < 0, 0, scale / h / h / arctan2(abs(x), scale))
+
+
+@in_float64
+def halfcauchy_logsf_dx(x: Floats, scale: Floats) -> Floats:
+    return where(x < 0, 0, cauchy_logsf_dx(x, 0, scale))
+
+
+@in_float64
+def halfcauchy_ppf_dp(p: Floats, scale: Floats) -> Floats:
+    return scale * (pi / 2) * (1 + halfcauchy_ppf(p, 1) ** 2)
+
+
+@in_float64
+def halfcauchy_logpdf_dscale(x: Floats, scale: Floats) -> Floats:
+    return where(x < 0, 0, cauchy_logpdf_dscale(x, 0, scale))
+
+
+@in_float64
+def halfcauchy_cdf_dscale(x: Floats, scale: Floats) -> Floats:
+    return halfcauchy_logpdf_dx(x, scale) / pi
+
+
+@in_float64
+def halfcauchy_logcdf_dscale(x: Floats, scale: Floats) -> Floats:
+    h = hypot(x, scale)
+    ratio = where(x == 0, 1, x / h / arctan2(x, scale))
+    return where((x < 0) | (x == inf), 0, -ratio / h)
+
+
+@in_float64
+def halfcauchy_logsf_dscale(x: Floats, scale: Floats) -> Floats:
+    return where(x < 0, 0, cauchy_logsf_dscale(x, 0, scale))
+
+
+@in_float64
+def halfcauchy_ppf_dscale(p: Floats, scale: Floats) -> Floats:
+    return halfcauchy_ppf(p, 1)
+
+
+@in_float64
+def cauchy_ilogcdf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
+    # log(2p), with log(2) in two parts because the sum cancels at the median
+    twice = logp + 0.6931471805599453 + 2.3190468138462996e-17
+    eta = where(logp < -0.3, tan(pi / 2 * expm1(twice)), cot_pi(-expm1(logp)))
+    eta = where(logp < -1.4, -cot_pi(exp(logp)), eta)
+    root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
+    x = where(logp < -40, -scale / pi * root * root, scale * eta)
+    return where(logp <= 0, loc + x, nan)
+
+
+@in_float64
+def cauchy_ilogsf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
+    return -cauchy_ilogcdf(logp, -loc, scale)
+
+
+@in_float64
+def halfcauchy_ilogcdf(logp: Floats, scale: Floats) -> Floats:
+    low = halfcauchy_ppf(exp(logp), scale)
+    x = where(logp < -0.7, low, halfcauchy_isf(-expm1(logp), scale))
+    root = exp(logp / 2)  # exp(logp) underflows before the quantile is 0
+    return where(logp < -40, scale * (pi / 2) * root * root, x)
+
+
+@in_float64
+def halfcauchy_ilogsf(logp: Floats, scale: Floats) -> Floats:
+    high = halfcauchy_isf(exp(logp), scale)
+    x = where(logp < -0.7, high, halfcauchy_ppf(-expm1(logp), scale))
+    root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
+    return where(logp < -40, scale / (pi / 2) * root * root, x)

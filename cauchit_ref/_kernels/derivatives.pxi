@@ -1,0 +1,110 @@
+# Derivatives of the distributions. With d = x − loc, D = scale² + d², and k = π, or π/2 if folded:
+#
+#                 in x or p                 in the scale
+#     logpdf      −2d/D                     1/scale − 2·scale/D
+#     cdf         the pdf                   −d/(k·D)
+#     logcdf      scale/(k·D·cdf)           −d/(k·D·cdf)
+#     logsf       −scale/(k·D·sf)           d/(k·D·sf)
+#     ppf         scale·k·(1 + Q²)          Q, the standard quantile
+#
+# The rational ones are never ties: in lowest terms each has an odd factor of D below the line,
+# unless |d| is 0 or the scale.
+
+# A tiny d underflows in the remainder of a quotient, which is then divided by about D > 2⁻³⁰⁰.
+cdef const double TINY_DISTANCE_ERROR = 2.0**-760
+cdef const double SMALLEST_FAST_TAIL = 2.0**-300  # keeps D·cdf far from underflow
+
+
+cdef inline Estimate despite_tiny_distance(Estimate x, Number tier) noexcept nogil:
+    if Number is Pair:
+        x.absolute = x.absolute + TINY_DISTANCE_ERROR
+    return x
+
+
+cdef inline Number known_scale(Arguments a, Number tier) noexcept nogil:
+    """The scale, which the compiler knows if it is standard."""
+    return promote(1.0, tier) if a.standard else scale_of(a, tier)
+
+
+cdef inline Number over_k(Number x, Arguments a, double sign) noexcept nogil:
+    return multiply(x, scaled(promote(inverse_pi(), x), 2 * sign if a.folded else sign))
+
+
+cdef inline Estimate logpdf_dx(Arguments a, Number tier) noexcept nogil:
+    cdef Number slope = divide(scaled(centre(a, tier), -2.0), squared_distance(a, tier))
+    return despite_tiny_distance(computed(slope), tier)
+
+
+cdef inline Estimate cdf_dscale(Arguments a, Number tier) noexcept nogil:
+    cdef Number slope = divide(over_k(centre(a, tier), a, -1), squared_distance(a, tier))
+    return despite_tiny_distance(computed(slope), tier)
+
+
+cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
+    """This is zero at |d| = scale, and stage 1 leaves the neighbourhood of that in doubt.
+
+    The later stages take (d + scale)(d − scale)/(scale·D), in which the factor that cancels is as
+    exact as d. That is inexact only if x or loc was raised to 2⁻⁴⁰⁰ of the other for their sum,
+    and then the factor is not zero.
+    """
+    cdef Number d, slope, scale = known_scale(a, tier)
+    cdef Lanes raised
+    if Number is Lanes or Number is Pair:
+        slope = divide(scaled(scale, -2.0), squared_distance(a, tier))
+        # The arithmetic error has room for that of 1/scale.
+        return shifted(computed(slope), divide(1.0, scale))
+    else:
+        d = centre(a, tier)
+        slope = multiply(add(d, scale), add(d, scaled(scale, -1.0)))
+        slope = divide(slope, multiply(squared_distance(a, tier), scale))
+        raised = select(equal(slope.mantissa.hi, 0.0), 0.0, 2.0**-390)
+        raised = in_units_of(slope, raised, -scale.exponent)
+        return make_estimate(slope, arithmetic_error(tier), raised)
+
+
+cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexcept nogil:
+    """numerator/(D·cdf), or the same with the sf."""
+    cdef Estimate chance = tail(a, standardize(a, numerator), upper, spread(0))
+    cdef Number p = value_of(chance, numerator)
+    if Number is Pair:
+        p = fast_two_sum(nan_unless(at_most(SMALLEST_FAST_TAIL, p.hi), p.hi), p.lo)
+        chance.absolute = hand_on(chance.absolute, a.relay)
+    p = after_lap(p, a.relay)
+    chance.value = parts_of(p)
+    cdef Number slope = divide(numerator, multiply(squared_distance(a, numerator), p))
+    return despite_tiny_distance(derived(slope, chance, 1), numerator)
+
+
+cdef inline Estimate logcdf_dx(Arguments a, Number tier) noexcept nogil:
+    return over_tail(a, over_k(known_scale(a, tier), a, 1), False)
+
+
+cdef inline Estimate logsf_dx(Arguments a, Number tier) noexcept nogil:
+    return over_tail(a, over_k(known_scale(a, tier), a, -1), True)
+
+
+cdef inline Estimate logcdf_dscale(Arguments a, Number tier) noexcept nogil:
+    return over_tail(a, over_k(centre(a, tier), a, -1), False)
+
+
+cdef inline Estimate logsf_dscale(Arguments a, Number tier) noexcept nogil:
+    return over_tail(a, over_k(centre(a, tier), a, 1), True)
+
+
+cdef inline Estimate ppf_dscale(Arguments a, Number tier) noexcept nogil:
+    """Q depends on neither loc nor scale, but is NaN unless they are in their domains."""
+    cdef Bits valid = less(fabs(a.loc), <double>INFINITY)
+    valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
+    if not a.standard:
+        a.x = nan_unless(valid, a.x)
+    return standard_quantile(a, False, tier)
+
+
+cdef inline Estimate ppf_dp(Arguments a, Number tier) noexcept nogil:
+    cdef Estimate q = ppf_dscale(a, tier)
+    cdef Number weight = scaled(promote(pi(), tier), 0.5 if a.folded else 1.0)
+    if not a.standard:
+        weight = multiply(weight, scale_of(a, tier))
+    cdef Number eta = value_of(q, tier)
+    cdef Lanes slope = fabs(leading(eta)) * (2.01 * leading(weight))
+    return with_slope(multiply(plus_square(1.0, eta), weight), q, 2, slope)
