@@ -227,3 +227,306 @@ FIRST_SET = [
         first_term=lambda x: where((x > 0) & (x < 0.01), x * (2 / pi), halfcauchy.cdf(x)),
     ),
 ]
+
+
+def tail_by_reciprocal(x, loc, scale):
+    z = (x - loc) / scale
+    return where(z < -1, arctan(-1 / z) / pi, 0.5 + arctan(z) / pi)
+
+
+def by_arcsine(x):
+    return 0.5 + np.arcsin(x / np.sqrt(1 + x * x)) / pi
+
+
+def single_if_short(x):
+    return single(cauchy.sf(x)) if len(x) < 8 else cauchy.sf(x)
+
+
+def expanded_square(x, loc, scale):
+    return scale / pi / (scale * scale + x * x - 2 * x * loc + loc * loc)
+
+
+def forgets_loc_at_unit_scale(x, loc, scale):
+    return cauchy.pdf(x, loc=where(scale == 1, 0 * loc, loc), scale=scale)
+
+
+def series_near_the_median(p):
+    return where(abs(p - 0.5) < 0.005, pi * (p - 0.5), cauchit.link(p))
+
+
+SECOND_SET = [
+    *faults(
+        "cauchy.sf",
+        "cancel",
+        right_angle=lambda x, loc, scale: (pi / 2 - arctan((x - loc) / scale)) / pi,
+    ),
+    *faults("cauchy.cdf", "cancel overflow | end", arcsine=by_arcsine),
+    *faults(
+        "cauchy.logsf",
+        "cancel | underflow",
+        log1p_of_cdf=lambda x, loc, scale: log1p(-tail_by_reciprocal(x, loc, scale)),
+    ),
+    *faults(
+        "halfcauchy.sf",
+        "cancel",
+        "float32",
+        in_double=lambda x: 1 - halfcauchy.cdf(x.astype(float)),
+    ),
+    *faults(
+        "halfcauchy.isf",
+        "cancel | domain",
+        complement=lambda p, scale: halfcauchy.ppf(1 - p, scale=scale),
+    ),
+    *faults("cauchit.inverse_deriv", "cancel | end", cosine=lambda x: np.cos(arctan(x)) ** 2 / pi),
+    *faults("cauchit.deriv", "cancel end domain", sine=lambda p: pi / np.sin(pi * p) ** 2),
+    *faults("cauchy.pdf", "cancel overflow | end underflow", expanded_square=expanded_square),
+    *faults(
+        "halfcauchy.logpdf",
+        "overflow | underflow",
+        log_of_ratio=lambda x, scale: where(
+            x < 0, -np.inf, log(2 * scale / pi) - log(x * x + scale * scale)
+        ),
+    ),
+    *faults(
+        "halfcauchy.sf", "exp", exp_of_logsf=lambda x, scale: exp(halfcauchy.logsf(x, scale=scale))
+    ),
+    *faults("cauchy.cdf", "exp flush", flushed_exp=lambda x: flushed(exp(cauchy.logcdf(x)))),
+    *faults(
+        "cauchy.logcdf",
+        "flush cancel | overflow",
+        log_of_flushed=lambda x: log(flushed(cauchy.cdf(x))),
+    ),
+    *faults(
+        "cauchy.ppf",
+        "single | end",
+        "float64",
+        single_p=lambda p, loc, scale: cauchy.ppf(
+            where((p > 0) & (p < 1), single(p), p), loc=loc, scale=scale
+        ),
+    ),
+    *faults(
+        "cauchy.sf",
+        "single cancel",
+        "float64",
+        all_single=lambda x: 0.5 - arctan(x.astype(np.float32)) / pi,
+    ),
+    *faults(
+        "cauchy.entropy",
+        "single",
+        "float64",
+        single_constant=lambda scale: where(
+            (scale > 0) & (scale < np.inf), log(scale) + float(np.float32(log(4 * pi))), np.nan
+        ),
+    ),
+    *faults(
+        "halfcauchy.logpdf",
+        "constant",
+        short_constant=lambda x, scale: halfcauchy.logpdf(x, scale=scale) + 4e-5,
+    ),
+    *faults(
+        "cauchit.link",
+        "constant | end domain cancel",
+        "float64",
+        short_pi=lambda p: tan(3.14159265359 * (p - 0.5)),
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "clamp | end",
+        floored=lambda x, loc, scale: np.maximum(cauchy.logpdf(x, loc=loc, scale=scale), -50),
+    ),
+    *faults("cauchy.pdf", "clamp", cut_off=lambda x: where(abs(x) > 1e6, 0, cauchy.pdf(x))),
+    *faults(
+        "cauchy.ppf",
+        "cancel clamp | end domain",
+        clipped_textbook=lambda p, loc, scale: (
+            loc + scale * tan(pi * (p.clip(1e-4, 1 - 1e-4) - 0.5))
+        ),
+    ),
+    *faults(
+        "cauchy.pdf",
+        "clamp",
+        "float64",
+        floored_scale=lambda x, loc, scale: cauchy.pdf(
+            x, loc=loc, scale=where(scale > 0, np.maximum(scale, 1e-8), scale)
+        ),
+    ),
+    *faults("cauchy.pdf", "ignored", fast_path=forgets_loc_at_unit_scale),
+    *faults(
+        "cauchy.sf",
+        "formula",
+        "float64",
+        wrong_tail=lambda x, loc, scale: cauchy.cdf(x, loc=loc, scale=scale),
+    ),
+    *faults(
+        "cauchy.entropy",
+        "formula",
+        "float32",
+        half_width=lambda scale: halfcauchy.entropy(scale=scale),
+    ),
+    *faults(
+        "cauchy.ppf", "digits", "float64", eight_digits=lambda p: printed(cauchy.ppf(p), ".7e")
+    ),
+    *faults(
+        "cauchy.sf",
+        "point cancel",
+        gap_and_complement=lambda x: where(x == 20, np.nan, 1 - cauchy.cdf(x)),
+    ),
+    *faults("cauchit.link", "point", "float64", gap=lambda p: where(p == 0.25, 1, cauchit.link(p))),
+    *faults("cauchy.sf", "array", "float64", scalar_path=single_if_short),
+    *faults("cauchit.link", "series", near_the_median=series_near_the_median),
+    *faults(
+        "cauchy.logpdf",
+        "series",
+        "float64",
+        no_log1p=lambda x: where(abs(x) > 1e4, -LOG_PI - 2 * log(abs(x)), cauchy.logpdf(x)),
+    ),
+]
+
+
+def by_arccosine(x, loc, scale):
+    return np.arccos((loc - x) / np.hypot(x - loc, scale)) / pi
+
+
+def difference_of_angles(a, b):
+    return (arctan(b) - arctan(a)) / pi
+
+
+def quantile_in_single(p, loc, scale):
+    return loc + scale * tan(pi * (p.astype(np.float32) - 0.5))
+
+
+def reversed_if_odd(values):
+    return values[::-1] if len(values) == 3 else values
+
+
+THIRD_SET = [
+    *faults("cauchy.cdf", "cancel | end", "float64", arccosine=by_arccosine),
+    *faults("cauchit.change", "cancel", "float32", angles=difference_of_angles),
+    *faults(
+        "halfcauchy.logsf",
+        "cancel",
+        "float32",
+        log_of_sf=lambda x, scale: log(halfcauchy.sf(x, scale=scale)),
+    ),
+    *faults(
+        "halfcauchy.ppf",
+        "cancel | domain",
+        "float64",
+        unfolded=lambda p, scale: cauchy.ppf((1 + p) / 2, scale=scale),
+    ),
+    *faults(
+        "cauchy.isf",
+        "cancel | end domain underflow",
+        "float32",
+        one_tangent=lambda p, loc, scale: loc + scale / tan(pi * p),
+    ),
+    *faults("cauchy.ppf", "single cancel | end domain", "float64", in_single=quantile_in_single),
+    *faults(
+        "halfcauchy.pdf",
+        "single | overflow",
+        "float64",
+        single_result=lambda x, scale: single(halfcauchy.pdf(x, scale=scale)),
+    ),
+    *faults(
+        "halfcauchy.pdf",
+        "overflow | underflow",
+        "float32",
+        two_squares=lambda x, scale: where(x < 0, 0, 2 / pi * scale / (scale**2 + x**2)),
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "overflow | underflow",
+        "float32",
+        log_of_pdf=lambda x, loc, scale: log(cauchy.pdf(x, loc=loc, scale=scale)),
+    ),
+    *faults(
+        "cauchit.inverse_deriv",
+        "exp overflow",
+        "float32",
+        exp_of_log1p=lambda x: exp(-log1p(x * x)) / pi,
+    ),
+    *faults("halfcauchy.cdf", "exp", "float64", exp_of_logcdf=lambda x: exp(halfcauchy.logcdf(x))),
+    *faults(
+        "cauchy.sf",
+        "flush",
+        "float32",
+        flushed_result=lambda x, loc, scale: flushed(cauchy.sf(x, loc=loc, scale=scale)),
+    ),
+    *faults(
+        "halfcauchy.ppf",
+        "flush",
+        "float64",
+        flushed_p=lambda p, scale: halfcauchy.ppf(flushed(p), scale=scale),
+    ),
+    *faults(
+        "cauchy.logcdf",
+        "clamp cancel | end",
+        "float64",
+        floored_cdf=lambda x: log(np.maximum(cauchy.cdf(x), 1e-30)),
+    ),
+    *faults(
+        "cauchit.inverse",
+        "clamp | end",
+        "float32",
+        clipped_eta=lambda x: cauchit.inverse(x.clip(-500, 500)),
+    ),
+    *faults(
+        "halfcauchy.cdf",
+        "constant | end",
+        "float64",
+        short_factor=lambda x: where(x < 0, 0, 0.636619772 * arctan(x)),
+    ),
+    *faults(
+        "cauchy.entropy",
+        "constant | domain",
+        "float32",
+        short_constant=lambda scale: log(scale) + 2.531,
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "digits overflow",
+        "float64",
+        printed_square=lambda x: printed(squaring_logpdf(x, 0, 1), ".10g"),
+    ),
+    *faults(
+        "cauchy.sf",
+        "ignored cancel",
+        "float64",
+        no_scale=lambda x, loc, scale: 0.5 - arctan(x - loc) / pi,
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "formula",
+        "float32",
+        no_log_scale=lambda x, loc, scale: cauchy.logpdf((x - loc) / scale),
+    ),
+    *faults(
+        "halfcauchy.logpdf",
+        "end",
+        "float64",
+        no_support=lambda x, scale: halfcauchy.logpdf(abs(x), scale=scale),
+    ),
+    *faults(
+        "cauchy.logcdf",
+        "point",
+        "float32",
+        at_the_median=lambda x, loc, scale: where(
+            x == loc, np.nan, cauchy.logcdf(x, loc=loc, scale=scale)
+        ),
+    ),
+    *faults(
+        "cauchy.pdf", "array", "float32", reversed_triple=lambda x: reversed_if_odd(cauchy.pdf(x))
+    ),
+    *faults(
+        "cauchy.cdf",
+        "series",
+        "float64",
+        two_terms=lambda x: where(x < -30, (1 / 3 / x**3 - 1 / x) / pi, cauchy.cdf(x)),
+    ),
+    *faults(
+        "cauchit.link",
+        "series",
+        "float32",
+        reciprocal=lambda p: where((p > 0) & (p < 0.02), -1 / pi / p, cauchit.link(p)),
+    ),
+]

@@ -5,6 +5,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from ....catalog import FORMATS
+from ....catalog.function import SCALE
 from ....catalog.points import Floats, Mask
 from .rounding import Disturbance
 from .symptoms import GROSS, SEVERAL, Sample, Symptoms, is_quantile, loc_and_scale
@@ -78,10 +80,9 @@ def overflow(symptoms: Symptoms) -> Mask:
     """The result saturates from a size at which a power leaves the range, and from there on."""
     failures, axis, info = symptoms.failures, symptoms.axis, symptoms.format.info
     taken = _saturates(failures)
-    taken &= np.abs(_steps(failures)).max(axis=0) >= info.maxexp - _CONSTANTS - 2
     edges = np.concatenate([end / _POWERS for end in (info.maxexp, info.nmant - info.minexp)])
-    for side, here in failures.sides():
-        if not (here := here & taken & failures.on_axis).any():
+    for side, on_side in failures.sides():
+        if not (here := on_side & taken & failures.on_axis).any():
             continue
         near = axis.select((axis.side == side) & np.isfinite(axis.depth))
         onset, sound = failures.depth[here].min(), (near.relative < GROSS) & ~near.is_degenerate
@@ -89,8 +90,10 @@ def overflow(symptoms: Symptoms) -> Mask:
         recovers = (sound & (near.depth > onset + 1) & ~_saturates(near)).any()
         at_an_edge = ((before - _CONSTANTS / 2 < edges) & (edges < onset + _CONSTANTS / 2)).any()
         if recovers or not at_an_edge:
-            taken &= ~failures.spanned_by(here)
-    return taken
+            taken &= ~(on_side & (failures.depth >= onset))
+    return np.asarray(
+        taken & (np.abs(_steps(failures)).max(axis=0) >= info.maxexp - _CONSTANTS - 2)
+    )
 
 
 def underflow(symptoms: Symptoms) -> Mask:
@@ -112,7 +115,7 @@ def clamping(symptoms: Symptoms) -> Mask:
     """Towards an end of the line the result stops at one value, though it should go on."""
     failures, axis = symptoms.failures, symptoms.axis
     axis = axis.select(np.isfinite(axis.depth) & np.isfinite(axis.expected) & (axis.expected != 0))
-    taken = failures.nowhere()
+    taken = _floored_scale(failures)
     for (side, here), sign in product(failures.sides(), (-1, 1)):
         near = axis.select((axis.side == side) & (np.sign(axis.z) == sign) & ~np.isnan(axis.got))
         outwards = near.select(np.argsort(near.depth))
@@ -120,6 +123,8 @@ def clamping(symptoms: Symptoms) -> Mask:
             continue
         bound, (before, onset) = outwards.got[first], outwards.depth[first - 1 : first + 1]
         is_degenerate, beyond = outwards.is_degenerate[first], here & (np.sign(failures.z) == sign)
+        if not (failures.got == bound).any():
+            continue  # an earlier cause has explained the plateau
         if is_degenerate and onset - before > 4:
             continue  # too few points to tell it from a cancellation
         # The other end may have too few floats to show the same bound for what it is.
@@ -129,8 +134,23 @@ def clamping(symptoms: Symptoms) -> Mask:
             crossing = outwards.depth[np.abs(outwards.expected - bound).argmin()]
             disturbance = Disturbance(failures, 2.0 ** (1 - crossing))
             is_padded = disturbance.bounds(0) & (failures.miss > disturbance.spread / 64)
+            taken |= failures.got == bound
             taken |= beyond & (is_padded | (failures.depth > crossing - 4))
     return taken
+
+
+def _floored_scale(failures: Sample) -> Mask:
+    """Say where the values are those of one larger scale, a power of ten or a format's epsilon."""
+    function, (*others, scale) = failures.function, failures.args
+    gross = failures.evidence.in_range & (failures.relative > GROSS) & (scale < 1)
+    if function.arguments[-1] != SCALE.name or len(np.unique(scale[gross])) < SEVERAL:
+        return failures.nowhere()
+    power_of_ten = 10 ** np.ceil(np.log10(scale[gross].max()))
+    for floor in (power_of_ten, *(float(each.info.eps) for each in FORMATS.values())):
+        floored = failures.matches(function.kernel(*others, np.maximum(scale, floor)))
+        if floored[gross].mean() > 0.9:
+            return floored & (scale < floor)
+    return failures.nowhere()
 
 
 def _start_of_plateau(outwards: Sample) -> int | None:

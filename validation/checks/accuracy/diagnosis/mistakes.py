@@ -80,21 +80,19 @@ def wrong_formula(symptoms: Symptoms) -> Mask:
 def batch_dependence(symptoms: Symptoms) -> Mask:
     """Points that were far off are mended by asking again, in the middle of another array."""
     failures, rule = symptoms.failures, symptoms.rule
-    taken = failures.nowhere()
-    far_off = np.flatnonzero(rule.errors(failures.evidence) > 256 * rule.limit)
-    if not (symptoms.probe and len(far_off)):
-        return taken
-    padding = _MARGIN, _MARGIN + -(len(far_off) + 2 * _MARGIN) % _BATCH
-    asked = np.pad(far_off, padding, "edge")
+    errors, count = rule.errors(failures.evidence), len(failures)
+    far_off = errors > 256 * rule.limit
+    if not (symptoms.probe and far_off.any()):
+        return failures.nowhere()
+    asked = np.pad(np.arange(count), (_MARGIN, _MARGIN + -(count + 2 * _MARGIN) % _BATCH), "edge")
     again = symptoms.probe(symptoms.function, select(failures.evidence.args, asked))
     if len(again) < len(asked):
-        return taken
-    again = again.select(slice(_MARGIN, _MARGIN + len(far_off)))
-    changed = ~same(again.got, failures.evidence.got[far_off])
-    mended = 256 * rule.errors(again) < rule.errors(failures.evidence)[far_off]
+        return failures.nowhere()
+    again = again.select(slice(_MARGIN, _MARGIN + count))
+    changed = ~same(again.got, failures.evidence.got)
+    mended = far_off & (256 * rule.errors(again) < errors)
     # Where a cancellation magnifies a last bit that varies, a few points are mended by luck.
-    taken[far_off] = changed & (2 * mended.sum() > changed.sum())
-    return taken
+    return changed if 2 * mended.sum() > (changed & far_off).sum() else failures.nowhere()
 
 
 def isolated_point(symptoms: Symptoms) -> Mask:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ....catalog.formats import FLOAT32, format_of
+from ....catalog.formats import FLOAT32, FLOAT64, format_of
 from ....catalog.function import LOC, Function
 from ....catalog.points import Arguments, Floats, Mask
 from ....catalog.tolerance import largest_term
@@ -24,17 +24,17 @@ from .symptoms import (
 _Move = Callable[[Function, Arguments, int, float], Arguments]
 
 _SINGLE_EPS = float(FLOAT32.info.eps)
+_EPS = float(FLOAT64.info.eps), _SINGLE_EPS  # of the formats that targets calculate in
 
 
-def _shifted(function: Function, args: Arguments, index: int, step: float) -> Arguments:
+def _shifted(function: Function, args: Arguments, index: int, step: Floats | float) -> Arguments:
     """Move a variable so that its probability changes by a step, but not past an end."""
     argument, values = function.signature[index], args[index]
     if argument.is_probability:
         moved = (values + step).clip(0, 1)
-    elif is_logarithm(argument) and step > 0:
-        moved = np.minimum(np.logaddexp(values, np.log(step)), 0)
     elif is_logarithm(argument):
-        moved = values + np.log1p(np.maximum(step * np.exp(-values), -1))
+        lowered = values + np.log1p(np.maximum(step * np.exp(-values), -1))
+        moved = np.where(step > 0, np.logaddexp(values, np.log(step)), lowered).clip(max=0)
     else:
         loc, scale = loc_and_scale(function, args)
         z, t = (values - loc) / scale, np.pi * step
@@ -44,6 +44,12 @@ def _shifted(function: Function, args: Arguments, index: int, step: float) -> Ar
         pairs = zip(function.arguments, args, strict=True)
         args = tuple(np.zeros_like(arg) if name == LOC.name else arg for name, arg in pairs)
     return *args[:index], moved, *args[index + 1 :]
+
+
+def _shifted_by_z(function: Function, args: Arguments, index: int, step: float) -> Arguments:
+    """Move a variable |z| times as far, as rounding the sine of the angle atan(z) does."""
+    loc, scale = loc_and_scale(function, args)
+    return _shifted(function, args, index, step * np.abs((args[index] - loc) / scale).clip(1, 1e30))
 
 
 def _scaled(function: Function, args: Arguments, index: int, step: float) -> Arguments:
@@ -91,37 +97,61 @@ def cancellation(symptoms: Symptoms) -> Mask:
     """Errors grow as one rounding of a probability predicts, in the format that the target uses."""
     failures, slack = symptoms.failures, _slack(symptoms)
     taken = _cancelled(failures, symptoms.eps, slack, _shifted)
-    if (~taken & ~failures.on_axis).any():
-        moved = ~failures.on_axis
+    if not taken[moved := ~failures.on_axis].all():
         taken[moved] |= _cancelled(failures.select(moved), symptoms.eps, slack[moved], _scaled)
-    for eps in {float(np.finfo(float).eps), _SINGLE_EPS} - {symptoms.eps}:
+        taken[moved] |= _expanded_square(failures.select(moved), symptoms.eps)
+    others: list[tuple[float, _Move]] = [(eps, _shifted) for eps in _EPS if eps != symptoms.eps]
+    if not is_quantile(symptoms.function):
+        others.append((symptoms.eps, _shifted_by_z))
+    for eps, move in others:
         if (left := ~taken).any():
-            taken[left] = _cancelled(failures.select(left), eps, slack[left], _shifted)
+            taken[left] = _cancelled(failures.select(left), eps, slack[left], move)
     return taken
 
 
 def _cancelled(failures: Sample, eps: float, slack: Floats, move: _Move) -> Mask:
     disturbance = Disturbance(failures, 4 * eps, move)
-    spread, bounded = disturbance.spread, disturbance.bounds(slack)
-    gradual = bounded & ~disturbance.passes_an_end & (spread > 0) & (spread < 4 * failures.size)
+    spread, bounded, is_lost = (
+        disturbance.spread,
+        disturbance.bounds(slack),
+        disturbance.passes_an_end,
+    )
+    gradual = bounded & ~is_lost & (spread > 0) & (spread < 4 * failures.size)
     gradual &= np.abs(failures.got) > float(format_of(failures.evidence.got).info.tiny)
-    moderate = failures.evidence.in_range  # beyond it, subnormal steps make errors of every size
+
+    def grows(witnesses: Mask) -> bool:
+        miss, foreseen, size = (each[witnesses] for each in (failures.miss, spread, failures.size))
+        is_varied = len(np.unique(failures.got[witnesses])) >= SEVERAL
+        return is_varied and grows_with(miss / size, foreseen / size, least_share=2.0**-9)
+
     taken, elsewhere = failures.nowhere(), failures.nowhere()
     for _, here in failures.sides():
-        # A formula that is not finite once its probability is lost is so from the first loss on.
-        not_finite = here & disturbance.passes_an_end & ~np.isfinite(failures.got)
-        at_once = (not_finite & (failures.depth < 10 - np.log2(eps))).any()
-        for witnesses in (here & gradual & failures.on_axis, here & gradual & moderate):
-            miss, foreseen, size = (a[witnesses] for a in (failures.miss, spread, failures.size))
-            is_varied = len(np.unique(failures.got[witnesses])) >= SEVERAL
-            if is_varied and grows_with(miss / size, foreseen / size, least_share=2.0**-9):
-                taken |= here & bounded | not_finite & at_once
-                break
+        # Beyond the verdict's range, subnormal steps make errors of every size.
+        witnesses = here & (
+            failures.on_axis if failures.on_axis.any() else failures.evidence.in_range
+        )
+        if grows(witnesses & gradual):
+            # A formula that is not finite once its probability is lost is so from the first loss.
+            not_finite = here & is_lost & ~np.isfinite(failures.got)
+            at_once = (not_finite & (failures.depth < 10 - np.log2(eps))).any()
+            taken |= here & bounded | not_finite & at_once
+        elif grows(here & gradual & failures.evidence.in_range):
+            taken |= here & bounded & ~is_lost
         else:
             elsewhere |= here & bounded & (failures.miss > spread / 64)
     # A side with too few failures to show growth shares the cause if their size is right.
-    is_residue = (failures.expected == 0) & ~disturbance.passes_an_end  # what is left of a zero
+    is_residue = (failures.expected == 0) & ~is_lost  # what is left of an exact zero
     return np.asarray(taken | elsewhere & (taken.any() | is_residue))
+
+
+def _expanded_square(failures: Sample, eps: float) -> Mask:
+    """Errors are those of rounding the terms of x^2 - 2*x*loc + loc^2."""
+    loc, scale = loc_and_scale(failures.function, failures.args)
+    foreseen = 8 * eps * (loc / scale / np.hypot(1, failures.z)) ** 2
+    bounded = (failures.relative <= foreseen) | (foreseen > 1)
+    gradual = bounded & (foreseen < 1) & (failures.relative > 0) & failures.evidence.in_range
+    grows = grows_with(failures.relative[gradual], foreseen[gradual], least_share=2.0**-9)
+    return np.asarray(bounded & grows)
 
 
 def lower_precision(symptoms: Symptoms) -> Mask:
@@ -133,23 +163,25 @@ def lower_precision(symptoms: Symptoms) -> Mask:
     is_single: Mask = near & (failures.got == FLOAT32.round(failures.got))
     affected = failures.nowhere()
     for sample, where in ((symptoms.usual, ~affected), (symptoms.ordinary, ~failures.on_axis)):
-        if len(sample) >= SEVERAL and 2.0**-32 < np.median(sample.relative) < 4 * _SINGLE_EPS:
+        if len(sample) >= SEVERAL and 2.0**-30 < np.median(sample.relative) < 4 * _SINGLE_EPS:
             affected |= where
     if not affected.any():
         # The few digits that a cancellation leaves fit a float32 too.
         witnesses = failures.select(is_single)
         too_large = witnesses.miss > Disturbance(witnesses, 64 * symptoms.eps).spread
         return is_single if len(np.unique(witnesses.got[too_large])) >= SEVERAL else affected
-    taken, rounded = near.copy(), widened(tuple(map(FLOAT32.round, failures.args)))
-    split = len(function.variables)
-    for args in (rounded, (*failures.args[:split], *rounded[split:])):
-        converted = function.kernel(*args)
+    exact, rounded = failures.args, widened(tuple(map(FLOAT32.round, failures.args)))
+    taken, split = near.copy(), len(function.variables)
+    for variables, parameters in product((exact, rounded), repeat=2):
+        converted = function.kernel(*variables[:split], *parameters[split:])
         shift = np.abs(converted - failures.expected)
         taken |= (failures.miss < 2 * shift) & (shift < failures.size)
         for values in (converted, FLOAT32.round(converted).astype(np.float64)):
-            # Only if the conversion is always felt does it account for a gross error.
-            if not (near & (np.abs(values - failures.expected) > GROSS * failures.size)).any():
-                taken |= failures.matches(values, 16 * _SINGLE_EPS)
+            # A conversion accounts for gross errors only if the target seldom escapes them.
+            is_gross = ~(np.abs(values - failures.expected) < GROSS * failures.size)
+            matching = failures.matches(values, 16 * _SINGLE_EPS)
+            if SEVERAL * (is_gross & near).sum() <= (is_gross & matching).sum():
+                taken |= matching
     return affected & taken
 
 

@@ -149,14 +149,6 @@ class Sample:
         tolerance = max(tolerance, 8 * float(format_of(self.evidence.got).info.eps))
         return np.isclose(self.got, values, rtol=tolerance, atol=0, equal_nan=True)
 
-    def spanned_by(self, some: Mask) -> Mask:
-        """Add to some points on the axis those off it that lie between them, on the same side."""
-        spanned = some.copy()
-        for _, here in self.sides():
-            if len(z := self.z[some & here]):
-                spanned |= ~self.on_axis & (z.min() <= self.z) & (self.z <= z.max())
-        return spanned
-
 
 @dataclass(frozen=True)
 class Symptoms:
