@@ -9,8 +9,8 @@ from .evidence import Evidence, Rule
 
 _SHARE_WORTH_NAMING = 0.02
 _MOST_STRETCHES = 3
-_CLOSE = 0.7  # of the limit
-_MARGIN = 32  # points; the fixed ones have as many in a binade
+_CLOSE = 2 / 3  # of the limit
+_MARGIN = 96  # points; the fixed ones have about as many in a binade of everyday size
 _WIDEST_GAP = 3  # binades
 
 
@@ -37,10 +37,15 @@ def trusted(rule: Rule, axis: Evidence) -> tuple[tuple[float, float], ...]:
     # Each break ends a stretch at one index, and lets the next start at another.
     stops = np.sort(np.r_[gaps, count, np.searchsorted(x, suspects, "left") - _MARGIN])
     starts = np.sort(np.r_[gaps, 0, np.searchsorted(x, suspects, "right") + _MARGIN])
-    lengths = stops - starts
-    long = np.flatnonzero(lengths > max(_SHARE_WORTH_NAMING * count, _MARGIN))
-    longest = sorted(sorted(long, key=lambda run: -lengths[run])[:_MOST_STRETCHES])
-    return tuple((float(x[starts[run]]) + 0, float(x[stops[run] - 1]) + 0) for run in longest)
+    long = stops - starts > max(_SHARE_WORTH_NAMING * count, _MARGIN)
+    stretches = [
+        (stop - start, float(x[start]) + 0, float(x[stop - 1]) + 0)
+        for start, stop in zip(starts[long], stops[long], strict=True)
+        # Neither a cluster around one point nor a run of zeros is worth naming.
+        if not np.isclose(x[start], x[stop - 1], rtol=0.01, atol=0)
+        and axis.expected[start:stop].any()
+    ]
+    return tuple(sorted((low, high) for _, low, high in sorted(stretches)[-_MOST_STRETCHES:]))
 
 
 def _gaps(function: Function, x: Floats) -> Mask:

@@ -19,7 +19,7 @@ _BADLY = 0.25  # a relative error that leaves no digit right
 # An input's oddness is counted in decades from 1. These are what other traits add to it.
 _ONE_DIGIT, _TWO_DIGITS, _MANY_DIGITS = 1.0, 1.5, 3.0
 _NOT_STANDARD = 0.5
-_NOT_A_NUMBER_INSIDE = 1000.0  # an end of the domain, or a point outside it
+_AT_AN_END = 1000.0  # of the domain, or outside it
 
 
 @cache
@@ -50,8 +50,8 @@ def _oddness(argument: Argument, values: Floats, fmt: FloatFormat) -> Floats:
         sizes = np.minimum(sizes, np.abs(1 - values))
     decades = np.abs(np.log10(np.where(sizes > 0, sizes, 1)))
     low, high = argument.ends
-    oddness = np.where((low < values) & (values < high), 0, _NOT_A_NUMBER_INSIDE)
-    oddness += np.fmin(decades, _NOT_A_NUMBER_INSIDE) + digits + np.isnan(values)
+    oddness = np.where((low < values) & (values < high), 0, _AT_AN_END)
+    oddness += np.fmin(decades, _AT_AN_END) + digits + np.isnan(values)
     if argument.standard is not None:
         oddness += np.where(values == argument.standard, 0, _NOT_STANDARD)
     return np.asarray(oddness + np.signbit(values) / 64)
@@ -73,6 +73,8 @@ def choose(rule: Rule, failures: Sample, *, is_pervasive: bool) -> tuple[int, Ra
     indices = np.flatnonzero(among & (failures.on_axis == is_standard))
     pairs = zip(failures.function.signature, failures.args, strict=True)
     oddness = np.sum([_oddness(argument, arg[indices], fmt) for argument, arg in pairs], axis=0)
+    if oddness.min() >= _AT_AN_END:  # less telling than half the digits lost at a real input
+        grade = max(grade, 1)
     return int(indices[oddness.argmin()]), (grade, not is_standard, float(oddness.min()))
 
 
