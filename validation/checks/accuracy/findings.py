@@ -30,22 +30,22 @@ class Point:
 
 @dataclass(frozen=True)
 class Finding:
-    """A region in which a function is wrong."""
+    """The failures of one cause in one region."""
 
     region: str
     kind: Literal["inaccurate", "raised", "declined"]
     in_range: bool
     """False if it is beyond the range of the verdict, and so does not fail the target."""
     count: int
-    """How many of the points tried in the region are certainly this wrong."""
+    """How many of the points tried in the region are this wrong; an estimate if causes mix."""
     worst: Point
     example: Point
-    """The mildest input that shows the cause, and fails badly if any does."""
+    """The mildest input, in any region, that shows the cause and fails badly if any does."""
     cause: str | None
     explanation: str
     """What the cause means, or the error that was raised."""
     fix: str | None
-    """The source of a formula that is right at the worst point."""
+    """The source of a formula that is right at the example."""
 
 
 @dataclass(frozen=True)
@@ -154,9 +154,9 @@ class Result:
     """The largest plain error in each region."""
     fixed: dict[str, RegionRecord] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
-    """The worst first."""
+    """Those with the most telling example first."""
     trusted: tuple[tuple[float, float], ...] = ()
-    """Stretches of the first argument, at loc 0 and scale 1, in which no point failed."""
+    """Stretches of the first argument, at loc 0 and scale 1, that keep clear of failures."""
     laws: tuple[Law, ...] = ()
     profile: tuple[tuple[float, float, bool], ...] = field(default=(), repr=False)
     """For plots: some first arguments, the largest error near each, and whether that fails."""

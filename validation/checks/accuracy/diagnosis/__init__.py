@@ -13,43 +13,24 @@ from ..confirm import Confirmer
 from ..evidence import Evidence, Rule
 from ..findings import Finding, Point
 from ..survey import EVERY_FLOAT32, Survey
-from . import example
+from . import example, sampling
 from .causes import Cause, classify
-from .symptoms import Sample, Symptoms, everyday_points
+from .sampling import Trouble
+from .symptoms import SEVERAL, Indices, Sample, Symptoms, everyday_points
 
-Indices = NDArray[np.intp]
-
-_SAMPLE = 512  # of a region's failures, beside one of each kind
-_WITHOUT_PROBE = 2**15  # an example can then come only from these
-_ALONG_AXIS = 2**12
 _RAISED = Cause(None, "raised")
-
-
-@dataclass(frozen=True)
-class _Trouble:
-    """The failures of one region that are alike in being raised, and in being covered."""
-
-    region: str
-    oracle: Confirmer
-    count: int
-    sample: Evidence
-    """The first point is the worst."""
-    worst: int
-    is_reported: bool
-    """Failures beyond the verdict serve only as evidence, in a region that has some within it."""
 
 
 def findings(
     survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence
 ) -> tuple[Finding, ...]:
     """Report errors raised and errors made, those with the most telling example first."""
-    most = _SAMPLE if survey.probe else _WITHOUT_PROBE
-    troubles = [each for item in regions.items() for each in _troubles(rule, *item, most)]
+    troubles = [each for item in regions.items() for each in sampling.troubles(survey, rule, *item)]
     if not troubles:
         return ()
     failures = Sample(rule.function, Evidence.join([each.sample for each in troubles]))
     source = np.repeat(np.arange(len(troubles)), [len(each.sample) for each in troubles])
-    symptoms = _symptoms(survey, rule, regions, line, failures)
+    symptoms = sampling.symptoms(survey, rule, regions, line, failures)
     covered, shares = rule.covers(failures.evidence), _shares(symptoms)
     reported = np.array([each.is_reported for each in troubles])[source]
     groups = {
@@ -78,51 +59,6 @@ def findings(
     return tuple(finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
 
 
-def _troubles(rule: Rule, region: str, oracle: Confirmer, most: int) -> Iterator[_Trouble]:
-    evidence = oracle.evidence
-    if not rule.may_exceed(evidence).any():
-        return
-    covered, failing = rule.covers(evidence), rule.exceeds(evidence)
-    for kind in (evidence.raised, ~evidence.raised):
-        is_reported = True
-        for among in (kind & covered, kind & ~covered):
-            if (worst := oracle.worst_failure(rule, among)) is not None:
-                others = among & failing
-                others[worst] = False
-                sample = evidence.select(np.append(worst, _varied(evidence, others, most)))
-                yield _Trouble(region, oracle, 1 + int(others.sum()), sample, worst, is_reported)
-                is_reported = False
-
-
-def _varied(evidence: Evidence, among: Mask, most: int) -> Indices:
-    """Thin some points, but keep one of each size of error at each size of the first argument."""
-    indices = np.flatnonzero(among)
-    if len(indices) <= most:
-        return indices
-    place = evidence.args[0][indices].astype(np.float64).view(np.uint64) >> 52
-    size = np.frexp(np.fmin(evidence.error[indices], 2.0**62))[1].clip(min=0) // 8
-    one_each = np.full((2**12, 8), -1)
-    one_each[place, size] = indices
-    return np.union1d(one_each[one_each >= 0], indices[:: len(indices) // most])
-
-
-def _symptoms(
-    survey: Survey, rule: Rule, regions: Mapping[str, Confirmer], line: Evidence, failures: Sample
-) -> Symptoms:
-    # Only the fixed points are spread evenly: the others crowd around the worst.
-    counts = (survey.fixed_points.get(name, 0) for name in regions)
-    parts = [
-        each.evidence.select(slice(0, count, 1 + count // (2 * _SAMPLE)))
-        for each, count in zip(regions.values(), counts, strict=True)
-    ]
-    pool = Sample(rule.function, Evidence.join(parts))
-    axis = line.select(_varied(line, np.ones(len(line), bool), _ALONG_AXIS))
-    usual, ordinary = (everyday_points(pool, standard=each) for each in (True, False))
-    return Symptoms(
-        rule, failures, line, Sample(rule.function, axis), usual, ordinary, survey.probe
-    )
-
-
 def _shares(symptoms: Symptoms) -> dict[Cause, Indices]:
     raised = symptoms.failures.evidence.raised
     answered = np.flatnonzero(~raised)
@@ -136,14 +72,10 @@ def _examples(
     """Give each group an example, its rank, and the index of the failure nearest to it."""
     rule, failures, chosen, leads = symptoms.rule, symptoms.failures, {}, []
     for (cause, in_range), indices in groups.items():
-        group = failures.select(indices)
-        rivals = [
-            (rank, int(indices[here][best]))
-            for _, here in group.sides()
-            for best, rank in [
-                example.choose(rule, group.select(here), is_pervasive=cause.is_pervasive)
-            ]
-        ]
+        group, rivals = failures.select(indices), []
+        for _, here in group.sides():
+            best, rank = example.choose(rule, group.select(here), is_pervasive=cause.is_pervasive)
+            rivals.append((rank, int(indices[here][best])))
         rank, index = min(rivals)
         chosen[cause, in_range] = oracle.point(index), rank, index
         leads += [index for _, index in rivals if in_range]
@@ -167,19 +99,21 @@ def _examples(
     return chosen
 
 
-def _worst(rule: Rule, trouble: _Trouble, oracle: Confirmer, own: Indices, first: int) -> Point:
+def _worst(rule: Rule, trouble: Trouble, oracle: Confirmer, own: Indices, first: int) -> Point:
     if first in own:
         return trouble.oracle.point(trouble.worst)
     among = np.isin(np.arange(len(oracle.evidence)), own)
     return oracle.point(oracle.largest(among, judged=rule.max_ulp is None) or 0)
 
 
-def _count(survey: Survey, trouble: _Trouble, sampled: int) -> int:
+def _count(survey: Survey, trouble: Trouble, sampled: int) -> int:
     """Share out a region's failures among its causes as its sample is shared."""
     count = trouble.count
     if trouble.region == EVERY_FLOAT32 and not trouble.sample.raised[0]:
         count = max(count, sum(sweep.failures for sweep in survey.sweeps))
-    return sampled if sampled < 8 < len(trouble.sample) else count * sampled // len(trouble.sample)
+    if sampled < SEVERAL < len(trouble.sample):  # kept for being odd, so they stand for no others
+        return sampled
+    return count * sampled // len(trouble.sample)
 
 
 def _message(survey: Survey, region: str) -> str:

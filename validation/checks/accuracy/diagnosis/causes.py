@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....catalog import Gradient
 from ....catalog.points import Mask
 from . import example, extremes, gradients, mistakes, rounding
-from .symptoms import GROSS, Symptoms
+from .symptoms import GROSS, Indices, Symptoms
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ CAUSES: dict[Callable[[Symptoms], Mask], Cause] = {
 """Each signature and its cause, in the order in which they are tried."""
 
 
-def classify(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
+def classify(symptoms: Symptoms) -> dict[Cause, Indices]:
     """Share out the failures among the causes, as indices."""
     failures, shares = symptoms.failures, _of_autodiff(symptoms)
     left = np.ones(len(failures), bool)
@@ -92,7 +91,7 @@ def classify(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
     return shares | {UNKNOWN: np.flatnonzero(left)} if left.any() else shares
 
 
-def _of_autodiff(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
+def _of_autodiff(symptoms: Symptoms) -> dict[Cause, Indices]:
     """Group a gradient's failures by their look, and probe around the best example of each."""
     function, failures, probe = symptoms.function, symptoms.failures, symptoms.probe
     if not (isinstance(function, Gradient) and probe):
@@ -105,7 +104,7 @@ def _of_autodiff(symptoms: Symptoms) -> dict[Cause, NDArray[np.intp]]:
         failures.on_axis,
         symptoms.rule.covers(failures.evidence),
     ]
-    looks, shares = np.packbits(traits, axis=0)[0], dict[Cause, NDArray[np.intp]]()
+    looks, shares = np.packbits(traits, axis=0)[0], dict[Cause, Indices]()
     for look in np.unique(looks):
         alike = np.flatnonzero(looks == look)
         best, _ = example.choose(symptoms.rule, failures.select(alike), is_pervasive=False)

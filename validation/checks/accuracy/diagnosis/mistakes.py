@@ -7,7 +7,7 @@ import numpy as np
 
 from ....catalog import STANDARD
 from ....catalog.points import Floats, Mask, same, select
-from .symptoms import GROSS, SEVERAL, Sample, Symptoms, loc_and_scale
+from .symptoms import GROSS, SEVERAL, Sample, Symptoms
 
 _BATCH = 1024  # a multiple of every vector width
 _MARGIN = 64
@@ -118,9 +118,9 @@ def isolated_point(symptoms: Symptoms) -> Mask:
 def truncated_series(symptoms: Symptoms) -> Mask:
     """The error falls as a power of |z| towards 0 or infinity, with none of rounding's noise."""
     failures = symptoms.failures
-    taken, (_, scale) = failures.nowhere(), loc_and_scale(symptoms.function, failures.args)
+    taken = failures.nowhere()
     for _, here in failures.sides():
-        usable = here & failures.on_axis & (scale == 1) & (failures.relative < 1)
+        usable = here & failures.on_axis & (failures.relative < 1)
         clear = usable & (symptoms.rule.errors(failures.evidence) > 4 * symptoms.rule.limit)
         depth, digits = failures.depth[clear], np.log2(failures.relative[clear])
         if len(np.unique(depth)) < SEVERAL or not np.ptp(digits) > 2 or np.ptp(depth) == np.inf:

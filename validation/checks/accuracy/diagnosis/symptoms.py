@@ -17,6 +17,8 @@ from ....catalog.tolerance import largest_term
 from ..evidence import Evidence, Rule
 from ..survey import Probe
 
+Indices = NDArray[np.intp]
+
 SEVERAL = 8
 """The fewest points that make a pattern."""
 
@@ -56,7 +58,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.evidence)
 
-    def select(self, which: Mask | NDArray[np.intp] | slice) -> "Sample":
+    def select(self, which: Mask | Indices | slice) -> "Sample":
         """Keep some of the points."""
         return Sample(self.function, self.evidence.select(which))
 
