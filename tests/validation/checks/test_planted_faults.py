@@ -104,6 +104,11 @@ def test_a_fault_without_a_signature_gets_no_cause(short_sweep):
     assert result.findings[0].example.args == (1e201, 0, 1)
 
 
+def test_a_last_bit_is_not_blamed_on_underflow(short_sweep):
+    result = judge("cauchy.sf", lambda x: np.nextafter(cauchy.sf(x), 0), max_ulp=0.5)
+    assert {finding.cause for finding in result.findings} == {"accumulated rounding"}
+
+
 @pytest.mark.parametrize(("scope", "x"), [("all", -1e16), ("tails", -1e16), ("everyday", -100)])
 def test_the_example_is_the_mildest_round_input_in_the_scope(scope, x, short_sweep):
     assert judge("cauchy.cdf", textbook_cdf, scope=scope).findings[0].example.args == (x, 0, 1)

@@ -1,13 +1,12 @@
 """From the failures of one function to its findings: one for each cause in each region."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....catalog.points import Mask, concatenate
+from ....catalog.points import concatenate
 from .. import advice
 from ..confirm import Confirmer
 from ..evidence import Evidence, Rule
@@ -16,7 +15,7 @@ from ..survey import EVERY_FLOAT32, Survey
 from . import example, sampling
 from .causes import Cause, classify
 from .sampling import Trouble
-from .symptoms import SEVERAL, Indices, Sample, Symptoms, everyday_points
+from .symptoms import SEVERAL, Indices, Sample, Symptoms
 
 _RAISED = Cause(None, "raised")
 

@@ -1,6 +1,7 @@
 """The causes. Each takes the failures that carry its signature; the rest get no cause."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,7 @@ class Cause:
 
 
 UNKNOWN = Cause(None)
+_ROUNDING = Cause("accumulated rounding", "several small roundings add up to more than the limit")
 
 CAUSES: dict[Callable[[Symptoms], Mask], Cause] = {
     mistakes.batch_dependence: Cause(
@@ -46,6 +48,7 @@ CAUSES: dict[Callable[[Symptoms], Mask], Cause] = {
     rounding.inexact_constant: Cause(
         "inexact constant", "a constant such as pi is slightly off", is_pervasive=True
     ),
+    rounding.ordinary_rounding: _ROUNDING,
     mistakes.wrong_endpoint: Cause(
         "wrong endpoint", "the value at or past the end of the range is wrong"
     ),
@@ -69,33 +72,36 @@ CAUSES: dict[Callable[[Symptoms], Mask], Cause] = {
         "clamping", "the input or the result is clipped or padded to a fixed bound"
     ),
     extremes.underflow: Cause("intermediate underflow", "a subnormal step keeps too few digits"),
-    rounding.accumulated_rounding: Cause(
-        "accumulated rounding", "several small roundings add up to more than the limit"
-    ),
+    rounding.accumulated_rounding: _ROUNDING,
 }
 """Each signature and its cause, in the order in which they are tried."""
 
 
 def classify(symptoms: Symptoms) -> dict[Cause, Indices]:
     """Share out the failures among the causes, as indices."""
-    failures, shares = symptoms.failures, _of_autodiff(symptoms)
+    failures, shares = symptoms.failures, defaultdict[Cause, list[Indices]](list)
     left = np.ones(len(failures), bool)
-    for indices in shares.values():
+
+    def give(cause: Cause, indices: Indices) -> Symptoms:
+        shares[cause].append(indices)
         left[indices] = False
-    symptoms = replace(symptoms, failures=failures.select(left))
+        return replace(symptoms, failures=failures.select(left))
+
+    remaining = symptoms
+    for cause, indices in _of_autodiff(symptoms):
+        remaining = give(cause, indices)
     for signature, cause in CAUSES.items():
-        if left.any() and (taken := signature(symptoms)).any():
-            shares[cause] = np.flatnonzero(left)[taken]
-            left[shares[cause]] = False
-            symptoms = replace(symptoms, failures=failures.select(left))
-    return shares | {UNKNOWN: np.flatnonzero(left)} if left.any() else shares
+        if left.any() and (taken := signature(remaining)).any():
+            remaining = give(cause, np.flatnonzero(left)[taken])
+    give(UNKNOWN, np.flatnonzero(left))
+    return {cause: np.concatenate(parts) for cause, parts in shares.items()}
 
 
-def _of_autodiff(symptoms: Symptoms) -> dict[Cause, Indices]:
+def _of_autodiff(symptoms: Symptoms) -> Iterator[tuple[Cause, Indices]]:
     """Group a gradient's failures by their look, and probe around the best example of each."""
     function, failures, probe = symptoms.function, symptoms.failures, symptoms.probe
     if not (isinstance(function, Gradient) and probe):
-        return {}
+        return
     traits = [
         np.isnan(failures.got),
         failures.is_degenerate,
@@ -104,11 +110,9 @@ def _of_autodiff(symptoms: Symptoms) -> dict[Cause, Indices]:
         failures.on_axis,
         symptoms.rule.covers(failures.evidence),
     ]
-    looks, shares = np.packbits(traits, axis=0)[0], dict[Cause, Indices]()
+    (looks,) = np.packbits(traits, axis=0)
     for look in np.unique(looks):
         alike = np.flatnonzero(looks == look)
         best, _ = example.choose(symptoms.rule, failures.select(alike), is_pervasive=False)
         if found := gradients.diagnose(function, failures.evidence.select(alike[[best]]), probe):
-            cause = Cause(*found)
-            shares[cause] = np.append(shares.get(cause, alike[:0]), alike)
-    return shares
+            yield Cause(*found), alike

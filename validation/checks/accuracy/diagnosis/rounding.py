@@ -97,6 +97,8 @@ def cancellation(symptoms: Symptoms) -> Mask:
     """Errors grow as one rounding of a probability predicts, in the format that the target uses."""
     failures, slack = symptoms.failures, _slack(symptoms)
     taken = _cancelled(failures, symptoms.eps, slack, _shifted)
+    # Only a limit with no allowance fails a sum whose terms are accurate.
+    taken |= (failures.evidence.allowance > 2) & (failures.miss < slack / 2)
     if not taken[moved := ~failures.on_axis].all():
         taken[moved] |= _cancelled(failures.select(moved), symptoms.eps, slack[moved], _scaled)
         taken[moved] |= _expanded_square(failures.select(moved), symptoms.eps)
@@ -250,6 +252,11 @@ def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
         ):
             taken = failures.evidence.error < 8 * foreseen(failures) + symptoms.function.max_ulp
     return taken & ~failures.is_degenerate
+
+
+def ordinary_rounding(symptoms: Symptoms) -> Mask:
+    """Errors are those of careful code, which fail only a limit below the default."""
+    return symptoms.failures.evidence.error <= symptoms.function.max_ulp - 0.5
 
 
 def accumulated_rounding(symptoms: Symptoms) -> Mask:
