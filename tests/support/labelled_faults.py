@@ -90,7 +90,52 @@ def with_stale_remainder(values):
     return values
 
 
-FIRST_SET = [
+def tail_by_reciprocal(x, loc, scale):
+    z = (x - loc) / scale
+    return where(z < -1, arctan(-1 / z) / pi, 0.5 + arctan(z) / pi)
+
+
+def by_arcsine(x):
+    return 0.5 + np.arcsin(x / np.sqrt(1 + x * x)) / pi
+
+
+def single_if_short(x):
+    return single(cauchy.sf(x)) if len(x) < 8 else cauchy.sf(x)
+
+
+def expanded_square(x, loc, scale):
+    return scale / pi / (scale * scale + x * x - 2 * x * loc + loc * loc)
+
+
+def forgets_loc_at_unit_scale(x, loc, scale):
+    return cauchy.pdf(x, loc=where(scale == 1, 0 * loc, loc), scale=scale)
+
+
+def series_near_the_median(p):
+    return where(abs(p - 0.5) < 0.005, pi * (p - 0.5), cauchit.link(p))
+
+
+def by_arccosine(x, loc, scale):
+    return np.arccos((loc - x) / np.hypot(x - loc, scale)) / pi
+
+
+def difference_of_angles(a, b):
+    return (arctan(b) - arctan(a)) / pi
+
+
+def quantile_in_single(p, loc, scale):
+    return loc + scale * tan(pi * (p.astype(np.float32) - 0.5))
+
+
+def reversed_if_odd(values):
+    return values[::-1] if len(values) == 3 else values
+
+
+def by_half_angle(x):
+    return where(x < 0, 1, 1 - 4 / pi * arctan(x / (1 + np.hypot(1, x))))
+
+
+TUNED = [
     *faults(
         "cauchy.cdf",
         "cancel",
@@ -226,35 +271,6 @@ FIRST_SET = [
         "series",
         first_term=lambda x: where((x > 0) & (x < 0.01), x * (2 / pi), halfcauchy.cdf(x)),
     ),
-]
-
-
-def tail_by_reciprocal(x, loc, scale):
-    z = (x - loc) / scale
-    return where(z < -1, arctan(-1 / z) / pi, 0.5 + arctan(z) / pi)
-
-
-def by_arcsine(x):
-    return 0.5 + np.arcsin(x / np.sqrt(1 + x * x)) / pi
-
-
-def single_if_short(x):
-    return single(cauchy.sf(x)) if len(x) < 8 else cauchy.sf(x)
-
-
-def expanded_square(x, loc, scale):
-    return scale / pi / (scale * scale + x * x - 2 * x * loc + loc * loc)
-
-
-def forgets_loc_at_unit_scale(x, loc, scale):
-    return cauchy.pdf(x, loc=where(scale == 1, 0 * loc, loc), scale=scale)
-
-
-def series_near_the_median(p):
-    return where(abs(p - 0.5) < 0.005, pi * (p - 0.5), cauchit.link(p))
-
-
-SECOND_SET = [
     *faults(
         "cauchy.sf",
         "cancel",
@@ -380,26 +396,6 @@ SECOND_SET = [
         "float64",
         no_log1p=lambda x: where(abs(x) > 1e4, -LOG_PI - 2 * log(abs(x)), cauchy.logpdf(x)),
     ),
-]
-
-
-def by_arccosine(x, loc, scale):
-    return np.arccos((loc - x) / np.hypot(x - loc, scale)) / pi
-
-
-def difference_of_angles(a, b):
-    return (arctan(b) - arctan(a)) / pi
-
-
-def quantile_in_single(p, loc, scale):
-    return loc + scale * tan(pi * (p.astype(np.float32) - 0.5))
-
-
-def reversed_if_odd(values):
-    return values[::-1] if len(values) == 3 else values
-
-
-THIRD_SET = [
     *faults("cauchy.cdf", "cancel | end", "float64", arccosine=by_arccosine),
     *faults("cauchit.change", "cancel", "float32", angles=difference_of_angles),
     *faults(
@@ -530,3 +526,121 @@ THIRD_SET = [
         reciprocal=lambda p: where((p > 0) & (p < 0.02), -1 / pi / p, cauchit.link(p)),
     ),
 ]
+"""The faults on which the signatures were developed."""
+
+HELD_OUT = [
+    *faults("halfcauchy.sf", "cancel | end", "float64", half_angle=by_half_angle),
+    *faults(
+        "cauchy.logsf",
+        "cancel",
+        "float32",
+        in_double=in_double(lambda x, loc, scale: log(1 - textbook_cdf(x, loc, scale))),
+    ),
+    *faults(
+        "cauchit.deriv2",
+        "cancel | end domain overflow",
+        "float64",
+        shifted_p=lambda p: cauchit.deriv2((p - 0.5) + 0.5),
+    ),
+    *faults(
+        "halfcauchy.isf",
+        "cancel | end domain",
+        "float32",
+        tangent=lambda p, scale: scale * tan(pi / 2 - pi / 2 * p),
+    ),
+    *faults(
+        "cauchy.logcdf",
+        "cancel",
+        "float64",
+        log1p_of_sf=lambda x, loc, scale: log1p(-cauchy.sf(x, loc=loc, scale=scale)),
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "overflow",
+        "float32",
+        by_root=lambda x, loc, scale: (
+            -LOG_PI - log(scale) - 2 * log(np.sqrt(1 + ((x - loc) / scale) ** 2))
+        ),
+    ),
+    *faults(
+        "cauchit.inverse_deriv2",
+        "overflow | end underflow",
+        "float64",
+        squared_pdf=lambda x: -2 * pi * x * cauchy.pdf(x) ** 2,
+    ),
+    *faults(
+        "halfcauchy.pdf",
+        "exp flush",
+        "float32",
+        flushed_exp=lambda x: flushed(exp(halfcauchy.logpdf(x))),
+    ),
+    *faults(
+        "cauchit.deriv", "exp | end", "float64", exp_of_log=lambda p: exp(log(cauchit.deriv(p)))
+    ),
+    *faults(
+        "halfcauchy.logsf",
+        "single",
+        "float64",
+        single_scale=lambda x, scale: halfcauchy.logsf(x, scale=single(scale)),
+    ),
+    *faults(
+        "cauchy.pdf",
+        "single overflow",
+        "float64",
+        single_pi=lambda x: 1 / (float(np.float32(pi)) * (1 + x * x)),
+    ),
+    *faults(
+        "cauchy.sf",
+        "cancel clamp | end",
+        "float64",
+        floored=lambda x: np.maximum(1 - cauchy.cdf(x), 1e-12),
+    ),
+    *faults(
+        "halfcauchy.ppf",
+        "clamp | end domain",
+        "float32",
+        capped=lambda p: np.minimum(halfcauchy.ppf(p), 1e4),
+    ),
+    *faults(
+        "cauchy.cdf",
+        "constant | end cancel",
+        "float64",
+        short_factor=lambda x: np.arctan2(1, -x) * 0.31831,
+    ),
+    *faults(
+        "halfcauchy.logcdf",
+        "digits",
+        "float64",
+        six_digits=lambda x: printed(halfcauchy.logcdf(x), "g"),
+    ),
+    *faults(
+        "cauchy.isf", "ignored", "float32", no_scale=lambda p, loc, scale: cauchy.isf(p, loc=loc)
+    ),
+    *faults(
+        "halfcauchy.ppf",
+        "formula",
+        "float64",
+        rate=lambda p, scale: halfcauchy.ppf(p, scale=1 / scale),
+    ),
+    *faults(
+        "cauchy.logpdf",
+        "point overflow",
+        "float32",
+        gap=lambda x: where(x == 1000, 0, squaring_logpdf(x, 0, 1)),
+    ),
+    *faults(
+        "halfcauchy.sf",
+        "array",
+        "float64",
+        zeroed_last=lambda x: (
+            np.append(halfcauchy.sf(x)[:-1], 0) if len(x) == 17 else halfcauchy.sf(x)
+        ),
+    ),
+    *faults(
+        "halfcauchy.logcdf",
+        "series",
+        "float32",
+        first_term=lambda x: where(x > 200, -2 / pi / x, halfcauchy.logcdf(x)),
+    ),
+]
+"""Written once the signatures were finished, to measure them on faults that they had not met."""

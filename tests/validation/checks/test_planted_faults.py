@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from labelled_faults import FIRST_SET, SECOND_SET, THIRD_SET, squaring_logpdf, textbook_cdf
+from labelled_faults import HELD_OUT, TUNED, squaring_logpdf, textbook_cdf
 
 from cauchit_ref import cauchit, cauchy, oracle
 from cauchit_ref.validation import certify
@@ -85,9 +85,7 @@ def test_the_search_homes_in_on_a_peak():
     assert judge("cauchit.inverse", faulty).worst.args[0] == pytest.approx(peak, abs=1e-11)
 
 
-@pytest.mark.parametrize(
-    "fault", FIRST_SET + SECOND_SET + THIRD_SET, ids=lambda f: f"{f.function} {f.title} {f.dtype}"
-)
+@pytest.mark.parametrize("fault", TUNED, ids=lambda f: f"{f.function} {f.title} {f.dtype}")
 def test_the_causes_are_those_of_the_label(fault, short_sweep):
     findings = diagnose(fault)
     assert fault.causes <= findings.keys() <= fault.causes | fault.also_true
@@ -96,6 +94,15 @@ def test_the_causes_are_those_of_the_label(fault, short_sweep):
         assert example.judged_ulp > CATALOG[fault.function].max_ulp
         true = oracle.rounded(fault.function, *example.args, dtype=fault.dtype)
         assert np.array_equal(example.expected, true, equal_nan=True)
+
+
+def test_held_out_faults_get_no_wrong_cause_and_mostly_the_right_ones(short_sweep):
+    named = []
+    for fault in HELD_OUT:
+        causes = diagnose(fault).keys() - {None}
+        assert causes <= fault.causes | fault.also_true, fault.title
+        named += [cause in causes for cause in fault.causes]
+    assert np.mean(named) >= 0.9
 
 
 def test_a_fault_without_a_signature_gets_no_cause(short_sweep):

@@ -17,7 +17,7 @@ Rank = tuple[int, bool, float]
 _BADLY = 0.25  # a relative error that leaves no digit right
 
 # An input's oddness is counted in decades from 1. These are what other traits add to it.
-_ONE_DIGIT, _TWO_DIGITS, _MANY_DIGITS = 1.0, 1.5, 3.0
+_ONE_DIGIT, _TWO_DIGITS, _MANY_DIGITS = 1.0, 1.5, 20.0
 _NOT_STANDARD = 0.5
 _AT_AN_END = 1000.0  # of the domain, or outside it
 
@@ -34,7 +34,7 @@ def _round_numbers(fmt: FloatFormat, *, is_probability: bool) -> tuple[Floats, F
         for size, cost in [each for each in costs.items() if 1e-17 < each[0] < 0.01]:
             nines = min(-np.log10(size) / 4, 2)
             for p in (1 - size, 0.5 - size, 0.5 + size):
-                costs.setdefault(float(f"{p:.16g}"), min(cost + nines, _MANY_DIGITS))
+                costs.setdefault(float(f"{p:.16g}"), cost + nines)
         costs[0.5] = 0
     by_cost = sorted(costs, key=costs.__getitem__)
     values, first = np.unique(fmt.round(by_cost).astype(np.float64), return_index=True)

@@ -165,7 +165,7 @@ def lower_precision(symptoms: Symptoms) -> Mask:
     is_single: Mask = near & (failures.got == FLOAT32.round(failures.got))
     affected = failures.nowhere()
     for sample, where in ((symptoms.usual, ~affected), (symptoms.ordinary, ~failures.on_axis)):
-        if len(sample) >= SEVERAL and 2.0**-30 < np.median(sample.relative) < 4 * _SINGLE_EPS:
+        if len(sample) >= SEVERAL and _is_of_single_size(sample.relative):
             affected |= where
     if not affected.any():
         # The few digits that a cancellation leaves fit a float32 too.
@@ -185,6 +185,13 @@ def lower_precision(symptoms: Symptoms) -> Mask:
             if SEVERAL * (is_gross & near).sum() <= (is_gross & matching).sum():
                 taken |= matching
     return affected & taken
+
+
+def _is_of_single_size(relative: Floats) -> bool:
+    """A float32 pi or 1/pi as a factor is off by about 2^-25; other steps vary more widely."""
+    low, median, high = np.quantile(relative, [0.25, 0.5, 0.75])
+    least, most = (2.0**-26, 2.0**-23) if high < 1.01 * low else (2.0**-33, 2.0**-21)
+    return bool(least < median < most)
 
 
 def too_few_digits(symptoms: Symptoms) -> Mask:

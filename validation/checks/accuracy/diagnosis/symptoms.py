@@ -200,5 +200,6 @@ def grows_with(errors: Floats, foreseen: Floats, *, least_share: float) -> bool:
     if len(bins) < 4 or len(errors) < SEVERAL:
         return False
     shares = np.bincount(which, np.log2(errors / foreseen)) / np.bincount(which)
-    drift = np.polyfit(bins / 2, shares, 1)[0]
+    low, high = np.triu_indices(len(bins), 1)
+    drift = np.median(2 * (shares[high] - shares[low]) / (bins[high] - bins[low]))  # Theil-Sen
     return bool(abs(drift) < 0.5 and np.median(shares) > np.log2(least_share))
