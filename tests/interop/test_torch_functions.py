@@ -262,3 +262,47 @@ class TestLimits:
         result = derivatives(name, double([x, math.nan]), 0.0, double([2, 2]))
         assert result[0].tolist() == pytest.approx(expected, rel=1e-15, abs=0)
         assert result[1].isnan().all()
+
+
+DISTRIBUTION_FUNCTIONS = [
+    name for name in NAMES if len(ordinary(name)) > 1 and keywords(name) and "_d" not in name
+]
+
+
+class TestAccuracy:
+    @staticmethod
+    def points(name, dtype):
+        """Rows of x, loc and scale, from one end of the dtype's range to the other."""
+        limits, member = torch.finfo(dtype), name.split(".")[1]
+        sizes = [limits.max**power for power in (-0.95, -0.3, 0, 0.02, 0.6)]
+        if member in ("ppf", "isf"):
+            xs = [*sizes[:2], 0.3, 0.5, 1 - limits.eps]
+        elif member.startswith("ilog"):  # The last is beyond the range of exp.
+            xs = [-sizes[0], -sizes[1], -0.7, -9, 1.1 * math.log(limits.tiny)]
+        elif name.startswith("cauchy"):
+            xs = [0, 1 + limits.eps, *sizes[::2], *(-size for size in sizes[1::2]), -1]
+        else:
+            xs = [1 + limits.eps, *sizes] + [0] * (member != "logcdf")
+        rows = [(x, 0, scale) for x in xs for scale in sizes]
+        if len(keywords(name)) == 2 and not member.startswith("i") and member != "ppf":
+            rows += [(1, limits.eps**2, 1), (1.1, 0.1, 1), (0.3, 0.3, 2)]  # x − loc is not a float
+        return torch.tensor(rows, dtype=dtype)
+
+    @pytest.mark.parametrize("dtype", DTYPES)
+    @pytest.mark.parametrize("name", DISTRIBUTION_FUNCTIONS)
+    def test_first_and_second_derivatives_are_within_4_epsilon(self, name, dtype):
+        limits, rows = torch.finfo(dtype), self.points(name, dtype)
+        bits = 500 + 4 * math.frexp(limits.max)[1]
+        exact = double([finite_differences(name, *row, bits) for row in rows.tolist()]).to(dtype)
+        got = derivatives(name, *rows.T)
+        torch.testing.assert_close(got, exact, rtol=4 * limits.eps, atol=4 * limits.eps * limits.tiny)
+
+    @pytest.mark.parametrize("family", ["cauchy", "halfcauchy"])
+    @pytest.mark.parametrize("member", ["logpdf", "cdf", "logcdf", "logsf", "ppf"])
+    def test_first_derivatives_are_the_kernels(self, family, member):
+        name, generator = f"{family}.{member}", torch.Generator().manual_seed(0)
+        inputs = torch.rand(len(ordinary(name)), 200, dtype=torch.float64, generator=generator)
+        inputs.requires_grad_()
+        (got,) = torch.autograd.grad(in_order(name)(*inputs).sum(), inputs)
+        assert torch.equal(got[0], in_order(name + ("_dp" if member == "ppf" else "_dx"))(*inputs))
+        assert torch.equal(got[-1], in_order(name + "_dscale")(*inputs))

@@ -16,62 +16,66 @@ from typing import Any
 
 import numpy as np
 
+from ... import cauchy
 from ._polynomial import ZERO, Polynomial, Scaled
 
 # The Taylor series of (sin φ − φ·cos φ)/φ³ in φ². Up to π/2 the rest is below 2⁻⁶⁰ of the sum.
 _EXCESS_SERIES = [(-1) ** k * (2 * k + 2) / factorial(2 * k + 3) for k in range(12)]
-# Below 2 to this power, atan(t) is t to within 2⁻⁶⁰ of itself.
-_SMALL_ANGLE = -30
+# Once a leg is below 2 to this power of the other, each quantity is a power of it, to 100 bits.
+_SHORTEST = -100
 
 
 class Triangle:
-    """The triangle with the legs a and b + b_low. Each quantity is computed when first used."""
+    """The triangle with the legs a and b + b_low. Each quantity is computed when first used.
+
+    The kernels work on a model of it, whose longer leg is about 1 and whose other is not too short.
+    """
 
     def __init__(self, a: Any, b: Any, b_low: Any) -> None:
         self.a, self.b = Scaled.of(a), Scaled.of(b)
-        # The names in lower case below are in units of the longer leg, give or take a factor of 2.
         self._unit = np.maximum(self.a.exponent, self.b.exponent)
-        self._a, self._b = self.a.in_units_of(self._unit), self.b.in_units_of(self._unit)
-        self._b_low = np.ldexp(b_low, -self._unit)
-        self._r2 = self._a * self._a + self._b * self._b
+        self._a_unit = np.minimum(self._unit, self.a.exponent - _SHORTEST)
+        self._b_unit = np.minimum(self._unit, self.b.exponent - _SHORTEST)
+        self._a, self._b = self.a.in_units_of(self._a_unit), self.b.in_units_of(self._b_unit)
+        self._loc = -np.ldexp(b_low, -self._b_unit)
+
+    @cached_property
+    def _model_sine(self) -> Any:
+        return cauchy.logpdf_dx(self._a, scale=abs(self._b)) / -2
+
+    @cached_property
+    def _model_cosine(self) -> Any:
+        return cauchy.logpdf_dx(self._b, loc=self._loc, scale=self._a) / -2
 
     @cached_property
     def sine(self) -> Scaled:
         """sin(φ)/r = a/r²."""
-        return Scaled(self.a.mantissa / self._r2, self.a.exponent - 2 * self._unit)
+        return Scaled.of(self._model_sine, self._a_unit - 2 * self._unit)
 
     @cached_property
     def cosine(self) -> Scaled:
         """cos(φ)/r = b/r²."""
-        return Scaled(self.b.mantissa / self._r2, self.b.exponent - 2 * self._unit)
+        return Scaled.of(self._model_cosine, self._b_unit - 2 * self._unit)
 
     @cached_property
     def balance(self) -> Scaled:
-        """cos(2φ)/r² = (b² − a²)/r⁴, from factors that are exact where they are small."""
-        product = (self._b - self._a + self._b_low) * (self._b + self._a + self._b_low)
-        return Scaled.of(product / self._r2 / self._r2, -2 * self._unit)
-
-    @cached_property
-    def score(self) -> Scaled:
-        """cos(2φ)/a."""
-        mantissa = self.balance.mantissa * self._r2 / self.a.mantissa
-        return Scaled(mantissa, self.balance.exponent + 2 * self._unit - self.a.exponent)
+        """cos(2φ)/r² = (b² − a²)/r⁴."""
+        score = cauchy.logpdf_dscale(self._b, loc=self._loc, scale=self._a)  # cos(2φ)/a
+        return Scaled.of(score * self._model_sine, -2 * self._unit)
 
     @cached_property
     def angle(self) -> Scaled:
         """φ, in [0, π]."""
-        gap = self.a.exponent - self.b.exponent
-        small = (gap < _SMALL_ANGLE) & (self.b.mantissa > 0)
-        angle = np.where(small, self.a.mantissa / self.b.mantissa, np.arctan2(self._a, self._b))
-        return Scaled.of(angle, np.where(small, gap, 0))
+        shift = np.where(self._b > 0, self._a_unit - self._unit, 0)
+        return Scaled.of(np.arctan2(self._a, self._b), shift)
 
     @cached_property
     def excess(self) -> Scaled:
         """(sin φ − φ·cos φ)/r, by its series where the two terms have the same sign."""
-        angle, acute = self.angle.in_units_of(0), self.b.mantissa > 0
+        angle, acute = self.angle.in_units_of(0), self._b > 0
         series = np.polynomial.polynomial.polyval(angle * angle, _EXCESS_SERIES)
-        of_acute = self.angle.mantissa**3 * series / np.sqrt(self._r2)
-        mantissa = np.where(acute, of_acute, (self._a - angle * self._b) / self._r2)
+        of_acute = self.angle.mantissa**3 * series / np.hypot(self._a, self._b)
+        mantissa = np.where(acute, of_acute, self._model_sine - angle * self._model_cosine)
         return Scaled(mantissa, np.where(acute, 3 * self.angle.exponent, 0) - self._unit)
 
     @cached_property
@@ -92,7 +96,6 @@ _IN_A = {
     "sine": BALANCE,
     "cosine": -2 * SINE * COSINE,
     "balance": -2 * SINE * (BALANCE + 2 * COSINE * COSINE),
-    "score": -PER_A * PER_A - 2 * BALANCE,
     "angle": COSINE,
     "excess": SINE * (SINE - 2 * EXCESS),
     "per_angle": -COSINE * PER_ANGLE * PER_ANGLE,
@@ -102,7 +105,6 @@ _IN_B = {
     "sine": -2 * SINE * COSINE,
     "cosine": -BALANCE,
     "balance": -2 * COSINE * (BALANCE - 2 * SINE * SINE),
-    "score": 4 * SINE * COSINE,
     "angle": -SINE,
     "excess": -ANGLE * SINE * SINE - COSINE * EXCESS,
     "per_angle": SINE * PER_ANGLE * PER_ANGLE,
@@ -112,7 +114,7 @@ _IN_B = {
 # would cancel as the product rule writes it.
 Derivatives = dict[tuple[int, int], Polynomial]
 _LOG_A: Derivatives = {(1, 0): PER_A, (0, 1): ZERO}
-_LOG_DENSITY: Derivatives = {(1, 0): Polynomial.named("score"), (0, 1): -2 * COSINE}
+_LOG_DENSITY: Derivatives = {(1, 0): PER_A - 2 * SINE, (0, 1): -2 * COSINE}
 _ANGLE: Derivatives = {(1, 0): COSINE, (0, 1): -SINE}
 _LOG_ANGLE: Derivatives = {
     (1, 0): COSINE * PER_ANGLE,
