@@ -201,11 +201,15 @@ class TestEveryMode:
         assert func.grad(lambda x: cauchy.isf(cauchy.sf(x)))(torch.tensor(1e25)).isnan()
 
 
+def is_quantile(name):
+    return name.endswith((".ppf", ".isf", ".ilogcdf", ".ilogsf"))
+
+
 def textbook(name, x, loc, scale):
     family, member = name.split(".")
     turn = gmpy2.const_pi() / (2 if family == "halfcauchy" else 1)
     below = 0 if family == "halfcauchy" else 0.5
-    if member in ("ppf", "isf", "ilogcdf", "ilogsf"):
+    if is_quantile(name):
         p = gmpy2.exp(x) if member.startswith("ilog") else x
         return loc + scale * gmpy2.tan(turn * ((1 - p if member.endswith("sf") else p) - below))
     z = (x - loc) / scale
@@ -221,17 +225,17 @@ def finite_differences(name, x, loc, scale, bits):
     """Return d/dx, d/dγ, d²/dx², d²/dxdγ twice and d²/dγ², each to some 100 bits."""
     with gmpy2.context(precision=bits):
         x, loc, scale = map(gmpy2.mpfr, (x, loc, scale))
-        if ".i" in name or "ppf" in name:
+        if is_quantile(name):
             h = min(abs(x), 1 - x if x > 0 else 1) or 1
         else:
             h = abs(x - loc) or scale
         h, k = gmpy2.mul_2exp(gmpy2.mpfr(h), -100), gmpy2.mul_2exp(scale, -100)
-        steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1)]
-        f, east, west, north, south, *diagonal = (
+        steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+        f, east, west, north, south, *corners = (
             textbook(name, x + i * h, loc, scale + j * k) for i, j in steps
         )
         xx, gg = east - 2 * f + west, north - 2 * f + south
-        xg = (sum(diagonal) - 2 * f - xx - gg) / (2 * h * k)
+        xg = ((corners[0] - corners[1]) - (corners[2] - corners[3])) / (4 * h * k)
         first = (east - west) / (2 * h), (north - south) / (2 * k)
         return [float(each) for each in (*first, xx / h / h, xg, xg, gg / k / k)]
 
@@ -249,6 +253,8 @@ class TestLimits:
     @pytest.mark.parametrize(
         ("name", "x", "expected"),
         [("halfcauchy.logpdf", math.inf, [0, 0.5, 0, 0, 0, -0.25]),
+         ("cauchy.logpdf", 2, [-0.5, 0, 0, 0.25, 0.25, -0.25]),
+         ("cauchy.logpdf", 0, [0, -0.5, -0.5, 0, 0, 0.25]),
          ("halfcauchy.cdf", math.inf, [0] * 6),
          ("halfcauchy.logcdf", 0, [math.inf, -0.5, -math.inf, 0, 0, 0.25]),
          ("halfcauchy.logsf", math.inf, [0, 0.5, 0, 0, 0, -0.25]),
@@ -258,7 +264,7 @@ class TestLimits:
          *((f"halfcauchy.{member}", x, [0] * 6) for x in (-3, -math.inf)
            for member in ("pdf", "logpdf", "cdf", "sf", "logcdf", "logsf"))],
     )  # fmt: skip
-    def test_at_the_ends_and_below_the_support(self, name, x, expected):
+    def test_at_the_exact_points_the_ends_and_below_the_support(self, name, x, expected):
         result = derivatives(name, double([x, math.nan]), 0.0, double([2, 2]))
         assert result[0].tolist() == pytest.approx(expected, rel=1e-15, abs=0)
         assert result[1].isnan().all()
@@ -275,16 +281,18 @@ class TestAccuracy:
         """Rows of x, loc and scale, from one end of the dtype's range to the other."""
         limits, member = torch.finfo(dtype), name.split(".")[1]
         sizes = [limits.max**power for power in (-0.95, -0.3, 0, 0.02, 0.6)]
+        # Beside a scale and not at it, where finite differences would miss an exact zero.
+        beside = [size * (1 + 2 * limits.eps) for size in sizes]
         if member in ("ppf", "isf"):
             xs = [*sizes[:2], 0.3, 0.5, 1 - limits.eps]
         elif member.startswith("ilog"):  # The last is beyond the range of exp.
             xs = [-sizes[0], -sizes[1], -0.7, -9, 1.1 * math.log(limits.tiny)]
         elif name.startswith("cauchy"):
-            xs = [0, 1 + limits.eps, *sizes[::2], *(-size for size in sizes[1::2]), -1]
+            xs = [0, *beside[::2], *(-size for size in beside[1:4])]
         else:
-            xs = [1 + limits.eps, *sizes] + [0] * (member != "logcdf")
+            xs = beside + [0] * (member != "logcdf")
         rows = [(x, 0, scale) for x in xs for scale in sizes]
-        if len(keywords(name)) == 2 and not member.startswith("i") and member != "ppf":
+        if name.startswith("cauchy") and not is_quantile(name):
             rows += [(1, limits.eps**2, 1), (1.1, 0.1, 1), (0.3, 0.3, 2)]  # x − loc is not a float
         return torch.tensor(rows, dtype=dtype)
 
@@ -295,7 +303,23 @@ class TestAccuracy:
         bits = 500 + 4 * math.frexp(limits.max)[1]
         exact = double([finite_differences(name, *row, bits) for row in rows.tolist()]).to(dtype)
         got = derivatives(name, *rows.T)
-        torch.testing.assert_close(got, exact, rtol=4 * limits.eps, atol=4 * limits.eps * limits.tiny)
+        accurate = torch.isclose(got, exact, rtol=4 * limits.eps, atol=4 * limits.eps * limits.tiny)
+        if name in ("cauchy.logcdf", "cauchy.logsf"):
+            # The mixed derivative changes sign at 0.8 scales, which is for the next test.
+            accurate[((rows[:, 0] / rows[:, 2]).abs() - 1).abs() < 0.2, 3:5] = True
+        assert accurate.all(), rows[~accurate.all(1)]
+
+    @pytest.mark.parametrize("name", DISTRIBUTION_FUNCTIONS)
+    def test_near_a_change_of_sign_the_error_is_relative_to_the_size_nearby(self, name):
+        x = 2 ** torch.arange(-4.05, 4, 1 / 8, dtype=torch.float64)
+        if is_quantile(name):
+            x = -x if ".ilog" in name else (-x).exp()
+        elif name == "cauchy.logcdf":  # Its changes of sign are on both sides.
+            x = torch.cat([-x.flip(0), x])
+        exact = double([finite_differences(name, each, 0, 1.1, 400) for each in x.tolist()])
+        within_a_factor_of_2 = torch.nn.functional.max_pool1d(exact.abs().T, 17, 1, 8).T
+        error = derivatives(name, x, 0.0, torch.full_like(x, 1.1)) - exact
+        assert (error.abs() <= 4 * 2**-52 * within_a_factor_of_2 + 1e-50).all()
 
     @pytest.mark.parametrize("family", ["cauchy", "halfcauchy"])
     @pytest.mark.parametrize("member", ["logpdf", "cdf", "logcdf", "logsf", "ppf"])
