@@ -20,6 +20,7 @@ remembered_points = cache(Region.points)
 @pytest.fixture
 def short_sweep(monkeypatch):
     monkeypatch.setattr(search, "POINTS", 2**11)
+    monkeypatch.setattr(search, "_LEADS", 0)  # no homing
     monkeypatch.setattr(lengths, "LONG_LENGTH", 2**11 + 3)
     monkeypatch.setattr(Region, "points", remembered_points)
 
@@ -40,7 +41,9 @@ def judge_file(tmp_path, x):
 def diagnose(fault):
     """Return the first finding of each cause, and skip the rest of the verdict for speed."""
     rule = Rule(CATALOG[fault.function])
-    survey = search.search(of_object({fault.function: fault.call}, None), rule, fault.dtype)
+    target = of_object({fault.function: fault.call}, None)
+    target.takes_arrays = "array length" in fault.causes  # for others, lengths change nothing
+    survey = search.search(target, rule, fault.dtype)
     everything, regions = survey.consolidate()
     oracles = {name: Confirmer(rule.function, evidence) for name, evidence in regions.items()}
     found = diagnosis.findings(survey, rule, oracles, axis.along_axis(rule.function, everything))

@@ -253,6 +253,8 @@ def exponential_of_logarithm(symptoms: Symptoms) -> Mask:
     witnesses = axis.select(normal & (foreseen(axis) > 2))
     for _, here in witnesses.sides():
         errors, logarithms = witnesses.evidence.error[here] + 0.25, foreseen(witnesses)[here]
+        if logarithms.max() < 16:  # too narrow a range to tell growth from noise
+            continue
         bounded = errors < 8 * logarithms
         if bounded.mean() > 0.9 and grows_with(
             errors[bounded], logarithms[bounded], least_share=1 / 16
