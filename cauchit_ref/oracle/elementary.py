@@ -5,6 +5,8 @@ context is read or changed. mpmath's own intervals can miss the truth, so the ra
 Each function is exact wherever its value is rational, because no precision would settle a tie.
 """
 
+import os
+import threading
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -18,6 +20,15 @@ _Mpf = tuple[int, int, int, int]  # sign, mantissa, exponent, length of the mant
 # condition number below 3 makes 12, and its result by about 2 more. The radius allows 2^_GUARD.
 _GUARD = 12
 
+# mpmath caches a constant and its precision in two steps, between which, without a GIL, another
+# thread could read them.
+_mpmath_lock = threading.RLock()
+os.register_at_fork(
+    before=_mpmath_lock.acquire,
+    after_in_parent=_mpmath_lock.release,
+    after_in_child=_mpmath_lock.release,
+)
+
 
 class Elementary:
     """The elementary functions, to a relative precision of 2^-bits."""
@@ -25,7 +36,8 @@ class Elementary:
     def __init__(self, bits: int) -> None:
         self._bits = bits
         self._working = bits + _GUARD
-        self.pi = self._widened(libmp.mpf_pi(self._working, libmp.round_nearest))
+        with _mpmath_lock:
+            self.pi = self._widened(libmp.mpf_pi(self._working, libmp.round_nearest))
         self._one_over_pi = 1 / self.pi
 
     def atan_over_pi(self, z: Ball) -> Ball:
@@ -82,7 +94,8 @@ class Elementary:
         shift = self._working + extra_bits + x.denominator.bit_length() - x.centre.bit_length()
         mantissa = (x.centre << max(shift, 0)) // (x.denominator << max(-shift, 0))
         argument = libmp.from_man_exp(mantissa, -shift)
-        return self._widened(function(argument, self._working, libmp.round_nearest))
+        with _mpmath_lock:
+            return self._widened(function(argument, self._working, libmp.round_nearest))
 
     def _widened(self, value: _Mpf) -> Ball:
         negative, mantissa, exponent, length = map(int, value)
