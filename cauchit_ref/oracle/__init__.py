@@ -17,7 +17,7 @@ from functools import partial
 from typing import SupportsFloat
 
 from .arguments import exactly
-from .ball import ZERO, Ball
+from .ball import ONE, ZERO, Ball
 from .certain import at_both_ends, bind, settle, tight
 from .definitions import DEFINITIONS
 from .elementary import Elementary
@@ -173,27 +173,25 @@ def ulp_error(name: str, got: SupportsFloat, *args: SupportsFloat, dtype: str = 
     >>> round(oracle.ulp_error("cauchit.inverse", 0.03172551743055352, -10.0), 2)
     7.4
     """
-    fmt = format_of(dtype)
-    candidate = exactly(got)
-    expected = rounded(name, *args, dtype=dtype)
+    fmt, given = format_of(dtype), exactly(got)
     call = bind(name, args, fmt)
-    if call is None or candidate is None:
-        return 0.0 if call is None and candidate is None else math.inf
-    agree = candidate.equals(exactly(expected))
-    if candidate.is_infinite or math.isinf(expected):
-        return 0.0 if agree else math.inf
+    if call is None or given is None:
+        return 0.0 if call is None and given is None else math.inf
     definition, exact = call
-    if name == "cauchit.inverse" and agree and expected > 0.5:
-        candidate = exactly(rounded("cauchy.cdf", *args, 0.0, 1.0, dtype=dtype))
+    is_clamped = name == "cauchit.inverse" and not exact[0].is_infinite
 
-    def attempt(m: Elementary) -> int:
-        assert candidate is not None
+    def attempt(m: Elementary) -> float:
         value = definition.formula(m, *exact)
+        code = at_both_ends(fmt.encode, value)
+        if given.is_infinite or fmt.is_infinite(code):
+            return 0.0 if given.equals(fmt.decode(code)) else math.inf
+        is_held = is_clamped and code == fmt.encode(1, 1) and given.equals(fmt.decode(code - 1))
         exponent = at_both_ends(fmt.ulp_exponent, value)
-        ulp = Ball(1 << max(exponent, 0), 1 << max(-exponent, 0))
-        return at_both_ends(partial(FLOAT64.encode, away=True), abs(candidate - value) / ulp)
+        per_ulp = Ball(1 << max(-exponent, 0), 1 << max(exponent, 0))
+        error = abs((ONE if is_held else given) - value) * per_ulp
+        return FLOAT64.to_float(at_both_ends(partial(FLOAT64.encode, away=True), error))
 
-    return FLOAT64.to_float(settle(attempt, 128))
+    return settle(attempt, 128)
 
 
 def condition(name: str, *args: SupportsFloat) -> float:

@@ -7,7 +7,7 @@ from .arguments import exactly
 from .ball import Ball, Undecided
 from .definitions import DEFINITIONS, Definition
 from .elementary import Elementary, at_precision
-from .formats import Format
+from .formats import FLOAT64, Format
 
 T = TypeVar("T")
 
@@ -29,7 +29,9 @@ def bind(
     if len(args) != len(definition.arguments):
         expected = ", ".join(definition.arguments)
         raise TypeError(f"{name} takes the arguments ({expected}), but got {args!r}")
-    exact = [fmt.round(x) if fmt else x for x in map(exactly, args) if x is not None]
+    exact = [x for x in map(exactly, args) if x is not None]
+    if fmt and not (fmt is FLOAT64 and all(isinstance(x, float) for x in args)):
+        exact = [fmt.round(x) for x in exact]
     if len(exact) < len(args) or not definition.contains(exact):
         return None
     if fmt and _is_log_below(_SATURATED_LOGP, definition, exact[0]):

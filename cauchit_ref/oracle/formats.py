@@ -44,6 +44,9 @@ class Format:
         code = ((exponent - self._least) << self._fraction_bits) + mantissa
         return sign | min(code, self._infinity)
 
+    def is_infinite(self, code: int) -> bool:
+        return code & ~self._sign_bit == self._infinity
+
     def decode(self, code: int) -> Ball | None:
         """The exact number with this code, or None for NaN."""
         sign = -1 if code & self._sign_bit else 1
