@@ -60,8 +60,8 @@ def certify(
     functions : str or iterable of str, optional
         Only these, such as ``"halfcauchy.cdf"``, or those that match a pattern such as
         ``"cauchy.*"``. A function that is named in full must be offered.
-    dtype : {"float64", "float32"}, optional
-        Only this.
+    dtype : {"float64", "float32", "float16", "bfloat16"}, optional
+        Only this. By default, the first two.
     max_ulp : float, optional
         Hold every point to this limit, with no allowance. 0.5 demands correct rounding.
     scope : {"all", "tails", "everyday"}

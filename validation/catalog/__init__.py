@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping
 from ..errors import NoVerdictError
 from . import golden
 from .entries import CATALOG
-from .formats import FORMATS
+from .formats import DEFAULT_DTYPES, FORMATS
 from .function import COLUMNS, STANDARD, Function, Subject
 from .gradients import GRADIENTS, Gradient
 from .region import Region
@@ -24,6 +24,7 @@ from .samplers import SAMPLERS, Sampler
 __all__ = [
     "CATALOG",
     "COLUMNS",
+    "DEFAULT_DTYPES",
     "ENTRIES",
     "FORMATS",
     "GRADIENTS",
@@ -64,10 +65,10 @@ def choose(
 ) -> list[Subject]:
     """Return the functions that some names or patterns stand for, in a dtype. None means all."""
     if dtype is not None and dtype not in FORMATS:
-        raise NoVerdictError(f"dtype must be {' or '.join(map(repr, FORMATS))}, not {dtype!r}")
+        raise NoVerdictError(f"dtype must be one of {', '.join(FORMATS)}, not {dtype!r}")
     matches = among if names is None else (each for name in names for each in _expand(name, among))
     functions = [lookup(name, among) for name in dict.fromkeys(matches)]
-    dtypes = [dtype] if dtype else list(FORMATS)
+    dtypes = [dtype] if dtype else DEFAULT_DTYPES
     return [(function, each) for function in functions for each in dtypes]
 
 

@@ -13,7 +13,11 @@ from .region import Region, listed, span
 
 _ABOVE, _BELOW = (0.0, 1), (0.0, -1)
 _NEAR = 2.0**-7
-_FAR = 2.0**12
+
+
+def _far(info: Info) -> float:
+    """Return where a far tail starts: sooner in a format that has few bits or little range."""
+    return 2.0 ** min(12, (info.nmant + 1) // 2, info.maxexp // 4)
 
 
 def _square_overflows(info: Info) -> float:
@@ -39,11 +43,11 @@ def _middle(*sides: tuple[float, int]) -> tuple[Region, ...]:
 
 def _tail(name: str, small: str, side: tuple[float, int]) -> tuple[Region, ...]:
     return (
-        span(f"{name} tail", f"{small} cancels", lambda f: (4, _FAR), side),
+        span(f"{name} tail", f"{small} cancels", lambda f: (4, _far(f)), side),
         span(
             f"far {name} tail",
             f"{small} loses every digit",
-            lambda f: (_FAR, _square_overflows(f)),
+            lambda f: (_far(f), _square_overflows(f)),
             side,
         ),
         span(f"{name} overflow", "x^2 overflows", lambda f: (_square_overflows(f), f.max), side),
@@ -98,11 +102,13 @@ PROBABILITY = (
         ],
     ),
     Region("everyday", "a uniform sample", lambda d: [d.uniform()]),
-    span("near 0", "p - 1/2 and 1 - p lose p", lambda f: (_cube_underflows(f), 1 / _FAR), _ABOVE),
-    span("near 1", "rounding pi*p moves the pole", lambda f: (f.epsneg, 1 / _FAR), (1.0, -1)),
+    span(
+        "near 0", "p - 1/2 and 1 - p lose p", lambda f: (_cube_underflows(f), 1 / _far(f)), _ABOVE
+    ),
+    span("near 1", "rounding pi*p moves the pole", lambda f: (f.epsneg, 1 / _far(f)), (1.0, -1)),
     _around("near 1/2", "1/tan(pi*p) misses the zero at 1/2", 0.5),
-    span("lower tail", "p - 1/2 rounds", lambda f: (1 / _FAR, 0.125), _ABOVE),
-    span("upper tail", "the pole magnifies rounding", lambda f: (1 / _FAR, 0.125), (1.0, -1)),
+    span("lower tail", "p - 1/2 rounds", lambda f: (1 / _far(f), 0.125), _ABOVE),
+    span("upper tail", "the pole magnifies rounding", lambda f: (1 / _far(f), 0.125), (1.0, -1)),
     _around("near 1/4", "formulas change branch at 1/4", 0.25),
     _around("near 3/4", "formulas change branch at 3/4", 0.75),
     span(

@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
+import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .points import Floats
+from .points import Floats, Mask
 
 Info: TypeAlias = "np.finfo[Any]"  # NumPy 2.0 cannot subscript it at run time
 
@@ -30,7 +31,8 @@ class FloatFormat:
     @cached_property
     def info(self) -> Info:
         """Its range and spacing, as numbers of the format."""
-        return np.finfo(self.name)
+        info: Info = ml_dtypes.finfo(self.name)
+        return info
 
     @property
     def precision(self) -> int:
@@ -47,10 +49,25 @@ class FloatFormat:
         """Whether a float64 has bits to spare, and so can stand for a true value."""
         return self.info.bits < 64
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it has no kernels, and so few numbers that all are tried, if it is asked for."""
+        return self.info.bits <= 16
+
     def round(self, values: ArrayLike) -> Floats:
-        """Round to the format."""
-        with np.errstate(over="ignore", under="ignore"):
-            return np.asarray(values).astype(self.name, copy=False)
+        """Round to the format, once."""
+        given = np.asarray(values)
+        with np.errstate(all="ignore"):
+            if self.is_short and given.dtype != self.name:
+                # ml_dtypes casts by way of float32, so leave it nothing to round.
+                ulp = np.minimum(self.ulp(given), self.ulp(self.info.max))
+                given = np.asarray(np.rint(given / ulp) * ulp)
+            return given.astype(self.name, copy=False)
+
+    def is_tie(self, values: Floats) -> Mask:
+        """Say which float64 values lie half way between two numbers of the format."""
+        with np.errstate(invalid="ignore"):
+            return np.asarray(abs(np.modf(values / self.ulp(values))[0]) == 0.5)
 
     def ulp(self, values: ArrayLike) -> Floats:
         """Return, as float64, the spacing of the format in the binade of each finite value."""
@@ -80,7 +97,17 @@ class FloatFormat:
 
 FLOAT64 = FloatFormat("float64", moderate=1e100, tails=(1e-30, 1e30))
 FLOAT32 = FloatFormat("float32", moderate=1e12, tails=(1e-9, 1e9))
-FORMATS = {each.name: each for each in (FLOAT64, FLOAT32)}
+FORMATS = {
+    each.name: each
+    for each in (
+        FLOAT64,
+        FLOAT32,
+        FloatFormat("float16", moderate=65504, tails=(2**-14, 65504)),
+        FloatFormat("bfloat16", moderate=1e12, tails=(1e-9, 1e9)),
+    )
+}
+DEFAULT_DTYPES = tuple(name for name, each in FORMATS.items() if not each.is_short)
+SHORT_FORMATS = {np.dtype(name): each for name, each in FORMATS.items() if each.is_short}
 
 
 def format_of(values: Floats) -> FloatFormat:

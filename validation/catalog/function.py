@@ -12,8 +12,9 @@ import numpy as np
 import cauchit_ref
 from cauchit_ref import oracle
 
+from .formats import FORMATS, SHORT_FORMATS
 from .points import Arguments, Floats, Mask
-from .region import Region
+from .region import Region, every_input
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Argument:
     """The domain in words, unless it is the whole line."""
     standard: float | None = None
     """For a parameter, its value in the standard distribution."""
+    grid: tuple[float, ...] = ()
+    """Its values, the standard one first, while an earlier argument takes every value."""
 
     @property
     def is_probability(self) -> bool:
@@ -52,11 +55,18 @@ class Argument:
 
 
 X, ETA = Argument("x"), Argument("eta")
-ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1")
+ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1", grid=(1, 0, -0.01, -3, 100))
 P = Argument("p", ends=(0, 1), domain="0 <= p <= 1")
 LOGP = Argument("logp", ends=(-inf, 0), domain="logp <= 0")
-LOC = Argument("loc", "loc", domain="loc finite", standard=0.0)
-SCALE = Argument("scale", "scale", (0, inf), "scale positive and finite", standard=1.0)
+LOC = Argument("loc", "loc", domain="loc finite", standard=0.0, grid=(0, -3, 0.1))
+SCALE = Argument(
+    "scale",
+    "scale",
+    (0, inf),
+    "scale positive and finite",
+    standard=1.0,
+    grid=(1, 0.01, 0.3, 2.5, 100),
+)
 
 STANDARD = {each.name: each.standard for each in (LOC, SCALE) if each.standard is not None}
 """The parameters, and their values in the standard distribution."""
@@ -141,7 +151,21 @@ class Function:
         return ", ".join(each.domain or f"any {each.name}" for each in self.signature)
 
     def kernel(self, *args: Any, out: Floats | None = None) -> Any:
-        """Call the library's function with all its arguments in order."""
+        """Return the correctly rounded values, given all arguments in order."""
+        if not (fmt := SHORT_FORMATS.get(getattr(args[0], "dtype", None))):
+            return self._compiled(*args, out=out)
+        with np.errstate(invalid="ignore"):  # for signalling NaNs
+            wide = np.broadcast_arrays(*(np.asarray(arg, np.float64) for arg in args))
+        nearest = np.asarray(self._compiled(*wide))
+        values = fmt.round(nearest)
+        # A tie is a float64, so rounding to float64 may land on one but cannot cross it.
+        for index in np.flatnonzero(fmt.is_tie(nearest)):
+            values.flat[index] = self.rounded(tuple(arg.item(index) for arg in wide), fmt.name)
+        if self.unclamped:
+            values[(values == 1) & (nearest < 1)] = 1 - float(fmt.info.epsneg)
+        return values
+
+    def _compiled(self, *args: Any, out: Floats | None = None) -> Any:
         family, _, member = self.name.partition(".")
         split = len(self.variables)
         keywords = dict(zip(self.parameters, args[split:], strict=True))
@@ -165,6 +189,12 @@ class Function:
     def condition(self, point: tuple[float, ...]) -> float:
         """Ask the oracle for the condition number."""
         return oracle.condition(self.name, *point)
+
+    def regions_in(self, dtype: str) -> tuple[Region, ...]:
+        """Return `regions`, and for a short format one more that has every first argument."""
+        if not FORMATS[dtype].is_short:
+            return self.regions
+        return *self.regions, every_input([each.grid for each in self.signature[1:]])
 
     def region(self, name: str) -> Region:
         """Return the region of that name. Every function has one called "everyday"."""

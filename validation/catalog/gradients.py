@@ -42,7 +42,7 @@ class Gradient(Function):
             pole: Mask = self.in_support(args) & np.isinf(self.parent.kernel(*args))
         return is_moderate(args) & self.in_domain(args) & ~pole
 
-    def kernel(self, *args: Any, out: Floats | None = None) -> Any:
+    def _compiled(self, *args: Any, out: Floats | None = None) -> Any:
         values = self._reference.kernel(*self.derivative.at(*args), out=out)
         values *= self.derivative.sign
         return values

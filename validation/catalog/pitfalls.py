@@ -11,6 +11,8 @@ class Pitfall(NamedTuple):
     float64: tuple[float, ...]
     float32: tuple[float, ...]
     fault: str
+    float16: tuple[float, ...] = ()
+    bfloat16: tuple[float, ...] = ()
 
 
 def _both(*members: str) -> str:
@@ -28,15 +30,15 @@ _PDFS = "cauchit.inverse_deriv cauchy.pdf halfcauchy.pdf cauchy.cdf_dx halfcauch
 
 # Arguments that are left out are loc 0 and scale 1. A function's first two go in every table.
 _PITFALLS = (
-    Pitfall(_CDFS, (-5e15,), (-1e7,), "1/2 + atan(x)/pi cancels"),
-    Pitfall(_SFS, (2e16,), (4e7,), "1 - cdf cancels"),
+    Pitfall(_CDFS, (-5e15,), (-1e7,), "1/2 + atan(x)/pi cancels", (-2e3,), (-300,)),
+    Pitfall(_SFS, (2e16,), (4e7,), "1 - cdf cancels", (4e3,), (600,)),
     Pitfall("cauchy.logcdf halfcauchy.logcdf", (1e17,), (1e8,), "the cdf rounds to 1"),
     Pitfall("cauchy.logsf", (-1e17,), (-1e8,), "1 - cdf rounds to 1"),
     Pitfall("halfcauchy.logsf", (1e-17,), (1e-8,), "1 - cdf rounds to 1"),
     Pitfall(_CDFS, (-1e20,), (-1e20,), "the probability is clamped, or cancels to 0"),
     Pitfall("halfcauchy.cdf halfcauchy.logcdf", (1e-17,), (1e-8,), "2*F(x) - 1 cancels"),
-    Pitfall(_PDFS, (1e155,), (1e20,), "x^2 overflows, but the density is not 0"),
-    Pitfall("cauchy.logpdf halfcauchy.logpdf", (1e200,), (1e30,), "x^2 overflows"),
+    Pitfall(_PDFS, (1e155,), (1e20,), "x^2 overflows, but the density is not 0", (300,), (2e19,)),
+    Pitfall("cauchy.logpdf halfcauchy.logpdf", (1e200,), (1e30,), "x^2 overflows", (300,), (1e30,)),
     Pitfall("cauchit.inverse_deriv2", (1e80,), (1e10,), "(1 + x^2)^2 overflows"),
     Pitfall(_QUANTILES, (1e-20,), (1e-10,), "p - 1/2 rounds to -1/2"),
     Pitfall("cauchit.link cauchy.ppf cauchy.isf", (0.499999,), (0.4999,), "1/tan(pi*p) cancels"),
@@ -66,7 +68,7 @@ _PITFALLS = (
 def pitfalls(function: Function, dtype: str) -> Iterator[tuple[tuple[float, ...], str]]:
     """Yield a function's arguments at each of its pitfalls, and the fault there."""
     for pitfall in _PITFALLS:
-        if function.name in pitfall.functions.split():
-            given = getattr(pitfall, dtype)
+        given = getattr(pitfall, dtype, ())
+        if given and function.name in pitfall.functions.split():
             missing = function.arguments[len(given) :]
             yield (*given, *(STANDARD[name] for name in missing)), pitfall.fault

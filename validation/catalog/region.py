@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -17,6 +17,8 @@ Interval = tuple[float, float]
 _DENSE = (2.0**-100, 2.0**100)
 _POINTS_PER_DENSE_BINADE = 32
 _SMALLEST_SIZE = 512
+
+EVERY_INPUT = "every input"
 
 
 def _nothing(args: Arguments) -> Mask:
@@ -109,6 +111,30 @@ def listed(
         standard,
         listed=True,
         crosscutting=crosscutting,
+    )
+
+
+def every_input(grids: Sequence[Sequence[float]]) -> Region:
+    """Make the region of every bit pattern, beside each combination of the other arguments.
+
+    Its fixed points are those of the first combination.
+    """
+
+    def draw(draws: Draws) -> list[Floats]:
+        bits = draws.info.bits
+        first = np.arange(2**bits, dtype=f"u{bits // 8}").view(draws.info.dtype)
+        others = np.array(list(product(*grids)), np.float64)[: math.ceil(draws.count / 2**bits)]
+        return [np.tile(first, len(others)), *np.repeat(others.T, 2**bits, axis=1)]
+
+    reason = "the format has few enough numbers to try them all"
+    return Region(
+        EVERY_INPUT,
+        reason,
+        draw,
+        size=lambda info: 1 << info.bits,
+        standard=False,
+        listed=True,
+        crosscutting=True,
     )
 
 

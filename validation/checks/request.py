@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..catalog import CATALOG, ENTRIES, SAMPLERS, Subject, choose
+from ..catalog import CATALOG, ENTRIES, FORMATS, SAMPLERS, Subject, choose
 from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
@@ -38,7 +38,10 @@ class Request:
             raise NoVerdictError(f"--scope is {self.scope!r}; use {', '.join(SCOPES)}")
         if not self.timeout > 0:
             raise NoVerdictError(f"--timeout is {self.timeout:g}; use a positive number of seconds")
-        if self.exhaustive and not any(exhaustive.applies_to(*each) for each in self.subjects):
+        if self.exhaustive and not any(
+            exhaustive.applies_to(function, dtype) or FORMATS[dtype].is_short
+            for function, dtype in self.subjects
+        ):
             raise NoVerdictError("--exhaustive is for float32 functions of one variable")
 
     @cached_property

@@ -1,12 +1,13 @@
 """Reference values that other projects can paste into their tests."""
 
 import io
+import math
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TextIO
 
-from ..catalog import Function, choose
+from ..catalog import FORMATS, Function, choose
 from ..errors import NoVerdictError
 from .languages import LANGUAGES, write_csv, write_template
 from .model import Row, rows
@@ -54,7 +55,7 @@ def table(name: str, *, dtype: str = "float64", n: int = DEFAULT_ROWS) -> Table:
     ----------
     name : str
         The function, such as ``"halfcauchy.cdf"``.
-    dtype : {"float64", "float32"}
+    dtype : {"float64", "float32", "float16", "bfloat16"}
     n : int
         The number of rows, up to 1,000,000. A shorter table is the start of a longer one.
 
@@ -73,4 +74,8 @@ def table(name: str, *, dtype: str = "float64", n: int = DEFAULT_ROWS) -> Table:
     if not 1 <= operator.index(n) <= MAX_ROWS:
         raise NoVerdictError(f"a table has from 1 to {MAX_ROWS:,} rows, not {n:,}")
     function, dtype = choose([name], dtype)[0]
+    # Each number of either sign, infinity included, and NaN.
+    inputs = 2 * (int(FORMATS[dtype].rank(math.inf)) + 1) + 1
+    if len(function.arguments) == 1 and n > inputs:
+        raise NoVerdictError(f"{name} has only {inputs:,} inputs in {dtype}, not {n:,}")
     return Table(function, dtype, n)

@@ -60,7 +60,7 @@ def evaluate(
         One number, or two for ``cauchit.change``. An entropy takes its scale here or as `scale`.
     loc, scale : float, optional
         The parameters, by default 0 and 1.
-    dtype : {"float64", "float32"}
+    dtype : {"float64", "float32", "float16", "bfloat16"}
         The arguments and `got` are first rounded to it.
     digits : int
         How many significant digits of the true value, up to 10,000.

@@ -13,5 +13,5 @@ def write_csv(subjects: Iterable[Subject], file: TextIO) -> None:
     for function, dtype in subjects:
         cells = ("{}" if column in function.columns else "" for column in COLUMNS[2:])
         row = ",".join([function.name, dtype, *cells]) + "\n"
-        for region in function.regions:
+        for region in function.regions_in(dtype):
             file.write(spell_rows(row, region.points(dtype)))

@@ -26,12 +26,12 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
 
     def unseen(source: Iterable[Input]) -> Iterator[Input]:
         for args, reason in source:
-            stored = FORMATS[dtype].round(args)
+            stored = FORMATS[dtype].round([math.nan if math.isnan(x) else x for x in args])
             if (key := stored.tobytes()) not in seen:
                 seen.add(key)
                 yield tuple(stored.tolist()), reason
 
-    special, *regions = function.regions
+    special, *regions = function.regions_in(dtype)
     regions.sort(key=lambda region: not region.crosscutting)
     judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]
     openings = [
@@ -77,7 +77,7 @@ def _sample(region: Region, dtype: str) -> Iterator[Input]:
 
 
 def _hard_cases(function: Function, dtype: str) -> Iterator[Input]:
-    for case in hard_cases.load(dtype):
+    for case in () if FORMATS[dtype].is_short else hard_cases.load(dtype):
         # One ULP from overflow, no tolerance can forgive an error of one ULP.
         if case.function == function.name and case.kind is not Kind.OVERFLOW:
             near = f": within 2^-{case.bits:.0f}" if case.kind is Kind.NEAR_TIE else ""

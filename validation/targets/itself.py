@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..catalog import Function, Sampler
+from ..catalog.formats import format_of
 from ..catalog.points import Arguments
 from .protocol import Answers, Reply, Target
 
@@ -21,7 +22,7 @@ class SelfTarget(Target):
             replies = np.zeros(len(args[0]), np.uint8)
             if not isinstance(function, Sampler):
                 yield Answers(function.kernel(*args), replies)
-            elif function.draw:
+            elif function.draw and not format_of(args[0]).is_short:  # it would draw a float32
                 yield Answers(function.draw(rng, *args), replies)
             else:
                 yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)

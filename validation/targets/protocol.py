@@ -88,8 +88,8 @@ class Target(ABC):
         self, function: Function, dtype: str
     ) -> Iterator[tuple[str, Arguments, Answers]]:
         """Answer each region's fixed points, and yield them under the region's name."""
-        names = [region.name for region in function.regions]
-        batches = [region.points(dtype) for region in function.regions]
+        names = [region.name for region in function.regions_in(dtype)]
+        batches = [region.points(dtype) for region in function.regions_in(dtype)]
         answered = list(self.evaluate(function, batches))
         self._require_a_value(function, dtype, answered)
         return zip(names, batches, answered, strict=True)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..catalog import Function, Gradient
+from ..catalog.formats import SHORT_FORMATS
 from ..catalog.points import Arguments, Floats, Mask, select
 from ..errors import NoVerdictError
 from .answering import SCALAR_ADVICE, Compute, answer
@@ -58,11 +59,12 @@ class PythonTarget(Target):
         else:
             returned = self._library.gradient(binding.apply, args, gradient.index)
         values = np.array(returned)  # a copy, because it may reuse its buffer
-        if values.dtype.kind not in "fiuO" or returned is None:
+        is_float = values.dtype.kind == "f" or values.dtype in SHORT_FORMATS
+        if not (is_float or values.dtype.kind in "iuO") or returned is None:
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
         if values.shape != args[0].shape and not values.size == len(args[0]) == 1:
             raise TypeError(f"it returned shape {values.shape} for {len(args[0])} points")
-        return values.ravel() if values.dtype.kind == "f" else values.ravel().astype(np.float64)
+        return values.ravel() if is_float else values.ravel().astype(np.float64)
 
 
 def _answer_some(

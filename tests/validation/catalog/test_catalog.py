@@ -6,7 +6,7 @@ import pytest
 
 from cauchit_ref import oracle
 from cauchit_ref.validation import NoVerdictError
-from cauchit_ref.validation.catalog import CATALOG, FORMATS, lookup
+from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, FORMATS, lookup
 from cauchit_ref.validation.catalog.points import concatenate
 from cauchit_ref.validation.checks.accuracy.survey import digest
 
@@ -44,7 +44,7 @@ def test_regions_give_the_points_that_they_promise(function):
         assert function.is_standard(args).all() == region.standard
 
 
-@pytest.mark.parametrize("dtype", FORMATS)
+@pytest.mark.parametrize("dtype", DEFAULT_DTYPES)
 def test_fixed_points_leave_no_tenth_of_a_binade_untried(dtype):
     regions = CATALOG["cauchit.inverse"].regions
     x = np.concatenate([region.points(dtype)[0] for region in regions]).astype(float)

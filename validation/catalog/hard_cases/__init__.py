@@ -1,4 +1,4 @@
-"""Arguments at which rounding is hardest, for every function in both dtypes.
+"""Arguments at which rounding is hardest, for every function in float64 and float32.
 
 Random points almost never come within 2^-75 of a tie, so they cannot show an error bound that is
 slightly too small. These are constructed to. They are kept in the CSV files beside this module,

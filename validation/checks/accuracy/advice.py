@@ -6,22 +6,25 @@ from functools import cache
 
 import numpy as np
 
-from ...catalog import Function, Gradient
+from ...catalog import FORMATS, Function, Gradient
 from ...targets.builtin import stable
 from ...targets.protocol import Answers
 from .evidence import Rule, screen
 from .findings import Point
 
+_WIDEN = "# Convert the arguments to float64 first, and round only the result.\n"
+
 
 def fix(rule: Rule, worst: Point, dtype: str) -> str | None:
     """Return the recommended formula, if it is within the limit at this point."""
     function = rule.function
+    source = (_WIDEN if FORMATS[dtype].is_short else "") + formula(function)
     if isinstance(function, Gradient):
-        return formula(function)
+        return source
     args = tuple(np.array([arg], dtype) for arg in worst.args)
     values = getattr(stable, function.identifier)(*args)
     evidence = screen(function, args, Answers(values, np.zeros(1, np.uint8)))
-    return None if rule.exceeds(evidence)[0] else formula(function)
+    return None if rule.exceeds(evidence)[0] else source
 
 
 def formula(function: Function) -> str:

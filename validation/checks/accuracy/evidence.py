@@ -106,7 +106,8 @@ def screen(function: Function, args: Arguments, answers: Answers) -> Evidence:
         excused = raised & ~function.in_support(args)
         got, right, raised = np.where(excused, expected, got), right | excused, raised & ~excused
     if function.unclamped:
-        right |= (got == 1) & (function.unclamped(*args) == 1)
+        unclamped = function.unclamped(args[0].astype(np.float64))
+        right |= (got == 1) & (format_of(got).round(unclamped) == 1)
     error, uncertainty = _distance(function, args, got, expected)
     finite = np.isfinite(expected)
     error = np.where(

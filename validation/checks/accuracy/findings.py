@@ -139,7 +139,7 @@ class Result:
     covered: int = 0
     """How many of the points the verdict covers."""
     exhaustive: bool = False
-    """Whether every float32 input was tried."""
+    """Whether every input was tried, at loc 0 and scale 1."""
     worst: Point | None = None
     """The largest plain error in the range of the verdict."""
     judged_ulp: float = 0.0

@@ -8,6 +8,7 @@ import numpy as np
 from ...catalog import FORMATS
 from ...catalog.joint import INVALID
 from ...catalog.points import Mask
+from ...catalog.region import EVERY_INPUT
 from ...catalog.tolerance import ALL, EVERYDAY, SCOPES
 from . import axis, declining, diagnosis, shape
 from .confirm import Confirmer
@@ -66,7 +67,8 @@ def judge(survey: Survey, rule: Rule) -> tuple[Result, dict[str, Evidence]]:
             and region.holds(region.points(dtype, 8)).any()
         ),
         covered=covered + (swept if rule.scope == ALL else 0),
-        exhaustive=swept == 2**32,
+        exhaustive=len(function.variables) <= 1
+        and 2 ** FORMATS[dtype].info.bits in (swept, survey.fixed_points.get(EVERY_INPUT)),
         worst=_worst(judges, covered=True),
         judged_ulp=max(_largest_error(each.oracle, rule) or 0.0 for each in judges),
         everyday_ulp=_largest_error(Confirmer(function, everything), replace(rule, scope=EVERYDAY)),

@@ -128,7 +128,7 @@ def _full_row(result: Result) -> TableRow:
     cells = (
         result.function,
         result.dtype,
-        "all 2^32" if result.exhaustive else f"{result.points:,}",
+        f"all 2^{FORMATS[result.dtype].info.bits}" if result.exhaustive else f"{result.points:,}",
         f"{share:.1f}%".replace("100.0", "100"),
         everyday,
         worst,

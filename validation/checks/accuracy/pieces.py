@@ -100,7 +100,9 @@ class _Meter:
         if not (before and before.error_map):
             return result
         # A region that the baseline lacks may show a fault that was always there.
-        new = {region.name for region in rule.function.regions} - before.plain_ulp.keys()
+        new = {
+            region.name for region in rule.function.regions_in(result.dtype)
+        } - before.plain_ulp.keys()
         known = {name: evidence for name, evidence in regions.items() if name not in new}
         return replace(result, setbacks=tuple(errormap.setbacks(rule, before.error_map, known)))
 

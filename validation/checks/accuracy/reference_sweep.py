@@ -8,10 +8,12 @@ round to it. Every other point goes to the oracle, and so does the first of each
 import numpy as np
 
 from ...catalog import Function
-from ...catalog.points import Arguments, Floats, Mask, select
+from ...catalog.formats import format_of
+from ...catalog.points import Arguments, Floats, Mask, same, select
 from ...catalog.tolerance import largest_term
 from ...targets.builtin import stable
-from .evidence import Evidence, examine
+from ...targets.protocol import Answers
+from .evidence import Evidence, examine, screen
 from .exhaustive import batches
 from .survey import Sweep
 
@@ -49,6 +51,18 @@ def sweep(function: Function, start: int) -> Sweep:
                     points -= len(got) - 1 - int(some[-1])
                     return Sweep(points, points - wrong, wrong, Evidence.join(examined))
     return Sweep(points, points - wrong, wrong, Evidence.join(examined))
+
+
+def examine_many(function: Function, args: Arguments, got: Floats) -> Evidence:
+    """Do as `examine` for every input of a short format, but ask the oracle only in doubt."""
+    fmt, wide = format_of(got), tuple(arg.astype(np.float64) for arg in args)
+    value = getattr(stable, function.identifier)(*wide)
+    margin = _MARGIN * np.maximum(np.abs(value), largest_term(function, wide))
+    margin[~np.isfinite(value)] = 0
+    sure = same(got, fmt.round(value - margin)) & same(got, fmt.round(value + margin))
+    answers = Answers(got[sure], np.zeros(np.count_nonzero(sure), np.uint8))
+    doubts = examine(function, select(args, ~sure), got[~sure])
+    return Evidence.join([screen(function, select(args, sure), answers), doubts])
 
 
 def _differs(a: Floats, b: Floats) -> Mask:

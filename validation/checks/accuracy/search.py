@@ -7,8 +7,9 @@ import numpy as np
 from ...catalog import FORMATS, Function, Region
 from ...catalog.formats import format_of
 from ...catalog.points import Arguments, select
+from ...catalog.region import EVERY_INPUT
 from ...targets.protocol import Target
-from . import lengths
+from . import lengths, reference_sweep
 from .evidence import Evidence, Rule, examine, screen
 from .survey import Survey
 
@@ -44,14 +45,15 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
         lengths.vary(target, survey, fixed)
     answered = [
         region
-        for region, evidence in zip(function.regions, fixed, strict=True)
+        for region, evidence in zip(function.regions_in(dtype), fixed, strict=True)
         if not (region.costly or evidence.raised.all())
     ]
     budget = POINTS
     for region in (each for each in answered if each.listed):
         rest = select(region.points(dtype, POINTS), slice(region.size(FORMATS[dtype].info), None))
         budget -= sum(map(len, ask(region, rest))) // 2
-    swept = [each for each in answered if not each.listed]
+    is_axis_done = FORMATS[dtype].is_short and len(function.variables) == 1
+    swept = [each for each in answered if not (each.listed or (each.standard and is_axis_done))]
     for region in swept:
         ask(region, region.points(dtype, math.ceil(budget / len(swept)), seed=SEED))
         # Split the bit patterns around the worst few points, keep the worst pieces, repeat.
@@ -67,12 +69,14 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
 def search_by_oracle(target: Target, function: Function, dtype: str, *, thinned: bool) -> Survey:
     """Gather evidence on the kernels: each region's fixed points, or an even sample of them."""
     survey = Survey(function, dtype)
-    for region in function.regions:
-        args = region.points(dtype)
-        if thinned:
+    for region in function.regions_in(dtype):
+        args, check = region.points(dtype), examine
+        if region.name == EVERY_INPUT:
+            check = reference_sweep.examine_many
+        elif thinned:
             args = select(args, slice(None, None, math.ceil(len(args[0]) / _BY_ORACLE)))
         (answers,) = target.evaluate(function, [args])
-        survey.add(region.name, examine(function, args, answers.values))
+        survey.add(region.name, check(function, args, answers.values))
         survey.mark_fixed(region.name, args)
     return survey
 

@@ -96,7 +96,7 @@ def _kind(cell: str) -> int | None:
 
 def _subject(line: int, name: str, dtype: str) -> tuple[Function, str]:
     if dtype not in FORMATS:
-        cause = f"dtype is {excerpt(dtype)}, not {' or '.join(FORMATS)}"
+        cause = f"dtype is {excerpt(dtype)}, not one of {', '.join(FORMATS)}"
         raise RowError(
             line, cause if dtype else "it has no dtype; add that column, or give --dtype"
         )
