@@ -123,6 +123,7 @@ def every_input(grids: Sequence[Sequence[float]]) -> Region:
     def draw(draws: Draws) -> list[Floats]:
         bits = draws.info.bits
         first = np.arange(2**bits, dtype=f"u{bits // 8}").view(draws.info.dtype)
+        first[np.isnan(first)] = np.nan  # text has only one NaN
         others = np.array(list(product(*grids)), np.float64)[: math.ceil(draws.count / 2**bits)]
         return [np.tile(first, len(others)), *np.repeat(others.T, 2**bits, axis=1)]
 

@@ -26,7 +26,7 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
 
     def unseen(source: Iterable[Input]) -> Iterator[Input]:
         for args, reason in source:
-            stored = FORMATS[dtype].round([math.nan if math.isnan(x) else x for x in args])
+            stored = FORMATS[dtype].round(args)
             if (key := stored.tobytes()) not in seen:
                 seen.add(key)
                 yield tuple(stored.tolist()), reason

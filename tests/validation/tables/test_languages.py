@@ -28,6 +28,7 @@ TOOLCHAINS = {
 }
 NAMES = ["cauchy.cdf", "cauchit.link", "cauchit.change", "halfcauchy.logpdf"]
 TABLES = [table(name, dtype=dtype, n=200) for name in NAMES for dtype in ("float64", "float32")]
+TABLES += [table("cauchy.cdf", dtype=dtype, n=40) for dtype in ("float16", "bfloat16")]
 COMPARISONS = {
     ("float64", "1.0000000000000007", "1.0"): 3,
     ("float64", "1.9999999999999996", "1.9999999999999998"): 1,
@@ -43,6 +44,9 @@ COMPARISONS = {
     ("float64", "1.7976931348623157e308", "INFINITY"): math.inf,
     ("float32", "-1.0000002384185791", "-1.0"): 2,
     ("float32", "0.0", "2.8025969286496341e-45"): 2,
+    ("float16", "1.001953125", "1.0"): 2,
+    ("float16", "0.0", "1.1920928955078125e-07"): 2,
+    ("bfloat16", "306.0", "300.0"): 3,
 }
 
 

@@ -72,7 +72,9 @@ class Accuracy(Check):
             rule = f"the limit is {self.max_ulp:g}"
         legend = f"Errors are in ULP (steps between floats); {rule}."
         if not self.passed:
-            legend += " Everyday input is within 1e-3..1e3, the tails reach 1e30 (1e9 in float32),"
+            reach = {each.dtype: size(FORMATS[each.dtype].tails[1]) for each in self._tried}
+            tails = " and ".join(f"{end} in {dtype}" for dtype, end in reach.items())
+            legend += f" Everyday input is within 1e-3..1e3, the tails reach {tails},"
             legend += " and extremes lie beyond."
         if not verbose:
             return [legend if self.passed else f"{legend} --verbose gives every finding."]

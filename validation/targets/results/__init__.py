@@ -65,10 +65,10 @@ class ResultsTarget(Target):
 def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:
     """Give each point to the first region that claims it."""
     # A crosscutting region claims only its own fixed points, and only if they are all there.
-    keys = _keys(args)
+    keys, dtype = _keys(args), args[0].dtype.name
     remaining = np.argsort(keys)
-    for region in (each for each in function.regions if each.crosscutting):
-        wanted = np.sort(_keys(region.points(args[0].dtype.name)))
+    for region in (each for each in function.regions_in(dtype) if each.crosscutting):
+        wanted = np.sort(_keys(region.points(dtype)))
         repeats = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
         places = np.searchsorted(keys[remaining], wanted) + repeats
         if np.all(places < len(remaining)) and np.all(keys[remaining[places]] == wanted):
