@@ -46,6 +46,7 @@ def test_text_beside_a_tie_rounds_once(dtype):
 @pytest.mark.parametrize(
     ("name", "dtype"), [("cauchit.inverse", "bfloat16"), ("halfcauchy.ppf", "float16")]
 )
+@np.errstate(all="ignore")
 def test_the_reference_is_the_oracles_at_every_input(name, dtype):
     function = CATALOG[name]
     args = function.regions_in(dtype)[-1].points(dtype)
@@ -87,6 +88,7 @@ def test_they_are_judged_only_when_asked_for():
 
 
 @each_dtype
+@np.errstate(all="ignore")
 def test_a_filled_file_of_inputs_has_every_input(dtype, tmp_path):
     function, text = CATALOG["cauchit.link"], io.StringIO()
     write_csv([(function, dtype)], text)
