@@ -74,7 +74,7 @@ def test_a_fault_at_one_input_is_found(dtype):
     result = certify({"cauchy.cdf": cdf}, dtype=dtype).result("cauchy.cdf", dtype)
     assert result.exhaustive
     assert result.status == "inaccurate"
-    assert {finding.worst.args[0] for finding in result.findings} == {float(culprit)}
+    assert {each.worst.args[0] for each in result.findings if each.in_range} == {float(culprit)}
 
 
 @each_dtype

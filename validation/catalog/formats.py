@@ -31,7 +31,7 @@ class FloatFormat:
     @cached_property
     def info(self) -> Info:
         """Its range and spacing, as numbers of the format."""
-        info: Info = ml_dtypes.finfo(self.name)
+        info: Info = ml_dtypes.finfo(self.name)  # type: ignore[no-untyped-call]
         return info
 
     @property
@@ -107,7 +107,9 @@ FORMATS = {
     )
 }
 DEFAULT_DTYPES = tuple(name for name, each in FORMATS.items() if not each.is_short)
-SHORT_FORMATS = {np.dtype(name): each for name, each in FORMATS.items() if each.is_short}
+SHORT_FORMATS: dict[object, FloatFormat] = {
+    np.dtype(name): each for name, each in FORMATS.items() if each.is_short
+}
 
 
 def format_of(values: Floats) -> FloatFormat:
