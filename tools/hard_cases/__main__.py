@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cauchit_ref.validation.catalog import CATALOG, FORMATS, Function
+from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, Function
 from cauchit_ref.validation.catalog.hard_cases import DIRECTORY, Kind
 from cauchit_ref.validation.spelling import spell_hex
 
@@ -36,7 +36,7 @@ def lines(function: Function, dtype: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    for dtype in FORMATS:
+    for dtype in DEFAULT_DTYPES:
         rows = [line for function in CATALOG.values() for line in lines(function, dtype)]
         path = DIRECTORY / f"{dtype}.csv"
         path.write_text("".join(["function,kind,bits,args\n", *rows]), "ascii", newline="\n")

@@ -115,7 +115,7 @@ def test_a_run_that_judged_nothing_never_passes():
         ({"max_ulp": np.nan}, "0.5"),
         ({"scope": "some"}, "everyday, tails, all"),
         ({"timeout": 0}, "positive"),
-        ({"dtype": "float16"}, "float16"),
+        ({"dtype": "float8"}, "float8"),
         ({"command": "true"}, "only one"),
         ({"exhaustive": True, "dtype": "float64"}, "float32"),
         ({"exhaustive": True, "functions": "cauchit.change"}, "one variable"),

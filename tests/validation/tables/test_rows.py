@@ -137,7 +137,7 @@ def test_data_formats_read_back(name, format):
         (lambda: table("cauchy.cfd"), "did you mean cauchy.cdf"),
         (lambda: table("cauchy.cdf", n=0), "from 1 to 1,000,000 rows"),
         (lambda: table("cauchy.cdf", n=10**9), "from 1 to 1,000,000 rows"),
-        (lambda: table("cauchy.cdf", dtype="float16"), "float16"),
+        (lambda: table("cauchy.cdf", dtype="float8"), "float8"),
         (lambda: table("cauchy.cdf").render("go"), "'go'"),
     ],
 )
