@@ -78,7 +78,7 @@ def irls(X: Floats, y: Floats) -> Floats:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", nargs=2, type=int, default=(10_000, 10_500))
+    parser.add_argument("--seeds", nargs=2, type=int, default=(11_000, 11_300))
     parser.add_argument("--rows", nargs=2, type=int, default=(15, 700))
     parser.add_argument("--starts", type=int, default=300)
     options, tally = parser.parse_args(), Counter[str]()

@@ -14,7 +14,7 @@ from .design import Design
 from .inputs import Floats
 from .likelihood import Plane
 from .newton import Climb, climb, movement, whitener
-from .search import Search, beats
+from .search import Search, beats, pilot
 
 Piece = tuple[float, float]
 
@@ -27,6 +27,7 @@ _RIVALS = 4  # other maxima of the full fit that are starts for a constrained on
 _PARABOLIC = 0.05  # a bound this near, relatively, to the parabola's needs no search on large data
 _TOLERANCE = 1e-5  # of the drop, before a last step that about squares it
 _UNBOUNDED = 1e6  # times the scale of a parameter; further out, rounding takes the information
+_SHORT_CLIMB = 6  # steps; a longer one, as when an outcome is rare, is quicker by way of a sketch
 _MAX_STEPS = 300
 _PROBES = 8  # steps from one maximum to the next
 
@@ -131,7 +132,11 @@ class Profile:
         return min(1, max(searches / self.size, self.affordable))
 
     def _climb(self, plane: Plane, start: Floats, near: Climb) -> Climb:
-        top = climb(self.likelihood, start, plane.free, information=near.information)
+        top = climb(self.likelihood, start, plane.free, (), near.information, _SHORT_CLIMB)
+        if not top.converged:
+            closer = pilot(self.design, top.params, plane.free)
+            start = top.params if closer is None else closer
+            top = climb(self.likelihood, start, plane.free, (), top.information)
         if beats(top.value, self.best.value):
             raise HigherPoint(top.params)
         return top

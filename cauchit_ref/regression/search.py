@@ -36,7 +36,7 @@ _FIRST_STEPS = 40  # before the test for separation, since separated data would 
 def find_maxima(design: Design, starts: Iterable[Floats] = ()) -> list[Climb]:
     """Return the distinct maxima found, best first, or raise a SeparationError."""
     likelihood, size = design.likelihood, len(design.names)
-    start = _pilot(design) if _is_very_large(likelihood) else np.zeros(size)
+    start = pilot(design, np.zeros(size))
     if start is None:  # the outcomes are probably separated, and each step would be slow
         first = climb(likelihood, np.zeros(size), steps=1)
     else:
@@ -76,17 +76,19 @@ def _pull(likelihood: Likelihood, points: list[Floats]) -> Floats:
     return np.asarray(sum(score / (len(points) * score.sum()) for score in scores))
 
 
-def _pilot(design: Design) -> Floats | None:
-    """Return the maximum of a sketch, or None if it has none."""
-    likelihood, start = design.likelihood, np.zeros(len(design.names))
+def pilot(design: Design, start: Floats, free: Floats | None = None) -> Floats | None:
+    """Return a better start on very large data: the maximum of a sketch, or None if it has none."""
+    likelihood = design.likelihood
+    if not _is_very_large(likelihood):
+        return start
     # Successes and failures get half of the sketch each, however rare either is.
     outcomes = (design.signs > 0).astype(int)
     shares = 0.5 / np.bincount(outcomes)[outcomes]
     rows, rng = _LARGER * _sketch_rows(likelihood), np.random.default_rng(0)
-    for vetting in range(_VETTINGS):
-        if vetting:
+    for _ in range(_VETTINGS):
+        if start.any():
             shares += _pull(likelihood, [start]) / _VETTINGS
-        top = climb(likelihood.sketch(shares * rows, rng), start, steps=2 * _FIRST_STEPS)
+        top = climb(likelihood.sketch(shares * rows, rng), start, free, steps=2 * _FIRST_STEPS)
         if not top.converged:
             return None
         start = top.params

@@ -74,6 +74,13 @@ def test_large_and_wide_data(simulate, rows, columns):
     assert_allclose(drops, [model.lr_test(0).statistic / 2, LIMIT, LIMIT], atol=1e-6)
 
 
+def test_rare_outcomes_in_very_large_data(simulate):
+    X, _ = simulate(37_000, 2)
+    y = np.arange(len(X)) < 8
+    model = fit(X, y)
+    assert_allclose(model.lr_test(0).statistic, fit(X[:, 1], y).deviance - model.deviance)
+
+
 def test_a_level_near_zero_gives_the_estimate(simulate):
     model = fit(*simulate())
     assert_allclose(model.conf_int(1e-20).T, [model.params] * 2, atol=1e-7)
