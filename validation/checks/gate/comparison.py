@@ -1,5 +1,6 @@
 """How a run stands against a baseline."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -183,7 +184,9 @@ def _beyond_explicit_limit(
         return
     for finding in result.findings:
         then = before.plain_ulp.get(finding.region, max(before.plain_ulp.values()))
-        if finding.in_range and then <= limit:
+        # Measured as the baseline's was, so that unchanged code gives the same figure.
+        now = result.regions.get(finding.region, math.inf)
+        if finding.in_range and then <= limit < now:
             where = result.function, result.dtype, finding.region
             yield Change(*where, "worse", then, finding.worst.ulp, finding.worst)
 
