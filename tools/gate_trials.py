@@ -13,7 +13,6 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
-from numpy._core import _multiarray_umath
 
 from cauchit_ref.validation import certify
 from cauchit_ref.validation.catalog import CATALOG
@@ -64,7 +63,7 @@ def trials(target: ModuleType, name: str, dtype: str, seeds: range) -> Iterator[
             ):
                 yield f"another seed, math by {label}", passes(target)
 
-        features = " ".join(_multiarray_umath.__cpu_dispatch__)
+        features = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
         command = ["cauchit-ref", "certify", target.__name__, "--function", name, "--dtype", dtype]
         plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": features}
         done = subprocess.run([*command, "--baseline", str(path)], env=plain, capture_output=True)

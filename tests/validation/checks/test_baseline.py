@@ -190,6 +190,17 @@ def test_an_explicit_limit_keeps_a_library_correctly_rounded(exact, recorded):
     assert run(textbook.cauchy_cdf, baseline=recorded, max_ulp=0.5)
 
 
+def test_a_wrong_size_may_not_become_a_wrong_sign(tmp_path):
+    def flipped(p, loc, scale):
+        return textbook.cauchy_ppf(p, loc, scale) * np.where(p < 1e-17, -1, 1)
+
+    options = {"functions": "cauchy.ppf", "dtype": "float64"}
+    certify(textbook, save_baseline=tmp_path / "b.json", **options)
+    assert "wrong sign" in str(
+        certify({"cauchy.ppf": flipped}, baseline=tmp_path / "b.json", **options)
+    )
+
+
 def test_a_scope_limits_the_gate(exact):
     far = changed(stable.cauchy_cdf, lambda z, s: z < -1e70, lambda z, p: 0)
     assert [run(far, baseline=exact, scope=each).passed for each in ("tails", "all")] == [

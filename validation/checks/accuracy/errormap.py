@@ -46,7 +46,7 @@ _ENOUGH_POINTS = 32  # for the largest error among them not to be luck
 _SLACK_WHERE_GOOD, _SLACK_WHERE_BAD = 2, 4
 
 
-def badness(evidence: Evidence) -> Floats:
+def badness(function: Function, evidence: Evidence) -> Floats:
     """Return each point's error as the default verdict counts it, or else one of `_GROSS`."""
     fmt, error = format_of(evidence.got), evidence.error / evidence.allowance
     levels = np.minimum(error, 2.0**fmt.precision)
@@ -54,7 +54,10 @@ def badness(evidence: Evidence) -> Floats:
     got, true = (each[lost].astype(np.float64) for each in (evidence.got, evidence.expected))
     # Cancellation leaves noise of about eps, which is not wild however small the true value is.
     wild = np.abs(got) > np.maximum(16 * np.abs(true), math.sqrt(fmt.info.eps))
-    kinds = [np.sign(got) * np.sign(true) < 0, error[lost] == np.inf, wild]
+    # Once one term of a sum is wrong, the other decides by luck what sign and size it has.
+    telling = function.is_standard(select(evidence.args, lost)) | (function.terms is None)
+    flipped = np.sign(got) * np.sign(true) < 0
+    kinds = [flipped & telling, error[lost] == np.inf, wild & telling]
     levels[lost] = np.select(kinds, [_WRONG_SIGN, _NOT_FINITE, _WILD], levels[lost])
     return np.asarray(np.where(evidence.in_range, levels, 0))
 
@@ -78,7 +81,7 @@ def draw(function: Function, regions: Mapping[str, Evidence]) -> ErrorMap:
     levels, counts = np.zeros(len(_STRIPS) * _CELLS), np.zeros(len(_STRIPS) * _CELLS, int)
     for evidence in regions.values():
         places = _places(function, evidence)
-        np.maximum.at(levels, places, badness(evidence))
+        np.maximum.at(levels, places, badness(function, evidence))
         counts += np.bincount(places[evidence.in_range], minlength=len(counts))
     good = levels <= function.max_ulp
     strips = {
@@ -134,7 +137,10 @@ def setbacks(rule: Rule, before: ErrorMap, regions: Mapping[str, Evidence]) -> I
             row[:] = np.lib.stride_tricks.sliding_window_view(padded, 3).max(axis=1)
     least = max(rule.limit, _SLACK_WHERE_GOOD * before.good_ulp)
     for region, evidence in regions.items():
-        levels, then = badness(evidence), recorded.ravel()[_places(rule.function, evidence)]
+        levels, then = (
+            badness(rule.function, evidence),
+            recorded.ravel()[_places(rule.function, evidence)],
+        )
         allowed = np.maximum(least, _SLACK_WHERE_BAD * then)
         oracle = Confirmer(rule.function, evidence)
         no_digit = 2.0 ** format_of(evidence.got).precision

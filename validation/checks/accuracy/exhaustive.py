@@ -93,7 +93,7 @@ def _telling(rule: Rule, evidence: Evidence) -> Evidence:
         evidence.error.argmax(),
         np.where(covered, rule.errors(evidence), 0).argmax(),
         evidence.raised.argmax(),
-        badness(evidence).argmax(),
+        badness(rule.function, evidence).argmax(),
         doubtful.argmax(),
         len(evidence) - 1 - doubtful[::-1].argmax(),
     ]
