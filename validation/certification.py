@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .catalog.gradients import describe_gradients
 from .catalog.tolerance import ALL
 from .checks.accuracy import digits
 from .checks.gate import Gate
@@ -134,8 +133,6 @@ def certify(
         versions = tested.start()
         checks = run_checks(tested, request, workers, gate)
 
-    judged = [result.function for check in checks for result in check.results if result.points]
-    gradient_notes = describe_gradients(judged) if tested.arrays else []
     report = Report(
         tested.name,
         request.command_line(tested),
@@ -143,7 +140,7 @@ def certify(
         environment.versions() | versions,
         environment.machine(),
         checks,
-        (*tested.notes, *digits.notes(tested, request), *gradient_notes),
+        (*tested.notes, *digits.notes(tested, request)),
         scope,
         verbose,
     )

@@ -130,20 +130,6 @@ GRADIENTS = {
 }
 
 
-def describe_gradients(names: Iterable[str]) -> list[str]:
-    """Tell the reader of a report on these functions what was judged of their gradients."""
-    names = list(dict.fromkeys(names))
-    notes = []
-    if any(name in GRADIENTS for name in names):
-        notes.append(
-            'A name with "d/d" is a gradient by autodiff. It is judged only where all arguments,'
-            " x too, are 0 or within 1e-100..1e100 (1e-12..1e12 in float32)."
-        )
-    if lacking := [name for name in names if name in CATALOG and not CATALOG[name].derivatives]:
-        notes.append(f"Gradients not judged, for lack of a reference: {', '.join(lacking)}.")
-    return notes
-
-
 def with_gradients(subjects: Iterable[Subject]) -> list[Subject]:
     """Put each function's gradients after it, in the same dtypes."""
     dtypes: dict[str, list[str]] = {}

@@ -17,7 +17,7 @@ def run_checks(target: Target, request: Request, workers: Workers, gate: Gate) -
     if target.is_reference:
         checks += [examples.check(request), laws.check(request)]
     measured = pieces.measure(target, request, workers, gate.recorded)
-    checks.append(Accuracy(request.limit_for(target), measured))
+    checks.append(Accuracy(request.limit_for(target), measured, autodiff=bool(target.arrays)))
     checks.append(judge_samplers(target, request, workers))
 
     results = [result for check in checks for result in check.results]

@@ -59,9 +59,14 @@ def mistake(function: Function, point: Point, dtype: str) -> str:
     lost = digits_lost(point.judged_ulp, dtype)
     shown = FORMATS[dtype].digits - lost + 1
     if lost > 2:
-        got, expected = (_compact(f"{each:.{shown}g}") for each in (point.got, point.expected))
+        got, expected = (_shortened(each, shown) for each in (point.got, point.expected))
     text = f"{call(function, point.args, dtype)} is {got}, and should be {expected}"
     return text if point.judged_ulp == math.inf else f"{text} ({loss(point.judged_ulp, dtype)})"
+
+
+def _shortened(value: float, digits: int) -> str:
+    whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e5 else 0
+    return number(float(f"{value + 0:.{max(digits, whole_digits)}g}"), "float64")
 
 
 def digits_lost(error: float, dtype: str) -> int:
@@ -72,7 +77,7 @@ def digits_lost(error: float, dtype: str) -> int:
 def loss(error: float, dtype: str) -> str:
     """Give an error in ULP and in digits."""
     lost = digits_lost(error, dtype)
-    everything = error >= 2 ** (FORMATS[dtype].precision - 1)
+    everything = lost == digits_lost(math.inf, dtype)
     digits = "all digits" if everything else count(lost, "digit")
     return f"{size(error)} ULP, {digits} lost" if lost else f"{size(error)} ULP"
 

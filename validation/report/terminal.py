@@ -13,8 +13,10 @@ WIDTH = 80
 def render(page: Page) -> str:
     """Write a page for a terminal or a log."""
     blocks = [_wrap(f"{page.title} ({page.software})")]
+    # With a verdict, a table or two need no titles: their first headings say what they hold.
+    self_evident = page.verdict and sum(bool(each.rows) for each in page.sections) <= 2
     for section in page.sections:
-        titled = len(page.sections) > 1 and section.rows
+        titled = section.rows and not self_evident
         title = [section.title, "-" * len(section.title)] if titled else []
         legend = [line for sentence in section.legend for line in _wrap(sentence)]
         blocks += [[*title, *_table(section)], legend]
@@ -51,9 +53,9 @@ def _table(section: Section) -> Iterator[str]:
 
 
 def _detail(detail: Detail) -> Iterator[str]:
-    if detail.facts:
+    if detail.facts and detail.title not in detail.facts[0][1]:
         yield printable(detail.title)
     for label, text in detail.facts:
-        yield from _wrap(text, f"  {label:9}")
+        yield from _wrap(text, f"{label:8} ")
     for number, line in enumerate(filter(None, detail.code.splitlines())):
-        yield f"  fix\n    {line}" if number == 0 else f"    {line}"
+        yield f"fix\n  {line}" if number == 0 else f"  {line}"

@@ -43,7 +43,7 @@ def test_the_text_has_no_control_characters_and_ends_with_the_verdict(report, ve
     assert all(line.isprintable() and line.isascii() for line in [*lines, last])
     assert verbose or max(map(len, lines)) <= 80
     assert last == report.verdict
-    labels = {line.split()[0] for line in lines if line.startswith("  ")}
+    labels = {line.split()[0] for line in lines if line}
     assert labels >= {"float64", "cause", "fix", "raised"}
     assert ("trusted" in labels) == verbose
 

@@ -16,6 +16,12 @@ _FULL_HEADINGS = (
     *("function", "dtype", ">points", ">correct"),
     *(">everyday\nULP", ">worst\nULP", ">ULP not\njudged", "fails in"),
 )
+_FULL_LEGEND = (
+    '"correct" is the share that is correctly rounded. "not judged" is the largest error at inputs'
+    " that the verdict does not cover. Unless --max-ulp is given, a sum that cancels is judged in"
+    ' ULP of its largest term. A name with "d/d" is a gradient by autodiff, judged only at moderate'
+    " arguments. Plots are at loc 0 and scale 1."
+)
 
 
 @dataclass(frozen=True)
@@ -24,29 +30,28 @@ class Accuracy(Check):
 
     max_ulp: float | None
     results: tuple[Result, ...] = ()
+    autodiff: bool = False
+    """Whether the target was asked for gradients."""
 
     @property
     def passed(self) -> bool:
         return not any(result.failed for result in self.results)
 
     def summary(self) -> str:
-        functions = {result.function for result in self._tried}
-        if failed := {result.function for result in self._tried if result.failed}:
-            return f"fails in {len(failed)} of {count(len(functions), 'function')} judged"
-        if not functions:
+        groups = self._groups
+        if failed := sum(any(each.failed for each in group) for group in groups.values()):
+            return f"fails in {failed} of {count(len(groups), 'function')} judged"
+        if not groups:
             return ""
         points = count(sum(result.covered for result in self._tried), "point")
         quality = "correctly rounded" if self.max_ulp == 0.5 else "within the limits"
-        named = (
-            ", ".join(sorted(functions)) if len(functions) < 3 else f"{len(functions)} functions"
-        )
+        named = ", ".join(groups) if len(groups) < 3 else f"{len(groups)} functions"
+        gradients = ", with gradients," if any(map(_is_part, self._tried)) else ""
         dtypes = " and ".join(dict.fromkeys(result.dtype for result in self._tried))
-        return f"is {quality} at {points} of {named} in {dtypes}"
+        return f"is {quality} at {points} of {named}{gradients} in {dtypes}"
 
     def section(self, *, verbose: bool) -> Section:
-        groups: dict[str, list[Result]] = {}
-        for result in self._tried:
-            groups.setdefault(JUDGED[result.function].part_of or result.function, []).append(result)
+        groups = self._groups
         legend = self._legend(verbose=verbose) if groups else []
         if verbose:
             rows = [_full_row(result) for group in groups.values() for result in group]
@@ -65,25 +70,33 @@ class Accuracy(Check):
     def _tried(self) -> list[Result]:
         return [result for result in self.results if result.status != "unsupported"]
 
+    @property
+    def _groups(self) -> dict[str, list[Result]]:
+        """The results of each function, with those of its gradients."""
+        groups: dict[str, list[Result]] = {}
+        for result in self._tried:
+            groups.setdefault(JUDGED[result.function].part_of or result.function, []).append(result)
+        return groups
+
     def _legend(self, *, verbose: bool) -> list[str]:
-        if self.max_ulp is None:
-            rule = "the limit is 4, or 16 for densities, derivatives, ilogcdf and ilogsf"
-        else:
-            rule = f"the limit is {self.max_ulp:g}"
-        legend = f"Errors are in ULP (steps between floats); {rule}."
+        limits = " or ".join(f"{each:g}" for each in sorted({each.limit for each in self._tried}))
+        legend = [f"Errors are in ULP (steps between floats), and the limit is {limits}."]
         if not self.passed:
             reach = {each.dtype: size(FORMATS[each.dtype].tails[1]) for each in self._tried}
-            tails = " and ".join(f"{end} in {dtype}" for dtype, end in reach.items())
-            legend += f" Everyday input is within 1e-3..1e3, the tails reach {tails},"
-            legend += " and extremes lie beyond."
-        if not verbose:
-            return [legend if self.passed else f"{legend} --verbose gives every finding."]
-        return [
-            legend,
-            '"correct" is the share that is correctly rounded. "not judged" is the largest error at'
-            " inputs that the verdict does not cover. Unless --max-ulp is given, a sum that cancels"
-            " is judged in ULP of its largest term. Plots are at loc 0 and scale 1.",
-        ]
+            tails = ", ".join(f"{end} in {dtype}" for dtype, end in reach.items())
+            legend[0] += f" Everyday input reaches 1000, the tails {tails}; extremes lie beyond."
+        if self.autodiff:
+            alone = [name for name, each in self._groups.items() if not any(map(_is_part, each))]
+            legend += [f"Gradients not judged: {', '.join(alone)}."] if alone else []
+        if verbose:
+            legend.append(_FULL_LEGEND)
+        elif not self.passed:
+            legend[0] += " --verbose shows more."
+        return legend
+
+
+def _is_part(result: Result) -> bool:
+    return JUDGED[result.function].part_of is not None
 
 
 def _scores(results: Sequence[Result]) -> tuple[str, str, str]:
@@ -109,8 +122,8 @@ def _urgency(result: Result) -> int:
 
 def _halves(name: str, group: list[Result]) -> Iterator[tuple[str, list[Result]]]:
     """Split a function's own results from those of its gradients."""
-    own = [result for result in group if result.function == name]
-    parts = [result for result in group if result.function != name]
+    own = [result for result in group if not _is_part(result)]
+    parts = [result for result in group if _is_part(result)]
     if own:
         yield name, own
     if parts:
@@ -188,11 +201,8 @@ def _fix(group: list[Result]) -> str:
 
 
 def _short_detail(name: str, group: list[Result]) -> Detail:
-    facts = []
-    for _, results in _halves(name, group):
-        if (lead := min(results, key=_urgency)).failed:
-            facts += _lead(lead, results)
-    return Detail(name, facts, _fix(group))
+    """Show the failure of the narrowest scope. A value comes before its gradients."""
+    return Detail(name, _lead(min(group, key=_urgency), group), _fix(group))
 
 
 def _full_detail(name: str, group: list[Result]) -> Detail:
