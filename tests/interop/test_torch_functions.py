@@ -225,11 +225,9 @@ def finite_differences(name, x, loc, scale, bits):
     """Return d/dx, d/dγ, d²/dx², d²/dxdγ twice and d²/dγ², each to some 100 bits."""
     with gmpy2.context(precision=bits):
         x, loc, scale = map(gmpy2.mpfr, (x, loc, scale))
-        if is_quantile(name):
-            h = min(abs(x), 1 - x if x > 0 else 1) or 1
-        else:
-            h = abs(x - loc) or scale
-        h, k = gmpy2.mul_2exp(gmpy2.mpfr(h), -100), gmpy2.mul_2exp(scale, -100)
+        to_an_end = min(abs(x), 1 - x) if x > 0 else -x
+        room = to_an_end if is_quantile(name) else abs(x - loc)
+        h, k = gmpy2.mul_2exp(room or scale, -100), gmpy2.mul_2exp(scale, -100)
         steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
         f, east, west, north, south, *corners = (
             textbook(name, x + i * h, loc, scale + j * k) for i, j in steps
