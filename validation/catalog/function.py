@@ -77,12 +77,15 @@ COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 
 @dataclass(frozen=True)
 class Derivative:
-    """A derivative in one argument, as plus or minus another function of the catalog."""
+    """A derivative in one argument, as a multiple of another function of the catalog."""
 
     function: str
-    sign: int = 1
+    factor: int = 1
+    """Plus or minus a power of two, which changes no error in ULP."""
     at: Callable[..., tuple[Any, ...]] = lambda *args: args
-    """The arguments of that function. They must follow from ours without a rounding."""
+    """The arguments of that function."""
+    holds: Callable[..., Mask] | None = None
+    """The points at which all this is exact, if it is not at every point."""
     terms: Callable[..., Iterable[Floats | float]] | None = None
     """If the chain rule makes it a sum that can cancel, the terms."""
     condition: float | None = None
@@ -110,8 +113,8 @@ class Function:
     is_log_probability: bool = False
     unclamped: Callable[[Floats], Any] | None = None
     """If the value is held below 1, the same function without that rule."""
-    derivatives: tuple[Derivative, ...] = ()
-    """One for each argument, if the catalog can supply them."""
+    derivatives: tuple[Derivative | None, ...] = ()
+    """In each argument, as far as the catalog can supply them."""
     part_of: str | None = None
     """The function under which reports show it, if not its own name."""
 

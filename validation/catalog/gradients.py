@@ -8,19 +8,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import groupby, product
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from .entries import CATALOG
-from .formats import Info
-from .function import STANDARD, Derivative, Function, Subject
+from .function import Derivative, Function, Subject
 from .points import Arguments, Floats, Mask
-from .region import Region, is_moderate, listed
+from .region import is_moderate
 
 _MAX_ULP = 16
-_LOC, _SCALE = -3.0, 2.0  # a power of two, so that (x - loc)/scale is a round number again
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,22 +39,23 @@ class Gradient(Function):
         """Say which points are moderate and valid, and not at a pole, which has no slope."""
         with np.errstate(all="ignore"):
             pole: Mask = self.in_support(args) & np.isinf(self.parent.kernel(*args))
-        return is_moderate(args) & self.in_domain(args) & ~pole
+            known = self.derivative.holds(*args) if self.derivative.holds else True
+        return is_moderate(args) & self.in_domain(args) & ~pole & known
 
     def _compiled(self, *args: Any, out: Floats | None = None) -> Any:
         values = self._reference.kernel(*self.derivative.at(*args), out=out)
-        values *= self.derivative.sign
+        values *= self.derivative.factor
         return values
 
     def rounded(self, point: tuple[float, ...], dtype: str) -> float:
         # Adding 0 gives a zero no sign, as a derivative that is 0 has none.
-        return self.derivative.sign * self._reference.rounded(self._at(point), dtype) + 0
+        return self.derivative.factor * self._reference.rounded(self._at(point), dtype) + 0
 
     def ulp_error(self, got: float, point: tuple[float, ...], dtype: str) -> float:
-        return self._reference.ulp_error(self.derivative.sign * got, self._at(point), dtype)
+        return self._reference.ulp_error(got / self.derivative.factor, self._at(point), dtype)
 
     def approximate(self, point: tuple[float, ...], bits: int) -> Fraction | float:
-        return self.derivative.sign * self._reference.approximate(self._at(point), bits)
+        return self.derivative.factor * self._reference.approximate(self._at(point), bits)
 
     def condition(self, point: tuple[float, ...]) -> float:
         known = self.derivative.condition
@@ -69,48 +69,16 @@ class Gradient(Function):
         return tuple(map(float, self.derivative.at(*point)))
 
 
-def _round_numbers(info: Info) -> list[float]:
-    """Return the positive numbers at which people make a formula change branch."""
-    tens = (float(f"1e{power}") for power in range(-30, 31))
-    twos = (2.0**power for power in range(-64, 65))
-    numbers = {*tens, *twos, *(n / 8 for n in range(1, 33)), *(n / 10 for n in range(1, 10))}
-    return sorted(x for x in {*numbers, *range(1, 51)} if float(info.tiny) < x < float(info.max))
-
-
-def _thresholds(function: Function) -> list[Region]:
-    """Return the regions in which a kink would be, since a random point never lands on one."""
-    name, reason = "round numbers", "a formula may change branch here, and have a kink"
-
-    def axis(info: Info) -> list[float]:
-        sizes = _round_numbers(info)
-        if function.first.is_probability:
-            return sorted({p for size in sizes if size < 1 for p in (size, 1 - size)})
-        return [0, *sizes, *(-size for size in sizes)]
-
-    def moved(x: float) -> tuple[float, ...]:
-        loc = (_LOC,) if "loc" in function.parameters else ()
-        return x if function.first.is_probability else sum(loc) + _SCALE * x, *loc, _SCALE
-
-    if len(function.variables) > 1:
-        few = (0, 0.25, 0.5, 1, 2, 4, -0.25, -0.5, -1, -2, -4)
-        return [listed(name, reason, lambda info: list(product(few, few)))]
-    if not function.variables:
-        return [listed(name, reason, lambda f: [[x] for x in _round_numbers(f)], standard=False)]
-    standard = [STANDARD[each] for each in function.parameters]
-    regions = [listed(name, reason, lambda f: [(x, *standard) for x in axis(f)])]
-    if function.parameters:
-        shifted = f"{name} with parameters"
-        regions.append(listed(shifted, reason, lambda f: list(map(moved, axis(f))), standard=False))
-    return regions
+def _name(parent: Function, index: int) -> str:
+    return f"{parent.name} d/d{parent.arguments[index]}"
 
 
 def _gradient(parent: Function, index: int, derivative: Derivative) -> Gradient:
-    argument = parent.arguments[index]
     return Gradient(
-        f"{parent.name} d/d{argument}",
+        _name(parent, index),
         parent.signature,
-        f"the derivative of {parent.name} in {argument}, by autodiff",
-        (*parent.regions, *_thresholds(parent)),
+        f"the derivative of {parent.name} in {parent.arguments[index]}, by autodiff",
+        parent.regions,
         max_ulp=_MAX_ULP,
         terms=derivative.terms,
         support_start=parent.support_start,
@@ -125,19 +93,15 @@ GRADIENTS = {
     gradient.name: gradient
     for parent in CATALOG.values()
     for index, derivative in enumerate(parent.derivatives)
-    if derivative.function in CATALOG
+    if derivative and derivative.function in CATALOG
     for gradient in [_gradient(parent, index, derivative)]
 }
 
 
 def with_gradients(subjects: Iterable[Subject]) -> list[Subject]:
     """Put each function's gradients after it, in the same dtypes."""
-    dtypes: dict[str, list[str]] = {}
-    for function, dtype in subjects:
-        dtypes.setdefault(function.name, []).append(dtype)
-    return [
-        (function, dtype)
-        for name in dtypes
-        for function in (CATALOG[name], *(g for g in GRADIENTS.values() if g.parent.name == name))
-        for dtype in dtypes[name]
-    ]
+    listed: list[Subject] = []
+    for function, group in groupby(subjects, key=itemgetter(0)):
+        gradients = [each for each in GRADIENTS.values() if each.parent is function]
+        listed += product([function, *gradients], [dtype for _, dtype in group])
+    return listed

@@ -100,9 +100,9 @@ def _backward_cancellation(symptoms: _Symptoms) -> bool:
 _CAUSES: dict[str, tuple[Callable[[_Symptoms], bool], str]] = {
     "kink": (_kink, "abs, min, max or a clamp changes branch at this exact point; use where"),
     "no gradient": (_detached, "the result is cut off from this argument, as by detach"),
-    "NaN from an unused branch": (
+    "unused branch": (
         _unused_branch,
-        "autodiff multiplies 0 by the infinite slope of a branch that `where` did not choose",
+        "NaN, as 0 times the infinite slope of a branch that `where` did not choose",
     ),
     "wrong value": (_wrong_value, "the function's value is wrong here too, so mend that first"),
     "backward overflow": (

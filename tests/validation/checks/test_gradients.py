@@ -1,0 +1,166 @@
+"""Gradients by the real torch and JAX: the advice passes, and planted faults are named."""
+
+import json
+from math import pi
+
+import pytest
+
+from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_html, to_json
+from cauchit_ref.validation.targets.builtin import stable
+
+torch = pytest.importorskip("torch")
+jax = pytest.importorskip("jax")
+jnp = jax.numpy
+
+
+pytestmark = pytest.mark.usefixtures("quick_search")
+
+
+def judge(name, function, arrays="torch", dtype="float64", **options):
+    return certify({name: function}, functions=name, arrays=arrays, dtype=dtype, **options)
+
+
+def logcdf_with_abs(x, loc, scale):
+    tail = torch.atan2(scale, abs(x - loc)) / pi
+    return torch.where(x < loc, tail.log(), torch.log1p(-tail))
+
+
+def logcdf_with_two_open_branches(x, scale):
+    low = torch.atan2(x, scale).log() - 0.4515827052894549
+    high = torch.log1p(-torch.atan2(scale, x) / (pi / 2))
+    return torch.where(x < 0, -torch.inf, torch.where(x < scale, low, high))
+
+
+def cdf(x, loc, scale):
+    return torch.atan2(scale, loc - x) / pi
+
+
+def cdf_that_splits_at_ten(x, loc, scale):
+    x = torch.where(x < 10, x, torch.maximum(x, torch.full_like(x, 10)))
+    return cdf(x, loc, scale)
+
+
+def cdf_with_a_square_root(x, loc, scale):
+    return cdf(torch.where(x > 0, x.sqrt() * 0 + x, x), loc, scale)
+
+
+def inverse_deriv_with_a_square(eta):
+    return 1 / (pi * (1 + eta * eta))
+
+
+def change_by_one_angle(eta0, eta1):
+    return torch.atan2(eta1 - eta0, 1 + eta0 * eta1) / pi
+
+
+def cdf_of_a_detached_scale(x, loc, scale):
+    return cdf(x, loc, scale.detach())
+
+
+def textbook_logcdf(x, loc, scale):
+    return (0.5 + torch.atan((x - loc) / scale) / pi).log()
+
+
+@pytest.mark.parametrize(
+    ("gradient", "function", "region", "cause"),
+    [
+        ("cauchy.logcdf d/dx", logcdf_with_abs, "special values", "kink"),
+        ("cauchy.logcdf d/dloc", logcdf_with_abs, "special parameters", "kink"),
+        ("cauchy.cdf d/dx", cdf_that_splits_at_ten, "thresholds", "kink"),
+        ("halfcauchy.logcdf d/dx", logcdf_with_two_open_branches, "near 0", "unused branch"),
+        ("cauchy.cdf d/dx", cdf_with_a_square_root, "lower tail", "unused branch"),
+        (
+            "cauchit.inverse_deriv d/deta",
+            inverse_deriv_with_a_square,
+            "far upper tail",
+            "backward overflow",
+        ),
+        ("cauchit.change d/deta1", change_by_one_angle, "one tail", "backward cancellation"),
+        ("cauchy.cdf d/dscale", cdf_of_a_detached_scale, "everyday", "no gradient"),
+        ("cauchy.logcdf d/dx", textbook_logcdf, "far lower tail", "wrong value"),
+    ],
+)
+def test_a_planted_fault_is_found_and_named(gradient, function, region, cause):
+    report = judge(gradient.split()[0], function)
+    assert not report.passed
+    assert {f.cause for f in report.result(gradient).findings if f.region == region} == {cause}
+
+
+def test_a_right_value_does_not_hide_a_wrong_gradient():
+    report = judge("cauchy.logcdf", logcdf_with_abs, dtype="float64")
+    statuses = {result.function.removeprefix("cauchy."): result.status for result in report.results}
+    assert statuses == {
+        "logcdf": "passed",
+        "logcdf d/dx": "inaccurate",
+        "logcdf d/dloc": "inaccurate",
+        "logcdf d/dscale": "passed",
+    }
+    finding = report.result("cauchy.logcdf d/dx").findings[0]
+    assert (finding.worst.got, finding.worst.expected) == (0, 2 / pi)
+    assert "def cauchy_logcdf" in finding.fix
+    for view in (str(report), to_html(report), json.dumps(json.loads(to_json(report)))):
+        assert "d/dloc" in view
+    with pytest.raises(AssertionError, match="kink"):
+        assert_accurate("cauchy.logcdf", logcdf_with_abs, dtype="float64", arrays="torch")
+
+
+def test_jax_is_judged_in_float64_without_changing_its_settings():
+    def kinked(eta):
+        return jnp.arctan2(1, -jnp.where(eta < 1, eta, jnp.maximum(eta, 1))) / pi
+
+    before = jax.config.jax_enable_x64
+    result = judge("cauchit.inverse", kinked, "jax").result("cauchit.inverse d/deta")
+    assert {(f.cause, f.worst.args) for f in result.findings} == {("kink", (1.0,))}
+    assert jax.config.jax_enable_x64 == before
+
+
+def test_the_recommended_formulas_pass_on_torch():
+    report = certify(stable, arrays="torch", dtype="float64")
+    assert [result.function for result in report.results if result.status != "passed"] == []
+
+
+def test_a_function_of_x_alone_is_judged_in_x_alone():
+    report = judge("cauchy.cdf", lambda x: torch.atan2(torch.ones_like(x), x.neg_()) / pi)
+    assert [r.status for r in report.results] == ["passed", "passed", "unsupported", "unsupported"]
+
+
+def test_a_result_that_leaves_torch_cannot_pass():
+    report = judge("cauchit.inverse", lambda eta: stable.cauchit_inverse(eta.detach().numpy()))
+    assert [result.status for result in report.results] == ["passed", "raised"]
+    assert "not a tensor" in report.results[1].findings[0].explanation
+
+
+def test_the_report_names_the_gradients_that_it_cannot_judge():
+    report = certify(
+        stable, functions=["cauchy.pdf", "cauchit.deriv2"], arrays="torch", dtype="float32"
+    )
+    assert "reference: cauchy.pdf d/dscale, cauchit.deriv2." in " ".join(str(report).split())
+
+
+def test_the_gate_sees_a_gradient_get_worse_or_go_unjudged(tmp_path):
+    path = tmp_path / "baseline.json"
+    judge("cauchy.cdf", cdf, save_baseline=path)
+    assert judge("cauchy.cdf", cdf, baseline=path).passed
+    worse = judge("cauchy.cdf", cdf_that_splits_at_ten, baseline=path).comparison.regressions
+    assert {change.function for change in worse} == {"cauchy.cdf d/dx"}
+    with pytest.raises(NoVerdictError, match="give --arrays"):
+        judge("cauchy.cdf", stable.cauchy_cdf, arrays=None, baseline=path)
+
+
+def test_a_baseline_of_values_alone_still_gates(tmp_path):
+    path = tmp_path / "baseline.json"
+    judge("cauchy.logcdf", stable.cauchy_logcdf, arrays=None, save_baseline=path)
+    assert judge("cauchy.logcdf", logcdf_with_abs, baseline=path).passed
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"target": stable, "arrays": "cupy"}, "'torch' or 'jax'"),
+        ({"target": "self", "arrays": "torch"}, "needs a Python target"),
+        ({"command": "true", "arrays": "torch"}, "needs a Python target"),
+        ({"target": type("Jaxy", (), {"ARRAYS": "jax"}), "arrays": "torch"}, "arrays of jax"),
+    ],
+)
+def test_arrays_that_cannot_apply_are_refused(options, message):
+    with pytest.raises(NoVerdictError, match=message):
+        certify(**options)
