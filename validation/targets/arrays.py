@@ -95,19 +95,18 @@ class Jax(Library):
     """JAX. A function runs one operation at a time, unless it applies `jax.jit` itself."""
 
     name = "jax"
-    _SHORT, _LONG = 2**11, 2**15
+    _LENGTHS = (1, 2**11, 2**15, 2**17)
 
     def values(self, call: Call, args: Arguments) -> Any:
-        # JAX compiles anew for every shape, so each batch is cut and padded to one of two lengths.
+        # JAX compiles anew for every shape, so each batch is padded to one of a few lengths.
         count = len(args[0])
-        length = self._SHORT if count <= self._SHORT else self._LONG
-        padded = [np.pad(arg, (0, -count % length), "edge").reshape(-1, length) for arg in args]
+        step = next((each for each in self._LENGTHS if count <= each), self._LENGTHS[-1])
+        padded = [np.pad(arg, (0, -count % step), "edge") for arg in args]
         with self.module.enable_x64(True):
-            rows = zip(*padded, strict=True)
-            results = [np.asarray(call(*self.module.device_put(row))) for row in rows]
-        if results[0].shape != (length,):
-            raise TypeError(f"it returned shape {results[0].shape} for {length} points")
-        return np.concatenate(results)[:count]
+            result = np.asarray(call(*self.module.device_put(padded)))
+        if result.shape != padded[0].shape:
+            raise TypeError(f"it returned shape {result.shape} for {len(padded[0])} points")
+        return result[:count]
 
     def gradient(self, call: Call, args: Arguments, index: int) -> Any:
         return self.values(self.module.grad(lambda *arrays: call(*arrays).sum(), index), args)
