@@ -30,8 +30,8 @@ class _Symptoms:
 
     @cached_property
     def approach(self) -> Evidence:
-        """Points from ordinary arguments to the worst ones, evenly spaced in their logarithms."""
-        share = np.linspace(0, 1, _STEPS + 1)[1:]
+        """Points from ordinary arguments to a little past the worst, evenly spaced in logarithm."""
+        share = np.linspace(0, 1.125, _STEPS + 1)[1:]
         sizes = [
             np.abs(arg, dtype=float) ** share * _ORDINARY ** (1 - share) for arg in self.worst.args
         ]
@@ -87,7 +87,8 @@ def _wrong_value(symptoms: _Symptoms) -> bool:
 
 def _backward_overflow(symptoms: _Symptoms) -> bool:
     failing = Rule(symptoms.gradient).exceeds(symptoms.approach)
-    return bool(_is_gross(symptoms.worst)[0]) and symptoms.starts_at_an_extreme(failing)
+    turns_gross = _is_gross(symptoms.worst)[0] or _is_gross(symptoms.approach).any()
+    return bool(turns_gross) and symptoms.starts_at_an_extreme(failing)
 
 
 def _backward_cancellation(symptoms: _Symptoms) -> bool:
