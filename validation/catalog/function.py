@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import inf
+from math import inf, log
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,8 @@ class Argument:
         inside = (least <= sizes) & (sizes <= greatest)
         if self.is_probability:
             return inside & (values <= 1 - least) & (values < 1)
+        if self.ends == (-inf, 0):  # a log probability counts by the probability and its complement
+            return inside & (sizes <= -log(least))
         return inside | (values == 0) if self.ends[0] < 0 < self.ends[1] else inside
 
     def holds(self, values: Floats) -> Mask:

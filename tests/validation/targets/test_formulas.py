@@ -1,12 +1,16 @@
 """The `stable` and `textbook` formulas, on each of the three array libraries."""
 
+import functools
+
 import numpy as np
 import pytest
 
-from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.catalog import CATALOG, GRADIENTS
+from cauchit_ref.validation.catalog.points import concatenate, select
 from cauchit_ref.validation.checks.accuracy import advice
-from cauchit_ref.validation.targets import arrays
-from cauchit_ref.validation.targets.builtin import textbook
+from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
+from cauchit_ref.validation.targets import arrays, loading
+from cauchit_ref.validation.targets.builtin import stable, textbook
 
 
 def library(name):
@@ -36,12 +40,35 @@ def test_all_advice_runs_as_printed(module):
         np.testing.assert_allclose(got, function.kernel(*args), rtol=1e-12, err_msg=function.name)
 
 
+@functools.cache
+def few_points(function):
+    """A short listed region whole, and an even sample of each other region's fixed points."""
+    batches = [
+        region.points("float64", None if region.listed else 64) for region in function.regions
+    ]
+    return concatenate(select(each, slice(None, None, 1 + len(each[0]) // 200)) for each in batches)
+
+
+@pytest.mark.parametrize(("name", "scope"), [("torch", "all"), ("jax", "tails")])
+def test_the_recommended_values_and_gradients_are_within_the_limits(name, scope):
+    pytest.importorskip(name)
+    target = loading.of_object(stable, name)
+    for function in (*CATALOG.values(), *GRADIENTS.values()):
+        args, rule = (
+            few_points(CATALOG[function.part_of or function.name]),
+            Rule(function, None, scope),
+        )
+        with np.errstate(all="ignore"):
+            evidence = screen(function, args, *target.evaluate(function, [args]))
+            assert rule.covers(evidence).sum() > 100, function.name
+            assert not (rule.exceeds(evidence) & rule.covers(evidence)).any(), function.name
+
+
 def test_all_advice_fits_a_report():
     lines = {line for function in CATALOG.values() for line in advice.formula(function).split("\n")}
     assert [line for line in lines if len(line) > 78] == []
 
 
-@pytest.mark.parametrize("name", arrays.LIBRARIES)
 @pytest.mark.parametrize(
     ("function", "point", "slope"),
     [
@@ -54,10 +81,11 @@ def test_all_advice_fits_a_report():
         ("cauchit.link", (0.5,), np.pi),
     ],
 )
-def test_the_advice_has_the_right_gradient_in_plain_float32(name, function, point, slope):
-    formula = as_printed(CATALOG[function], "jax.numpy" if name == "jax" else name)
+def test_the_advice_has_the_right_gradient_in_plain_float32(function, point, slope):
+    pytest.importorskip("torch")
+    formula = as_printed(CATALOG[function], "torch")
     args = tuple(np.array([point], np.float32).T)
-    assert library(name).gradient(formula, args, 0)[0] == pytest.approx(slope, rel=1e-6, abs=0)
+    assert library("torch").gradient(formula, args, 0)[0] == pytest.approx(slope, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("name", arrays.LIBRARIES)

@@ -56,13 +56,19 @@ def cot_pi(q: Floats) -> Floats:
     return where(q < 1e-9, 4 / pi / abs(4 * q), 1 / tan(pi * q))
 
 
+def log_complement(q: Floats) -> Floats:
+    # log1p(-q), which JAX gets wrong by tens of ULP for q near 0.4
+    p = 1 - q
+    return where(q < 0.25, log1p(-q), log(p) + (1 - p - q) / p)
+
+
 def log_angle(y: Floats, x: Floats) -> Floats:
     # log(arctan2(y, x) / (pi/2)), from that angle or else its complement
     low = y < x
     angle = arctan2(where(low, y, x), where(low, x, y))
     # Dividing could underflow, and log(0) would put NaN in the gradient.
     direct = log(where(low, angle, 1)) - 0.4515827052894549  # log(pi/2)
-    return where(low, direct, log1p(-angle / (pi / 2)))
+    return where(low, direct, log_complement(angle / (pi / 2)))
 
 
 @in_float64
@@ -137,7 +143,7 @@ def cauchy_sf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 def cauchy_logcdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
     distance = where(x < loc, loc - x, x - loc)  # abs has a kink at x = loc
     tail = arctan2(scale, distance) / pi
-    return where(x < loc, log(tail), log1p(-tail))
+    return where(x < loc, log(tail), log_complement(tail))
 
 
 @in_float64
@@ -324,9 +330,10 @@ def cauchy_ilogcdf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
     # log(2p), with log(2) in two parts because the sum cancels at the median
     twice = logp + 0.6931471805599453 + 2.3190468138462996e-17
     eta = where(logp < -0.3, tan(pi / 2 * expm1(twice)), cot_pi(-expm1(logp)))
-    eta = where(logp < -1.4, -cot_pi(exp(logp)), eta)
+    p = where(logp < -40, 0.25, exp(logp))  # keeps the unused slope finite
+    eta = where(logp < -1.4, -cot_pi(p), eta)
     root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
-    x = where(logp < -40, -scale / pi * root * root, scale * eta)
+    x = where(logp < -40, -scale * (root / pi) * root, scale * eta)
     return where(logp <= 0, loc + x, nan)
 
 
@@ -337,15 +344,19 @@ def cauchy_ilogsf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_ilogcdf(logp: Floats, scale: Floats) -> Floats:
-    low = halfcauchy_ppf(exp(logp), scale)
-    x = where(logp < -0.7, low, halfcauchy_isf(-expm1(logp), scale))
+    low = logp < -0.7
+    tail = where(low, exp(logp), -expm1(logp))
+    upper = halfcauchy_isf(where(low, 0.5, tail), scale)  # 0.5 is never used
+    x = where(low, halfcauchy_ppf(tail, scale), upper)
     root = exp(logp / 2)  # exp(logp) underflows before the quantile is 0
     return where(logp < -40, scale * (pi / 2) * root * root, x)
 
 
 @in_float64
 def halfcauchy_ilogsf(logp: Floats, scale: Floats) -> Floats:
-    high = halfcauchy_isf(exp(logp), scale)
-    x = where(logp < -0.7, high, halfcauchy_ppf(-expm1(logp), scale))
+    high = logp < -0.7
+    tail = where(high, exp(logp), -expm1(logp))
+    upper = halfcauchy_isf(where(high & (logp >= -40), tail, 0.5), scale)
+    x = where(high, upper, halfcauchy_ppf(tail, scale))
     root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
-    return where(logp < -40, scale / (pi / 2) * root * root, x)
+    return where(logp < -40, scale * (root / (pi / 2)) * root, x)
