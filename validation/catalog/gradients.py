@@ -69,13 +69,14 @@ class Gradient(Function):
         return tuple(map(float, self.derivative.at(*point)))
 
 
-def _name(parent: Function, index: int) -> str:
-    return f"{parent.name} d/d{parent.arguments[index]}"
+def gradient_name(parent: Function, argument: str) -> str:
+    """Return the name under which a gradient is reported."""
+    return f"{parent.name} d/d{argument}"
 
 
 def _gradient(parent: Function, index: int, derivative: Derivative) -> Gradient:
     return Gradient(
-        _name(parent, index),
+        gradient_name(parent, parent.arguments[index]),
         parent.signature,
         f"the derivative of {parent.name} in {parent.arguments[index]}, by autodiff",
         parent.regions,

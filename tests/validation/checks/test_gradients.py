@@ -138,8 +138,11 @@ def test_a_result_that_leaves_torch_cannot_pass():
 
 
 def test_the_report_names_the_gradients_that_it_cannot_judge():
-    report = certify(stable, functions=["cauchit.deriv2"], arrays="torch", dtype="float32")
-    assert "reference: cauchit.deriv2." in " ".join(str(report).split())
+    report = certify(
+        stable, functions=["cauchit.deriv2", "halfcauchy.pdf"], arrays="torch", dtype="float32"
+    )
+    missing = "cauchit.deriv2, halfcauchy.pdf d/dx with parameters, halfcauchy.pdf d/dscale"
+    assert f"Gradients not judged: {missing}." in " ".join(str(report).split())
 
 
 def test_the_gate_sees_a_gradient_get_worse_or_go_unjudged(tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from ...catalog import FORMATS, JUDGED, STANDARD
+from ...catalog.gradients import gradient_name
 from ...catalog.tolerance import ALL, SCOPES
 from ..check import Check, Detail, Section, TableRow
 from ..wording import call, count, mistake, number, size
@@ -86,7 +87,7 @@ class Accuracy(Check):
             tails = ", ".join(f"{end} in {dtype}" for dtype, end in reach.items())
             legend[0] += f" Everyday input reaches 1000, the tails {tails}; extremes lie beyond."
         if self.autodiff:
-            alone = [name for name, each in self._groups.items() if not any(map(_is_part, each))]
+            alone = [each for group in self._groups.items() for each in _unjudged_gradients(*group)]
             legend += [f"Gradients not judged: {', '.join(alone)}."] if alone else []
         if verbose:
             legend.append(_FULL_LEGEND)
@@ -97,6 +98,14 @@ class Accuracy(Check):
 
 def _is_part(result: Result) -> bool:
     return JUDGED[result.function].part_of is not None
+
+
+def _unjudged_gradients(name: str, group: list[Result]) -> list[str]:
+    """Name what is missing from a function's gradients, or just the function if all are."""
+    judged = {each.function: each for each in group if _is_part(each)}
+    wanted = [gradient_name(JUDGED[name], argument) for argument in JUDGED[name].arguments]
+    narrow = [f"{key} with parameters" for key, each in judged.items() if each.standard_only]
+    return narrow + [each for each in wanted if each not in judged] if judged else [name]
 
 
 def _scores(results: Sequence[Result]) -> tuple[str, str, str]:
