@@ -28,6 +28,8 @@ BUILDS = {"baseline": INLINE}
 if sysconfig.get_platform().endswith(("x86_64", "amd64")):
     BUILDS["avx2"] = [*INLINE, "-mavx2", "-mfma"]
     BUILDS["avx512"] = [*BUILDS["avx2"], "-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw"]
+    if os.environ.get("CAUCHIT_REF_EMULATE_AVX512") == "1":
+        BUILDS["avx2"] += ["-include", "tests/kernels/emulated_avx512.h", "-Wno-psabi"]
 
 TEMPLATES = ["cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx", f"{KERNELS}/stages.pxi"]
 

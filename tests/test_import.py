@@ -42,6 +42,14 @@ def test_a_build_can_be_forced_and_a_wrong_one_is_named(tmp_path):
     assert "is 'neon'; this CPU runs baseline" in run(code, tmp_path, CAUCHIT_REF_ISA="neon").stderr
 
 
+def test_an_installation_with_only_the_baseline_uses_it(tmp_path):
+    """As a universal2 wheel is, whatever the CPU could run."""
+    source = Path(cauchit_ref.__file__).parent
+    shutil.copytree(source, tmp_path / "cauchit_ref", ignore=shutil.ignore_patterns("avx*"))
+    code = "from cauchit_ref import _kernels, cauchy; print(_kernels.ISA, cauchy.cdf(1.0))"
+    assert run(code, tmp_path).stdout == "baseline 0.75\n"
+
+
 def test_an_unbuilt_tree_says_how_to_build(tmp_path):
     source = Path(cauchit_ref.__file__).parent
     shutil.copytree(source, tmp_path / "cauchit_ref", ignore=shutil.ignore_patterns("*.so"))

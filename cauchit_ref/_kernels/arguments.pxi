@@ -36,7 +36,7 @@ cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
 cdef inline Number centre(Arguments a, Number tier) noexcept nogil:
     """x − loc."""
     if a.folded:
-        return promote(nan_unless(at_most(0.0, a.x), a.x), tier)
+        return promote(nan_where(less(a.x, 0.0), a.x), tier)
     if a.standard:
         return promote(a.x, tier)
     return add(promote(a.x, tier), scaled(loc_of(a, tier), -1.0))

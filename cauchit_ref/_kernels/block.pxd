@@ -44,7 +44,7 @@ cdef struct Block:
     const void* scale
     double common_loc, common_scale  # otherwise
     void* out  # overlaps no input
-    Unrounded* unrounded  # optional
+    Unrounded* unrounded  # optional in stage 1; the later stages work in it
 
 cdef struct Report:
     int count  # of the elements that the stage could not decide
@@ -56,4 +56,4 @@ ctypedef void (*Stage)(const Block* block, Report* report) noexcept nogil
 # One function's compiled stages.
 cdef struct Stages:
     Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32; NULL if the next layout serves
-    Stage later[2]  # stages 2 and 3, which take VARYING blocks
+    Stage later[2]  # stages 2 and 3, which take any layout

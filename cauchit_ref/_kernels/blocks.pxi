@@ -2,6 +2,9 @@
 
 from libc.string cimport memcpy, memset
 
+cdef extern from *:
+    bint unlikely(bint condition) nogil  # Cython defines it
+
 
 cdef inline Py_ssize_t vector_count(Block block) noexcept nogil:
     return (block.count + LANE_COUNT - 1) // LANE_COUNT
@@ -31,42 +34,69 @@ cdef inline Arguments read(
     return Arguments(x, loc, scale, folded, standard, block.single, relay)
 
 
-cdef inline uint8_t write(Block block, Py_ssize_t start, Estimate x, Number tier) noexcept nogil:
-    """Store the rounded results, and return their doubts."""
-    if block.unrounded != NULL:
-        store_doubles(&block.unrounded.hi[start], x.value.mantissa.hi)
-        store_doubles(&block.unrounded.mid[start], x.value.mantissa.mid)
-        store_doubles(&block.unrounded.lo[start], x.value.mantissa.lo)
-        store_doubles(&block.unrounded.error[start], error_of(x))
-        store_doubles(&block.unrounded.exponent[start], x.value.exponent)
-    cdef Rounded result = rounded(x, block.single, tier)
-    store(block.out, start, result.value, Number is Lanes)
+cdef inline void keep(Unrounded* kept, Py_ssize_t start, Estimate x) noexcept nogil:
+    store_doubles(&kept.hi[start], x.value.mantissa.hi)
+    store_doubles(&kept.mid[start], x.value.mantissa.mid)
+    store_doubles(&kept.lo[start], x.value.mantissa.lo)
+    store_doubles(&kept.error[start], error_of(x))
+    store_doubles(&kept.exponent[start], x.value.exponent)
+
+
+cdef inline uint8_t write(Block block, Py_ssize_t start, Estimate x, bint floats) noexcept nogil:
+    """Store the rounded results of stage 1, and return their doubts."""
+    if unlikely(block.unrounded != NULL):
+        keep(block.unrounded, start, x)
+    cdef Rounded result = round_lanes(x) if floats else round_pair(x)
+    store(block.out, start, result.value, floats)
     return result.doubts
 
 
-cdef void report_doubts(
-    const Block* block, uint8_t* doubts, bint first_stage, Report* report
-) noexcept nogil:
-    """Doubts are rare, so pass over those of eight vectors at a time."""
-    cdef Py_ssize_t eight, i, count = vector_count(block[0])
-    cdef uint64_t found
-    memset(&doubts[count], 0, 8)
-    report.count = 0
-    for eight in range(0, count, 8):
-        memcpy(&found, &doubts[eight], 8)
-        if found:
-            for i in range(eight, eight + 8):
-                if doubts[i] and first_stage:
-                    doubts[i] &= settle_exact(block, i * LANE_COUNT, report)
-                if doubts[i]:
-                    list_lanes(block, i * LANE_COUNT, doubts[i], report)
-
-
-cdef inline void list_lanes(
+cdef inline void list_doubts(
     const Block* block, Py_ssize_t start, uint8_t doubts, Report* report
 ) noexcept nogil:
     cdef int lane, count = report.count
-    for lane in range(min(LANE_COUNT, block.count - start)):
+    if start + LANE_COUNT > block.count:  # the padding
+        doubts &= (1 << (block.count - start)) - 1
+    for lane in range(LANE_COUNT):
         report.undecided[count] = start + lane
         count += (doubts >> lane) & 1
     report.count = count
+
+
+cdef void finish_first_stage(const Block* given, uint8_t* doubts, Report* report) noexcept nogil:
+    """Settle what is exact, and report the rest. Doubts are rare, so skip eight vectors at once."""
+    cdef Block block = given[0]
+    cdef int doubted[BLOCK_SIZE]
+    cdef int eight, i, count = 0
+    cdef uint64_t any_doubt
+    memset(&doubts[vector_count(block)], 0, 8)
+    for eight in range(0, vector_count(block), 8):
+        memcpy(&any_doubt, &doubts[eight], 8)
+        if any_doubt:
+            for i in range(eight, eight + 8):
+                doubted[count] = i
+                count += doubts[i] != 0
+    for i in doubted[:count]:
+        doubts[i] &= settle_exact(block, i * LANE_COUNT, report)
+        if doubts[i]:
+            list_doubts(given, i * LANE_COUNT, doubts[i], report)
+
+
+cdef void finish_later_stage(const Block* block, Report* report) noexcept nogil:
+    """Round what the stage has left in block.unrounded, and report the doubts."""
+    cdef const Unrounded* kept = block.unrounded
+    cdef Rounded result
+    cdef Pair mantissa
+    cdef Py_ssize_t i, start
+    report.count = 0
+    for i in range(vector_count(block[0])):
+        start = i * LANE_COUNT
+        mantissa = Pair(load_doubles(&kept.hi[start]), load_doubles(&kept.mid[start]))
+        result = round_wide(
+            make_wide(mantissa, load_doubles(&kept.exponent[start])),
+            load_doubles(&kept.error[start]),
+            block.single,
+        )
+        store(block.out, start, result.value, False)
+        if result.doubts:
+            list_doubts(block, start, result.doubts, report)

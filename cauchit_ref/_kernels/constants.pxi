@@ -32,12 +32,9 @@ cdef inline Triple log_2_fine() noexcept nogil:
 cdef inline Lanes arctan_single(Lanes v) noexcept nogil:
     """atan(t)/(πt) at v = t² on [0, 0.1716], within 2^-41.9."""
     cdef Lanes total = fma(v, -0.011985345600914564, 0.02219919899426219)
-    total = fma(total, v, -0.028624105894464628)
-    total = fma(total, v, 0.03534339254264466)
-    total = fma(total, v, -0.045471797213628845)
-    total = fma(total, v, 0.06366195511346485)
-    total = fma(total, v, -0.1061032952149197)
-    total = fma(total, v, 0.3183098861835501)
+    total = fma(total, v * v, fma(v, -0.028624105894464628, 0.03534339254264466))
+    total = fma(total, v * v, fma(v, -0.045471797213628845, 0.06366195511346485))
+    total = fma(total, v * v, fma(v, -0.1061032952149197, 0.3183098861835501))
     return total
 
 
@@ -156,12 +153,9 @@ cdef const double* ARCTAN_CORRECTIONS = [
 cdef inline Lanes tan_single(Lanes v) noexcept nogil:
     """(¼ − v)·tan(πx)/x at v = x² on [0, 0.25], within 2^-40.3."""
     cdef Lanes total = fma(v, -0.0030854758882084645, -0.0038647376398927317)
-    total = fma(total, v, -0.009991696256445253)
-    total = fma(total, v, -0.02249951903751896)
-    total = fma(total, v, -0.05263751057137843)
-    total = fma(total, v, -0.13476937328308156)
-    total = fma(total, v, -0.557736263891341)
-    total = fma(total, v, 0.7853981633980867)
+    total = fma(total, v * v, fma(v, -0.009991696256445253, -0.02249951903751896))
+    total = fma(total, v * v, fma(v, -0.05263751057137843, -0.13476937328308156))
+    total = fma(total, v * v, fma(v, -0.557736263891341, 0.7853981633980867))
     return total
 
 
@@ -275,10 +269,8 @@ cdef const double* TAN_CORRECTIONS = [
 cdef inline Lanes log_single(Lanes v) noexcept nogil:
     """2·atanh(s)/s at v = s² on [0, 0.02944], within 2^-44.1."""
     cdef Lanes total = fma(v, 0.19608245305704075, 0.22174240003765905)
-    total = fma(total, v, 0.28572166372494656)
-    total = fma(total, v, 0.39999994889749985)
-    total = fma(total, v, 0.6666666667958581)
-    total = fma(total, v, 1.9999999999999472)
+    total = fma(total, v * v, fma(v, 0.28572166372494656, 0.39999994889749985))
+    total = fma(total, v * v, fma(v, 0.6666666667958581, 1.9999999999999472))
     return total
 
 

@@ -18,15 +18,15 @@ cdef inline Estimate pdf(Arguments a, Number tier) noexcept nogil:
     cdef Number weight = scaled(promote(inverse_pi(), tier), 2.0 if a.folded else 1.0)
     if not a.standard:
         weight = multiply(weight, scale_of(a, tier))
-    return computed(divide(weight, squared_distance(a, tier)))
+    return computed(divide(weight, after_pair_lap(squared_distance(a, tier), a.relay)))
 
 
 cdef inline Estimate logpdf(Arguments a, Number tier) noexcept nogil:
     cdef Number inverse_weight = scaled(promote(pi(), tier), 0.5 if a.folded else 1.0)
     if not a.standard:
         inverse_weight = divide(inverse_weight, scale_of(a, tier))
-    cdef Number inverse = after_lap(multiply(squared_distance(a, tier), inverse_weight), a.relay)
-    return rescaled(logarithm(inverse, a.relay), -1, tier)
+    cdef Number inverse = multiply(squared_distance(a, tier), inverse_weight)
+    return rescaled(logarithm(after_pair_lap(inverse, a.relay), a.relay), -1, tier)
 
 
 cdef inline Estimate density_slope(Arguments a, Number tier) noexcept nogil:

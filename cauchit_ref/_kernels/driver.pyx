@@ -9,7 +9,7 @@ from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN
 from libc.string cimport memcpy, memset
 
-from .block cimport BLOCK_SIZE, EXACT_POINTS, MOST_LANES, Block, Layout, Report, Stage
+from .block cimport BLOCK_SIZE, EXACT_POINTS, MOST_LANES, Block, Layout, Report, Stage, Unrounded
 from .environment cimport Environment, enter_default_environment, restore_environment
 
 include "streams.pxi"
@@ -31,7 +31,8 @@ cdef class Kernel:
         self.slots = [slots[argument] for argument in row.arguments] + [0] * (3 - self.arity)
         self.exact.lowest, self.exact.highest = row.domain
         self.exact.largest_loc = INFINITY if "x1" in row.arguments else DBL_MAX
-        self.exact.support, self.exact.off_support = row.support, row.values.get(-INFINITY, NAN)
+        self.exact.support = row.support
+        self.exact.off_support = row.values.get(row.domain[0], NAN)
         self.exact.at_loc, self.exact.is_quantile = row.at_loc, row.is_quantile
         self.exact.is_slope = row.is_slope
         self.exact.count = len(row.values)
@@ -149,7 +150,7 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
             scatter(buffers[<int>OUT], out, start, block.count)
 
         if queue.count + report.count > BLOCK_SIZE:
-            drain(kernel, job, &queue, dtype)
+            drain(kernel, job, block, &queue, dtype)
         for slot in range(OUT):
             for i in range(report.count):
                 queue.arguments[slot][queue.count + i] = (
@@ -160,18 +161,20 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
         queue.count += report.count
         start += block.count
     if queue.count:
-        drain(kernel, job, &queue, dtype)
+        drain(kernel, job, block, &queue, dtype)
     return report.invalid
 
 
-cdef int drain(Kernel kernel, const Job* job, Queue* queue, real dtype) except -1 nogil:
+cdef int drain(
+    Kernel kernel, const Job* job, Block block, Queue* queue, real dtype
+) except -1 nogil:
     """Empty the queue through stages 2, 3 and 4."""
     cdef Py_ssize_t i
     cdef double value = NAN
     cdef int number
     for number in range(2, 4):
         if queue.count:
-            run_later_stage(kernel, job, queue, number, dtype)
+            run_later_stage(kernel, job, block, queue, number, dtype)
     for i in range(queue.count):
         if i == 0 or not same_arguments(queue, i, i - 1):  # as in an array of one value
             value = ask_oracle(kernel, job, queue, i)
@@ -181,16 +184,16 @@ cdef int drain(Kernel kernel, const Job* job, Queue* queue, real dtype) except -
 
 
 cdef void run_later_stage(
-    Kernel kernel, const Job* job, Queue* queue, int number, real dtype
+    Kernel kernel, const Job* job, Block block, Queue* queue, int number, real dtype
 ) noexcept nogil:
     """Record what it decides, and leave the rest in the queue."""
     cdef double values[BLOCK_SIZE]
     cdef Report report
-    cdef Block block
+    cdef Unrounded unrounded
     cdef Py_ssize_t i, slot
     for slot in range(OUT):
         pad(queue.arguments[slot], queue.count)
-    block.single, block.count, block.out, block.unrounded = job.single, queue.count, values, NULL
+    block.count, block.out, block.unrounded = queue.count, values, &unrounded
     block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
     block.scale = queue.arguments[<int>SCALE]
     kernel.stages.later[number - 2](&block, &report)

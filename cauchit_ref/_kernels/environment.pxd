@@ -5,7 +5,11 @@ cdef extern from *:
     #if defined(__x86_64__)  /* One register holds it all, and is far quicker than <fenv.h>. */
     #include <xmmintrin.h>
     typedef unsigned Environment;
-    #define enter_default_environment(saved) (*(saved) = _mm_getcsr(), _mm_setcsr(_MM_MASK_MASK))
+    /* Writing it is slow, so flags that are already raised stay so. */
+    static inline void enter_default_environment(Environment *saved) {
+        *saved = _mm_getcsr();
+        if ((*saved & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
+    }
     #define restore_environment(saved) _mm_setcsr(*(saved))
     #else
     #include <fenv.h>

@@ -6,14 +6,14 @@ cdef inline uint8_t flags_of(Bits condition) noexcept nogil:
     return differ(from_bits(condition), spread(0))
 
 
-cdef uint8_t settle_exact(const Block* block, Py_ssize_t start, Report* report) noexcept nogil:
+cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) noexcept nogil:
     """Return a bit for each lane that is not settled, and report arguments outside the domain.
 
     A quantile's loc ± scale may be a tie, which no error bound can decide. For float32 that sum,
     or a quotient, is rounded twice, harmlessly: a double has over twice the digits.
     """
     cdef const Exact* exact = block.exact
-    cdef Arguments a = read(block[0], start, False, block.single, NULL)
+    cdef Arguments a = read(block, start, False, block.single, NULL)
     cdef Bits valid = between(a.x, exact.lowest, exact.highest)
     valid &= at_most(fabs(a.loc), spread(exact.largest_loc))
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
@@ -32,6 +32,6 @@ cdef uint8_t settle_exact(const Block* block, Py_ssize_t start, Report* report) 
     cdef Bits found = equal(value, value)
     value = select(found, value, load(block.out, start, block.single))
     store(block.out, start, select(valid, value, <double>NAN), block.single)
-    if flags_of(~valid & equal(a.x, a.x) & equal(a.loc, a.loc) & equal(a.scale, a.scale)):
-        report.invalid = True
+    cdef Bits numbers = equal(a.x, a.x) & equal(a.loc, a.loc) & equal(a.scale, a.scale)
+    report.invalid |= flags_of(numbers & ~valid) != 0
     return flags_of(valid & ~found)

@@ -30,6 +30,11 @@ cdef inline Lanes nan_unless(Bits condition, Lanes x) noexcept nogil:
     return from_bits(bits_of(x) | ~condition)
 
 
+cdef inline Lanes nan_where(Bits condition, Lanes x) noexcept nogil:
+    """The same in one step less."""
+    return from_bits(bits_of(x) | condition)
+
+
 cdef inline Lanes exponent_of(Lanes x) noexcept nogil:
     """floor(log₂|x|) of a normal x. Exponents are doubles: AVX2 cannot convert 64-bit integers."""
     cdef Bits biased = (bits_of(x) & EXPONENT_BITS) >> 52

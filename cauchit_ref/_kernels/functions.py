@@ -17,7 +17,7 @@ class Row(NamedTuple):
     values: Values  # x and the exact result there
     arguments: tuple[str, ...] = ("x",)
     domain: tuple[float, float] = (-inf, inf)  # of x
-    support: float = -inf  # below this x, the result is that at −∞
+    support: float = -inf  # below this x, the result is that at the start of the domain
     at_loc: float = nan  # the exact result where x equals loc, or x1
     is_quantile: bool = False  # `values` are those at loc 0 and scale 1
     is_slope: bool = False  # `values` are to be divided by the scale
@@ -57,6 +57,8 @@ def both(
     return [whole, half._replace(support=support)]
 
 
+POLES: Values = {0: inf, 1: inf}
+ODD_POLES: Values = {0: -inf, 0.5: 0, 1: inf}
 DENSITY: Values = {-inf: 0, inf: 0}
 QUANTILE: Values = {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf}
 UPPER_QUANTILE: Values = {1 - p: x for p, x in QUANTILE.items()}
@@ -79,8 +81,9 @@ def log_quantiles(name: str, values: Values, folded: Values) -> list[Row]:
 
 TABLE = [
     Row("cauchit.link", "ppf", QUANTILE, domain=PROBABILITIES),
-    Row("cauchit.deriv", "link_deriv", {0: inf, 1: inf}, domain=PROBABILITIES),
-    Row("cauchit.deriv2", "link_deriv2", {0: -inf, 0.5: 0, 1: inf}, domain=PROBABILITIES),
+    # Below their `support`, these two overflow: they exceed 1/(πp²) and 1/(πp³) in size.
+    Row("cauchit.deriv", "link_deriv", POLES, domain=PROBABILITIES, support=2.0**-513),
+    Row("cauchit.deriv2", "link_deriv2", ODD_POLES, domain=PROBABILITIES, support=2.0**-342),
     Row("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
     Row("cauchit.inverse_deriv", "pdf", DENSITY),
     Row("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),

@@ -100,29 +100,38 @@ def error_note(target: Map, coefficients: Sequence[float], interval: Interval) -
     return f"on [{float(low):.4g}, {float(high):.4g}], within 2^{float(mp.log(error, 2)):.1f}"
 
 
-def horner(name: str, variable: str, coefficients: Sequence[float]) -> list[str]:
+def horner(variable: str, coefficients: Sequence[object]) -> list[str]:
     *rest, second, first = coefficients
     return [
-        f"    cdef Lanes {name} = fma({variable}, {first!r}, {second!r})",
-        *(f"    {name} = fma({name}, {variable}, {c!r})" for c in reversed(rest)),
+        f"    cdef Lanes total = fma({variable}, {first}, {second})",
+        *(f"    total = fma(total, {variable}, {c})" for c in reversed(rest)),
     ]
+
+
+def lanes_function(name: str, description: str, steps: list[str]) -> str:
+    head = [f"cdef inline Lanes {name}(Lanes v) noexcept nogil:", f'    """{description}."""']
+    return "\n".join([*head, *steps, "    return total"])
 
 
 def polynomial(
     name: str, meaning: str, target: Map, interval: Interval, terms: int, *, after: Real = None
 ) -> str:
-    """A function for the target, or for `after` + v·target."""
+    """Horner's rule for the target, or for `after` + v·target."""
     coefficients = [float(c) for c in fit(target, interval, terms)]
     note = error_note(target, coefficients, interval)
     if after is not None:
         coefficients.insert(0, float(after))
-    return "\n".join(
-        [
-            f"cdef inline Lanes {name}(Lanes v) noexcept nogil:",
-            f'    """{meaning} {note}."""',
-            *horner("total", "v", coefficients),
-            "    return total",
-        ]
+    return lanes_function(name, f"{meaning} {note}", horner("v", coefficients))
+
+
+def shallow_polynomial(name: str, meaning: str, target: Map, interval: Interval, terms: int) -> str:
+    """Two terms at a time, which halves the chain of steps and costs a few roundings."""
+    coefficients = [float(c) for c in fit(target, interval, terms)]
+    note = error_note(target, coefficients, interval)
+    pairs = [f"fma(v, {odd}, {even})" for even, odd in np.reshape(coefficients, (-1, 2)).tolist()]
+    steps = [f"    total = fma(total, v * v, {pair})" for pair in reversed(pairs[:-1])]
+    return lanes_function(
+        name, f"{meaning} {note}", [f"    cdef Lanes total = {pairs[-1]}", *steps]
     )
 
 
@@ -165,7 +174,7 @@ def arctangent() -> list[str]:
     cells = [(1.0, 0.5), *map(atan_over_pi, slopes), (0.0, 0.0)]
     meaning, coarse = "atan(t)/(πt) at v = t²", (0, 1.0001 * mp.tan(mp.pi / 8) ** 2)
     return [
-        polynomial("arctan_single", meaning, whole, coarse, 8),
+        shallow_polynomial("arctan_single", meaning, whole, coarse, 8),
         polynomial(
             "arctan_double",
             f"{meaning}, less inverse_pi().hi; its slope",
@@ -192,7 +201,9 @@ def tangent() -> list[str]:
     cells = [(0.0, 0.0), *(mp.mpf(k) / 30 for k in range(1, 15)), (TAN_AT_POLE, 0.5)]
     meaning = "tan(πr)/r at v = r²"
     return [
-        polynomial("tan_single", "(¼ − v)·tan(πx)/x at v = x²", without_poles, (0, 0.25), 8),
+        shallow_polynomial(
+            "tan_single", "(¼ − v)·tan(πx)/x at v = x²", without_poles, (0, 0.25), 8
+        ),
         polynomial(
             "tan_double",
             f"{meaning}, less pi().hi; its slope",
@@ -219,7 +230,7 @@ def logarithm() -> list[str]:
     cells = [(1.0, 0.0), *(mp.log(2 * LOG_START - (15.5 - k) / 16) for k in range(1, 16))]
     coarse = (0, 1.0001 * (3 - 2 * mp.sqrt(2)) ** 2)
     return [
-        polynomial("log_single", "2·atanh(s)/s at v = s²", odd, coarse, 6),
+        shallow_polynomial("log_single", "2·atanh(s)/s at v = s²", odd, coarse, 6),
         polynomial("log_double", "(log(1 + v) − v + v²/2)/v³", rest, (-LARGEST_V, LARGEST_V), 8),
         *series("log_series", "log(1 + v)/v", coefficient, LARGEST_V),
         *tables("LOG", lambda point: mp.exp(-point), lambda c: -mp.log(c), cells),

@@ -10,7 +10,8 @@
 #define PRIMITIVE static inline __attribute__((always_inline))
 #define VECTOR(type) type __attribute__((vector_size(LANE_COUNT * sizeof(type))))
 
-#if defined(__AVX512F__)
+#if defined(LANE_COUNT) /* by an emulation */
+#elif defined(__AVX512F__)
 #define LANE_COUNT 8
 #elif defined(__AVX2__)
 #define LANE_COUNT 4
@@ -23,9 +24,7 @@ typedef VECTOR(uint64_t) Bits;
 typedef Lanes UnalignedLanes __attribute__((aligned(sizeof(double))));
 typedef Floats UnalignedFloats __attribute__((aligned(sizeof(float))));
 
-PRIMITIVE Lanes lanes_select(Bits mask, Lanes a, Lanes b) {
-    return (Lanes)((mask & (Bits)a) | (~mask & (Bits)b));
-}
+#define BLEND_BITS(mask, a, b) (Lanes)(((mask) & (Bits)(a)) | (~(mask) & (Bits)(b)))
 
 #if LANE_COUNT == 8
 #include <immintrin.h>
@@ -34,6 +33,7 @@ PRIMITIVE Lanes lanes_select(Bits mask, Lanes a, Lanes b) {
 #define lanes_max _mm512_max_pd
 #define lanes_min _mm512_min_pd
 #define lanes_reciprocal _mm512_rcp14_pd
+#define lanes_select BLEND_BITS
 #define widen _mm512_cvtps_pd
 #define narrow _mm512_cvtpd_ps
 #define lanes_differ(a, b) _mm512_cmp_pd_mask(a, b, _CMP_NEQ_UQ)
@@ -50,6 +50,7 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 #define lanes_max _mm256_max_pd
 #define lanes_min _mm256_min_pd
 #define lanes_reciprocal(x) (1 / (x))
+#define lanes_select(mask, a, b) _mm256_blendv_pd(b, a, (Lanes)(mask))
 #define widen _mm256_cvtps_pd
 #define narrow _mm256_cvtpd_ps
 #define lanes_differ(a, b) _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NEQ_UQ))
@@ -66,6 +67,7 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 #define lanes_max(a, b) lanes_select((Bits)((a) > (b)), a, b)
 #define lanes_min(a, b) lanes_select((Bits)((a) < (b)), a, b)
 #define lanes_reciprocal(x) (1 / (x))
+#define lanes_select BLEND_BITS
 #define widen(x) __builtin_convertvector(x, Lanes)
 #define narrow(x) __builtin_convertvector(x, Floats)
 #define lanes_differ(a, b) (((a)[0] != (b)[0]) | ((a)[1] != (b)[1]) << 1)

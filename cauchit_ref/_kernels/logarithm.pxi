@@ -43,7 +43,7 @@ cdef inline Estimate lanes_logarithm(Lanes base, Lanes y, Relay* relay) noexcept
     cdef Lanes x = plus(base, y)
     cdef Binade binade = binade_of(x, SQRT_HALF)
     cdef Lanes reciprocal = from_bits(bits_of(1.0) + binade.unscaling)  # −∞ for an infinite x
-    y = nan_unless(at_most(SMALLEST_FAST_LOG, x), y)
+    y = nan_where(less(x, SMALLEST_FAST_LOG), y)
     cdef Lanes v = fma(y, reciprocal, plus_product(spread(-1), base, reciprocal))
     cdef Lanes coarse = hand_on(binade.e * log_2().hi, relay)
     v = after_lap(v / (2.0 + v), relay)
@@ -63,7 +63,7 @@ cdef inline Estimate pair_logarithm(Lanes base, Pair y, Lanes y_error, Relay* re
     cdef Binade binade = binade_of(x, LOG_START)
     cdef Lanes c = look_up(LOG_TABLE, binade.cell, 0)
     cdef Lanes reciprocal = from_bits(bits_of(c) + binade.unscaling)
-    y.hi = nan_unless(between(x, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE), y.hi)
+    y.hi = nan_where(less(x, SMALLEST_FAST_LOG) | less(LARGEST_FAST_VALUE, x), y.hi)
     cdef Pair product = two_product(y.hi, reciprocal)
     # Exact, as v is no larger than the product.
     cdef Lanes v = hand_on(product.hi + plus_product(spread(-1), base, reciprocal), relay)

@@ -9,7 +9,7 @@ cdef inline Estimate standard_quantile(Arguments a, bint upper, Number tier) noe
     cdef double width = 0.5 if a.folded else 1.0
     cdef Lanes p = a.x
     if a.folded:  # Q itself refuses only the far side of the pole
-        p = nan_unless(at_most(p, 1.0) if upper else at_most(0.0, p), p)
+        p = nan_where(less(1.0, p) if upper else less(p, 0.0), p)
     cdef Number y = scaled(promote(p, tier), -width if upper else width)
     return tangent(spread(1.0 if upper else 1.0 - width), y, a.relay)
 

@@ -42,3 +42,11 @@ cdef inline Number after_lap(Number x, Relay* relay) noexcept nogil:
         x.hi, x.lo = hand_on(x.hi, relay), hand_on(x.lo, relay)
         end_lap(relay)
     return x
+
+
+cdef inline Number after_pair_lap(Number x, Relay* relay) noexcept nogil:
+    """The same, after steps that are too few for a lap in plain doubles."""
+    if Number is Pair:
+        return after_lap(x, relay)
+    else:
+        return x

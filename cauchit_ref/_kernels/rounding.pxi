@@ -21,7 +21,7 @@ cdef inline Rounded round_pair(Estimate x) noexcept nogil:
     return Rounded(upper, differ(upper, hi + (lo - error)))
 
 
-cdef Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
+cdef inline Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
     """Round once to float32 or float64, through subnormals and overflow.
 
     Where the format's last place is coarser than that of the mantissa, adding a power of two
@@ -48,16 +48,3 @@ cdef Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
     cdef Lanes first = clamp(x.exponent, 900)
     cdef Lanes value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
     return Rounded(sign * value, differ(upper, lower))
-
-
-cdef inline Rounded rounded(Estimate x, bint single, Number tier) noexcept nogil:
-    if Number is Lanes:
-        return round_lanes(x)
-    elif Number is Pair:
-        return round_pair(x)
-    else:
-        return round_wide(
-            make_wide(Pair(x.value.mantissa.hi, x.value.mantissa.mid), x.value.exponent),
-            error_of(x),
-            single,
-        )

@@ -21,12 +21,14 @@ cdef inline Lanes horner_in_doubles(Lanes v, Series series, int start, int stop)
 cdef inline Pair horner_in_pairs(
     Lanes higher, Pair v, Series series, int start, int stop
 ) noexcept nogil:
-    cdef Pair head, total = Pair(higher, spread(0))
+    cdef Pair product, head, total = Pair(higher, spread(0))
+    cdef Lanes rest
     cdef int k
     for k in reversed(range(start, stop)):
-        total = pair_product(total, v)
-        head = fast_two_sum(spread(series.coefficients[3 * k]), total.hi)
-        total = Pair(head.hi, head.lo + (total.lo + spread(series.coefficients[3 * k + 1])))
+        product = two_product(total.hi, v.hi)
+        head = fast_two_sum(spread(series.coefficients[3 * k]), product.hi)
+        rest = fma(total.hi, v.lo, product.lo + spread(series.coefficients[3 * k + 1]))
+        total = Pair(head.hi, fma(total.lo, v.hi, head.lo + rest))
     return total
 
 

@@ -16,7 +16,7 @@ cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
     """A probability above ½ is carried as its distance from 1."""
     cdef Lanes median = spread(1.0 if a.folded else 0.0)
     cdef Bits likely = less(leading(z), median) if upper else less(median, leading(z))
-    cdef Lanes base = select(likely, 1.0, 0.0)
+    cdef Lanes base = from_bits(likely & bits_of(1.0))
     return log_probability(base, tail(a, z, upper, base), a.relay, z)
 
 
@@ -38,8 +38,8 @@ cdef inline Estimate logsf(Arguments a, Number tier) noexcept nogil:
 
 cdef inline Estimate inverse_link(Arguments a, Number tier) noexcept nogil:
     """F(η), held below 1 by stopping η where F(η) = 1 − 0.64 ULP rounds to the last float."""
-    cdef Lanes eta = smaller(a.x, spread(2.0**23 if a.single else 2.0**52))
-    eta = nan_unless(less(a.x, <double>INFINITY), eta)
+    cdef Lanes eta = smaller(spread(2.0**23 if a.single else 2.0**52), a.x)
+    eta = nan_where(equal(a.x, <double>INFINITY), eta)
     return arctangent(promote(eta, tier), spread(0.5), a.relay)
 
 

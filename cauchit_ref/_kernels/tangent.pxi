@@ -44,7 +44,7 @@ cdef inline Lanes pole_distances(Lanes base, Lanes y) noexcept nogil:
 cdef inline Estimate lanes_tangent(Lanes base, Lanes y, Relay* relay) noexcept nogil:
     """With its poles divided out, Q needs no table: Q(a) = v·P(v²) / (a·(1 − a)), v = a − ½."""
     cdef Lanes v = plus(base - 0.5, y), poles = pole_distances(base, y)
-    poles = nan_unless(at_most(SMALLEST_FAST_LEVEL, poles), poles)
+    poles = nan_where(less(poles, SMALLEST_FAST_LEVEL), poles)
     return within(v / poles * tan_single(v * v), tangent_error(y))
 
 
@@ -57,9 +57,9 @@ cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nog
     That is 5.1 in all, and the bound is 8. An error in τ counts at most 1 + Q² times.
     """
     cdef Slope near = slope_near(base, y.hi)
-    cdef Bits served = at_most(SMALLEST_FAST_LEVEL, pole_distances(base, y.hi))
+    cdef Bits refused = less(pole_distances(base, y.hi), SMALLEST_FAST_LEVEL)
     near.tangent = hand_on(near.tangent, relay)
-    cdef Lanes r = after_lap(near.gap + nan_unless(served, y.hi), relay)
+    cdef Lanes r = after_lap(near.gap + nan_where(refused, y.hi), relay)
 
     cdef Lanes series = tan_double(r * r)
     cdef Lanes cubic = hand_on(r * series, relay)

@@ -34,8 +34,18 @@ cdef extern from "numpy/arrayobject.h":
     PyArray_DTypeMeta PyArray_FloatDType, PyArray_DoubleDType
 
 cdef extern from "numpy/arrayscalars.h":
+    """
+    #define new_float64() PyArrayScalar_New(Double)
+    #define new_float32() PyArrayScalar_New(Float)
+    """
     ctypedef struct PyDoubleScalarObject:
         double obval
+
+    ctypedef struct PyFloatScalarObject:
+        float obval
+
+    object new_float64()
+    object new_float32()
 
 cnp.import_array()
 cnp.import_umath()
@@ -44,7 +54,7 @@ cdef enum:
     # From here on, making memoryviews costs under 5% of the work.
     LONG_CHUNK = 1 << 18
 
-cdef type float64 = np.float64
+cdef type float64 = np.float64, float32 = np.float32
 
 
 cdef class Ufunc:
@@ -95,7 +105,7 @@ cdef class Ufunc:
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
 
     cdef object call_directly(self, tuple arguments):
-        """Serve Python numbers, after at most one short contiguous array; else return None.
+        """Serve plain numbers, after at most one short contiguous array; else return None.
 
         NumPy takes a microsecond to find out that there is nothing to broadcast or cast.
         """
@@ -105,10 +115,13 @@ cdef class Ufunc:
         cdef int k
         cdef bint is_array = is_plain_array(arguments[0])
         memset(&job, 0, sizeof(job))
-        job.single = is_array and cnp.PyArray_TYPE(arguments[0]) == cnp.NPY_FLOAT
+        if is_array:
+            job.single = cnp.PyArray_TYPE(arguments[0]) == cnp.NPY_FLOAT
+        else:
+            job.single = type(arguments[0]) is float32
         for k in range(is_array, self.kernel.arity):
             kind = type(arguments[k])
-            if not (kind is float or kind is int or (kind is float64 and not job.single)):
+            if not (kind is float or kind is int or kind is (float32 if job.single else float64)):
                 return None
             doubles[k] = arguments[k]
             if job.single:
@@ -123,9 +136,11 @@ cdef class Ufunc:
             job.count = cnp.PyArray_SIZE(array)
             job.streams[self.kernel.slots[0]] = contiguous_stream(array)
             job.streams[<int>OUT] = contiguous_stream(result)
+        elif job.single:
+            result, job.count = new_float32(), 1
+            job.streams[<int>OUT].data = <char*>&(<PyFloatScalarObject*>result).obval
         else:
-            result = float64()
-            job.count = 1
+            result, job.count = new_float64(), 1
             job.streams[<int>OUT].data = <char*>&(<PyDoubleScalarObject*>result).obval
 
         if job.count > 500:  # where NumPy too lets go of the GIL
