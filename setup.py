@@ -91,6 +91,7 @@ setup(
             "initializedcheck": CHECKED,
             "wraparound": False,
             "cdivision": True,
+            "freethreading_compatible": True,
         },
     ),
     cmdclass={"build_ext": BuildKernels},

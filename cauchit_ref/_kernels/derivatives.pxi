@@ -31,35 +31,43 @@ cdef inline Number over_k(Number x, Arguments a, double sign) noexcept nogil:
 
 
 cdef inline Estimate logpdf_dx(Arguments a, Number tier) noexcept nogil:
-    cdef Number slope = divide(scaled(centre(a, tier), -2.0), squared_distance(a, tier))
+    cdef Number below = after_pair_lap(squared_distance(a, tier), a.relay)
+    cdef Number slope = divide(scaled(centre(a, tier), -2.0), below)
     return despite_tiny_distance(computed(slope), tier)
 
 
 cdef inline Estimate cdf_dscale(Arguments a, Number tier) noexcept nogil:
-    cdef Number slope = divide(over_k(centre(a, tier), a, -1), squared_distance(a, tier))
+    cdef Number below = after_pair_lap(squared_distance(a, tier), a.relay)
+    cdef Number slope = divide(over_k(centre(a, tier), a, -1), below)
     return despite_tiny_distance(computed(slope), tier)
 
 
 cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
-    """This is zero at |d| = scale, and stage 1 leaves the neighbourhood of that in doubt.
+    """This is zero at |d| = scale. Stage 1 leaves the neighbourhood of that in doubt: its terms are
+    at most 1/scale and 2/scale, and its bound is absolute.
 
     The later stages take (d + scale)(d − scale)/(scale·D), in which the factor that cancels is as
     exact as d. That is inexact only if x or loc was raised to 2⁻⁴⁰⁰ of the other for their sum,
     and then the factor is not zero.
     """
-    cdef Number d, slope, scale = known_scale(a, tier)
-    cdef Lanes raised
+    cdef Number d, slope, limit, total, scale = known_scale(a, tier)
+    cdef Lanes error
     if Number is Lanes or Number is Pair:
-        slope = divide(scaled(scale, -2.0), squared_distance(a, tier))
-        # The arithmetic error has room for that of 1/scale.
-        return shifted(computed(slope), divide(1.0, scale))
+        slope = divide(scaled(scale, -2.0), after_pair_lap(squared_distance(a, tier), a.relay))
+        limit = divide(1.0, scale)
+        error = leading(limit) * (3 * arithmetic_error(tier))
+        if Number is Lanes:  # 2⁻¹⁴⁹, so that −0 = +0 cannot hide a doubtful sign
+            return make_estimate(limit + slope, 0, error + 2.0**-149)
+        else:  # where the slope is the larger term, it is within a factor of 2 and the sum exact
+            total = fast_two_sum(limit.hi, slope.hi)
+            return make_estimate(Pair(total.hi, total.lo + plus(slope.lo, limit.lo)), 0, error)
     else:
         d = centre(a, tier)
         slope = multiply(add(d, scale), add(d, scaled(scale, -1.0)))
         slope = divide(slope, multiply(squared_distance(a, tier), scale))
-        raised = select(equal(slope.mantissa.hi, 0.0), 0.0, 2.0**-390)
-        raised = in_units_of(slope, raised, -scale.exponent)
-        return make_estimate(slope, arithmetic_error(tier), raised)
+        error = select(equal(slope.mantissa.hi, 0.0), 0.0, 2.0**-390)
+        error = in_units_of(slope, error, -scale.exponent)
+        return make_estimate(slope, arithmetic_error(tier), error)
 
 
 cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexcept nogil:

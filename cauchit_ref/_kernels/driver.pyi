@@ -4,12 +4,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .functions import Row
+from .functions import KernelRow
 
 class Kernel:
     name: str
     arity: int
-    def __init__(self, row: Row, stages: object) -> None: ...
+    def __init__(self, row: KernelRow, stages: object) -> None: ...
     def evaluate(
         self,
         out: NDArray[Any],

@@ -11,7 +11,7 @@ Values = dict[float, float]
 PROBABILITIES = (0.0, 1.0)
 
 
-class Row(NamedTuple):
+class KernelRow(NamedTuple):
     name: str
     formula: str  # a Cython function of (Arguments, Number)
     values: Values  # x and the exact result there
@@ -49,11 +49,11 @@ class Row(NamedTuple):
 
 def both(
     name: str, values: Values, folded: Values | None = None, support: float = -inf, **facts: Any
-) -> list[Row]:
+) -> list[KernelRow]:
     """A function of both distributions. `folded` and `support` are the half-Cauchy's own."""
     formula = facts.pop("formula", name)
-    whole = Row(f"cauchy.{name}", formula, values, ("x", "loc", "scale"), **facts)
-    half = Row(f"halfcauchy.{name}", formula, folded or values, ("x", "scale"), **facts)
+    whole = KernelRow(f"cauchy.{name}", formula, values, ("x", "loc", "scale"), **facts)
+    half = KernelRow(f"halfcauchy.{name}", formula, folded or values, ("x", "scale"), **facts)
     return [whole, half._replace(support=support)]
 
 
@@ -67,27 +67,29 @@ FOLDED_QUANTILE: Values = {0: 0, 0.5: 1, 1: inf}
 LEAST_LOGP = -1500  # below this, a quantile overflows or underflows at every scale
 
 
-def slopes(name: str, limits: Values, folded_limits: Values, at_loc: float = nan) -> list[Row]:
+def slopes(
+    name: str, limits: Values, folded_limits: Values, at_loc: float = nan
+) -> list[KernelRow]:
     """A derivative of a function of x, which is 0 at ±∞ unless its limits say otherwise."""
     return both(
         name, DENSITY | limits, DENSITY | folded_limits, support=0, at_loc=at_loc, is_slope=True
     )
 
 
-def log_quantiles(name: str, values: Values, folded: Values) -> list[Row]:
+def log_quantiles(name: str, values: Values, folded: Values) -> list[KernelRow]:
     rows = both(name, values, folded, domain=(-inf, 0), is_quantile=True)
     return [row._replace(support=LEAST_LOGP) for row in rows]
 
 
 TABLE = [
-    Row("cauchit.link", "ppf", QUANTILE, domain=PROBABILITIES),
+    KernelRow("cauchit.link", "ppf", QUANTILE, domain=PROBABILITIES),
     # Below their `support`, these two overflow: they exceed 1/(πp²) and 1/(πp³) in size.
-    Row("cauchit.deriv", "link_deriv", POLES, domain=PROBABILITIES, support=2.0**-513),
-    Row("cauchit.deriv2", "link_deriv2", ODD_POLES, domain=PROBABILITIES, support=2.0**-342),
-    Row("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
-    Row("cauchit.inverse_deriv", "pdf", DENSITY),
-    Row("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),
-    Row("cauchit.change", "change", {}, ("x", "x1"), at_loc=0),
+    KernelRow("cauchit.deriv", "link_deriv", POLES, domain=PROBABILITIES, support=2.0**-513),
+    KernelRow("cauchit.deriv2", "link_deriv2", ODD_POLES, domain=PROBABILITIES, support=2.0**-342),
+    KernelRow("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
+    KernelRow("cauchit.inverse_deriv", "pdf", DENSITY),
+    KernelRow("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),
+    KernelRow("cauchit.change", "change", {}, ("x", "x1"), at_loc=0),
     *both("pdf", DENSITY, support=0),
     *both("logpdf", {-inf: -inf, inf: -inf}, support=0),
     *both("cdf", {-inf: 0, inf: 1}, support=ABOVE_ZERO),
@@ -96,8 +98,8 @@ TABLE = [
     *both("logsf", {-inf: 0, inf: -inf}, support=ABOVE_ZERO),
     *both("ppf", QUANTILE, FOLDED_QUANTILE, domain=PROBABILITIES, is_quantile=True),
     *both("isf", UPPER_QUANTILE, {0: inf, 0.5: 1, 1: 0}, domain=PROBABILITIES, is_quantile=True),
-    Row("cauchy.entropy", "entropy", {}, ("scale",)),
-    Row("halfcauchy.entropy", "entropy", {}, ("scale",)),
+    KernelRow("cauchy.entropy", "entropy", {}, ("scale",)),
+    KernelRow("halfcauchy.entropy", "entropy", {}, ("scale",)),
     *log_quantiles("ilogcdf", {-inf: -inf, 0: inf}, {-inf: 0, 0: inf}),
     *log_quantiles("ilogsf", {-inf: inf, 0: -inf}, {-inf: inf, 0: 0}),
     *slopes("logpdf_dx", {}, {}, at_loc=0),

@@ -23,9 +23,8 @@ def estimates(name, args, stage):
     wanted = [given.get("x", 0), given.get("loc", given.get("x1", 0)), given.get("scale", 1)]
     for column, values in zip(columns, wanted, strict=True):
         column[:] = np.resize(values, len(column))
-    if np.ndim(args[-1]):
-        layout = row.layouts[-1]
-    else:
+    layout = row.layouts[-1]
+    if np.ndim(args[-1]) == 0:
         layout = "STANDARD" if args[-1] == 1 else "COMMON"
     kernel = _kernels.FUNCTIONS[name].kernel
     return probe.estimates(kernel, stage, layout, dtype == np.float32, columns)[:, :count]
