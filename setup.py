@@ -70,29 +70,31 @@ class BuildKernels(build_ext):
         super().build_extensions()
 
 
-fill_in_templates()
-setup(
-    packages=[
-        *find_packages(include=["cauchit_ref*"]),
-        *(f"cauchit_ref.{name}" for name in find_packages(include=["validation*"])),
-    ],
-    package_dir={"cauchit_ref": "cauchit_ref", "cauchit_ref.validation": "validation"},
-    ext_modules=cythonize(
-        [
-            *(extension(name, flags) for name, flags in BUILDS.items()),
-            *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
-            extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
-            extension("newton", [], "cauchit_ref/regression"),
+if __name__ == "__main__":  # Cython's workers may import this file
+    fill_in_templates()
+    setup(
+        packages=[
+            *find_packages(include=["cauchit_ref*"]),
+            *(f"cauchit_ref.{name}" for name in find_packages(include=["validation*"])),
         ],
-        build_dir="build/checked" if CHECKED else "build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "freethreading_compatible": True,
-        },
-    ),
-    cmdclass={"build_ext": BuildKernels},
-)
+        package_dir={"cauchit_ref": "cauchit_ref", "cauchit_ref.validation": "validation"},
+        ext_modules=cythonize(
+            [
+                *(extension(name, flags) for name, flags in BUILDS.items()),
+                *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
+                extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
+                extension("newton", [], "cauchit_ref/regression"),
+            ],
+            nthreads=os.cpu_count(),
+            build_dir="build/checked" if CHECKED else "build/cython",
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "freethreading_compatible": True,
+            },
+        ),
+        cmdclass={"build_ext": BuildKernels},
+    )
