@@ -95,6 +95,10 @@ def test_ctrl_c_stops_the_work_and_its_threads():
     with pytest.raises(KeyboardInterrupt):
         threads.evaluate_in_pieces(kernel, out, [np.broadcast_to(1.0, out.shape)])
     assert kernel.pieces < len(out) / threads.LONGEST_PIECE / 2
+    # A thread whose start was interrupted cannot be joined. It finds no work, and ends by itself.
+    deadline = time.monotonic() + 10
+    while threading.active_count() > before and time.monotonic() < deadline:
+        time.sleep(0.01)
     assert threading.active_count() == before
 
 
