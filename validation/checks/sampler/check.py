@@ -44,7 +44,7 @@ class Samplers(Check):
         return Section(
             "Samplers",
             ("sampler", "dtype", ">draws", "fails in"),
-            [_row(each) for each in self._tried],
+            [_row(each, verbose=verbose) for each in self._tried],
             [_could_show(each) for each in (passing if verbose else passing[:1])],
             [_detail(each, verbose=verbose) for each in self._tried],
         )
@@ -54,10 +54,12 @@ class Samplers(Check):
         return [result for result in self.results if result.status != "unsupported"]
 
 
-def _row(result: SamplerResult) -> TableRow:
+def _row(result: SamplerResult, *, verbose: bool) -> TableRow:
     failed = ", ".join(each.test for each in result.tests if each.fault) or result.status
     cells = result.function, result.dtype, f"{result.points:,}", failed if result.failed else "ok"
-    return TableRow(f"{result.function} {result.dtype}", cells, not result.failed)
+    evidence = next((each.fault for each in result.tests if each.fault), result.detail)
+    remark = evidence if verbose else ""
+    return TableRow(f"{result.function} {result.dtype}", cells, not result.failed, remark)
 
 
 def _could_show(result: SamplerResult) -> str:

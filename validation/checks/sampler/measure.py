@@ -15,7 +15,7 @@ from . import criteria, stretches
 from .tally import Tally
 
 _ROUNDS = 6
-"""Each is a standard batch and a mixed one. They miss one bad draw in a million with odds e⁻¹²."""
+"""Each is a standard batch and a mixed one. A target that is not swept gets half as many."""
 _OPENING = 64
 """So many draws tell whether a target offers a sampler, and whether its stream starts again."""
 
