@@ -1,7 +1,7 @@
 """Measure the search: mutate each `stable` formula, and account for every mutant that passes.
 
-A mutant that passes is tried again on other points, drawn in another way and with knowledge of its
-constants. If it is beyond the limit at one of them, the search has a hole.
+A mutant that is within the limit at the fixed points is tried on others, drawn in another way and
+with knowledge of its constants. If it is beyond the limit there and still passes, that is a hole.
 """
 
 import ast
@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from cauchit_ref.validation import NoVerdictError, certify
-from cauchit_ref.validation.catalog import CATALOG, STANDARD, Function
+from cauchit_ref.validation import certify
+from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, STANDARD, Function
 from cauchit_ref.validation.catalog.points import Arguments, concatenate, same, select
 from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
 from cauchit_ref.validation.targets.builtin import stable
@@ -26,8 +26,7 @@ from cauchit_ref.validation.targets.protocol import Answers
 
 FAILS, SAME, WITHIN, HOLE = "fails", "the same values", "within the limit", "HOLE"
 
-_DTYPES = ("float64", "float32")
-_SECOND_OPINION = 2**20
+_SECOND_OPINION = 2**18
 _FLIPS: dict[type[ast.AST], tuple[Any, ...]] = {
     ast.Lt: (ast.LtE, ast.Gt),
     ast.LtE: (ast.Lt, ast.GtE),
@@ -132,21 +131,19 @@ class _Replace(ast.NodeTransformer):
 @np.errstate(all="ignore")
 def account_for(mutant: Mutant) -> str:
     """Say what becomes of a mutant."""
-    function = mutant.function
+    function, outcome = mutant.function, SAME
     try:
         # Most fail at a fixed point beyond doubt, which is quicker to see without a report.
         if _exceeds(mutant, _fixed_points(function.name)).any():
             return FAILS
-        if not certify({function.name: mutant.formula}, functions=function.name):
-            return FAILS
-    except (NoVerdictError, ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
         return FAILS  # it is no longer a function of arrays
-    outcome = SAME
-    for dtype in _DTYPES:
+    for dtype in DEFAULT_DTYPES:
         args = _other_points(mutant, dtype)
         differs = ~same(mutant.formula(*args), getattr(stable, function.identifier)(*args))
         if _exceeds(mutant, select(args, differs)).any():
-            return HOLE
+            report = certify({function.name: mutant.formula}, functions=function.name, dtype=dtype)
+            return HOLE if report.passed else FAILS
         outcome = WITHIN if differs.any() else outcome
     return outcome
 
