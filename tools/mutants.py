@@ -74,12 +74,12 @@ def mutants(every: int = 1) -> Iterator[Mutant]:
 
 
 def _changes() -> Iterator[tuple[Function, Any, int, ast.expr]]:
-    """Yield each new node. A shared formula is mutated under the first function that calls it."""
-    seen = set()
-    for function in CATALOG.values():
-        public = getattr(stable, function.identifier)
-        for formula in _reached(inspect.unwrap(public)):
-            if formula not in seen:
+    """Yield each new node. A helper is mutated under the first function that calls it."""
+    own = {name: inspect.unwrap(getattr(stable, f.identifier)) for name, f in CATALOG.items()}
+    seen = set(own.values())
+    for name, function in CATALOG.items():
+        for formula in _reached(own[name]):
+            if formula is own[name] or formula not in seen:
                 seen.add(formula)
                 for index, node in enumerate(_nodes(_parse(formula))):
                     yield from ((function, formula, index, new) for new in _variants(node))
@@ -142,10 +142,12 @@ def account_for(mutant: Mutant) -> str:
         args = _other_points(mutant, dtype)
         differs = ~same(mutant.formula(*args), getattr(stable, function.identifier)(*args))
         if _exceeds(mutant, select(args, differs)).any():
-            report = certify({function.name: mutant.formula}, functions=function.name, dtype=dtype)
-            return HOLE if report.passed else FAILS
-        outcome = WITHIN if differs.any() else outcome
-    return outcome
+            outcome = HOLE
+        elif differs.any() and outcome == SAME:
+            outcome = WITHIN
+    if outcome == SAME or certify({function.name: mutant.formula}, functions=function.name):
+        return outcome
+    return FAILS
 
 
 @cache

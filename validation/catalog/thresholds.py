@@ -81,7 +81,15 @@ PROBABILITIES = (0.05, 0.5, 0.25, 0.75, 0.025, 0.1, 0.2, 0.8, 0.9, 0.95, 0.975, 
 
 
 def grid(*axes: tuple[float, ...]) -> Region:
-    """Make the region of every combination of some round values of each argument."""
+    """Make the region of every combination of some round values of each argument.
+
+    The last argument also takes a large and a small value, which other regions pair with no
+    point that is special or outside the support.
+    """
+
+    def rows(info: Info) -> list[tuple[float, ...]]:
+        large = 2.0 ** (info.maxexp // 4)
+        return list(product(*axes[:-1], (*axes[-1], large, 1 / large)))
+
     reason = "arguments may be equal, or take a fast path for a round value"
-    rows = list(product(*axes))
-    return listed("round arguments", reason, lambda f: rows, standard=False, crosscutting=True)
+    return listed("round arguments", reason, rows, standard=False, crosscutting=True)

@@ -60,7 +60,7 @@ def allowance(function: Function, args: Arguments, expected: Floats) -> Floats:
     with np.errstate(all="ignore"):
         largest = largest_term(function, args)
         ratio = fmt.ulp(largest) / fmt.ulp(expected)
-    usable = np.isfinite(largest) & np.isfinite(expected)
+    usable = np.isfinite(largest) & np.isfinite(expected) & (args[0] >= function.support_start)
     return np.where(usable, np.clip(ratio, 1, MOST_ALLOWANCE), 1.0)
 
 

@@ -1,11 +1,11 @@
 """Several targets side by side."""
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..catalog import JUDGED
 from ..checks.check import Section, TableRow
 from ..checks.wording import size
 from ..errors import NoVerdictError
@@ -52,17 +52,24 @@ def lineup(documents: Mapping[str, Document]) -> Page:
 
 
 def _cells(document: Document) -> dict[tuple[str, str], str]:
-    results = [each for each in document["results"] if each["status"] != "unsupported"]
-    return {(str(each["function"]), str(each["dtype"])): _cell(each) for each in results}
+    """Return a cell for each function and dtype, and one for all of its gradients."""
+    groups: dict[tuple[str, str], list[Document]] = {}
+    for result in document["results"]:
+        name = str(result["function"])
+        whole = JUDGED[name].part_of if name in JUDGED else None
+        if result["status"] != "unsupported":
+            key = f"{whole} gradients" if whole else name, str(result["dtype"])
+            groups.setdefault(key, []).append(result)
+    return {key: _cell(results) for key, results in groups.items()}
 
 
-def _cell(result: Document) -> str:
-    mark = "" if result["status"] == "passed" else "*"
-    if not (result["regions"] and result["status"] in ("passed", "inaccurate")):
-        return f"{result['status']}{mark}"
+def _cell(results: list[Document]) -> str:
+    mark = "*" if any(each["status"] != "passed" for each in results) else ""
+    for result in results:
+        if not result["worst"] or result["status"] not in ("passed", "inaccurate"):
+            return f"{result['status']}{mark}"
     # A report of the first release has only the region of that name.
-    everyday = result.get("everyday_ulp", result["regions"].get("everyday"))
-    errors = (
-        math.nan if each is None else float(each) for each in (everyday, result["judged_ulp"])
-    )
-    return " / ".join("-" if math.isnan(each) else size(each) for each in errors) + mark
+    everyday = [each.get("everyday_ulp", each["regions"].get("everyday")) for each in results]
+    largest = max((float(each) for each in everyday if each is not None), default=None)
+    anywhere = max(float(each["judged_ulp"]) for each in results)
+    return f"{'-' if largest is None else size(largest)} / {size(anywhere)}{mark}"

@@ -60,6 +60,14 @@ def compensated(x, loc, scale):
     return cauchy.cdf(x + 0 * error, loc=loc, scale=scale)
 
 
+def not_quite_zero_below_the_support(x, scale):
+    return np.where(x < 0, 1e-30, halfcauchy.logpdf_dscale(x, scale=scale))
+
+
+def wrong_below_the_support_of_a_wide_scale(x, scale):
+    return halfcauchy.cdf(np.where(scale > 1e6, np.abs(x), x), scale=scale)
+
+
 def textbook_for_one_element(x):
     return 0.5 + np.arctan(x) / np.pi if x.size == 1 else cauchy.cdf(x)
 
@@ -85,6 +93,8 @@ def first_scale_in_short_arrays(x, scale):
         ("cauchy.ppf", forgets_scale, "scale alone"),
         ("cauchy.cdf", compensated, "infinite x"),
         ("cauchit.change", lambda a, b: np.arctan2(b - a, 1 + a * b) / np.pi, "infinite end"),
+        ("halfcauchy.logpdf_dscale", not_quite_zero_below_the_support, "below the support"),
+        ("halfcauchy.cdf", wrong_below_the_support_of_a_wide_scale, "round arguments"),
         ("cauchy.cdf", textbook_for_one_element, lengths.ONE),
         ("halfcauchy.sf", first_scale_in_short_arrays, lengths.SHORT),
         ("cauchy.cdf", drops_the_last_chunk, lengths.LONG),
