@@ -183,7 +183,8 @@ def _eager(call: Any) -> Any:
     """Make a function that builds a symbolic graph, as PyMC's do, give numbers."""
     if not str(getattr(call, "__module__", "")).startswith("pymc."):
         return call
-    return functools.wraps(call)(lambda *args: call(*args).eval())
+    symbol = sys.modules["pytensor.tensor"].as_tensor_variable
+    return functools.wraps(call)(lambda *args: call(*map(symbol, args)).eval())
 
 
 def _arrays(source: Any) -> str | None:
