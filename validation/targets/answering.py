@@ -18,7 +18,10 @@ _MAX_RETRIES = 2000
 
 _FEW = 64
 
-SCALAR_ADVICE = "Wrap a function of scalars in numpy.vectorize(f, otypes=[float])"
+SCALAR_ADVICE = (
+    "If it takes only scalars, wrap it in numpy.vectorize(f, otypes=[float]) in a file like that"
+    " of `cauchit-ref adapter python`"
+)
 
 
 def answer(function: Function, compute: Compute, args: Arguments) -> Answers:
@@ -38,7 +41,7 @@ def _answer_in_parts(function: Function, compute: Compute, args: Arguments) -> A
     taken = np.flatnonzero(answers.replies == Reply.VALUE)
     if len(taken) > 1 and (error := _error(compute, select(args, taken))):
         if _error(compute, select(args, taken[[0, 0]])):
-            raise NoVerdictError(f"{function.identifier} takes no array ({error}). {SCALAR_ADVICE}")
+            raise NoVerdictError(f"{function.name} takes no array ({error}). {SCALAR_ADVICE}")
         answers.values[taken], answers.replies[taken] = np.nan, Reply.RAISED
         messages.insert(0, f"{error} (for {len(taken):,} points at once, but not for fewer)")
     return Answers(answers.values, answers.replies, messages[0] if messages else "")
