@@ -11,13 +11,14 @@ from itertools import islice
 import numpy as np
 
 from ..catalog import ENTRIES, Function
-from ..catalog.points import Arguments
+from ..catalog.points import Arguments, select
 from ..errors import NoVerdictError, excerpt
 from ..spelling import NotANumberError, parse_column, spell, spell_hex, spell_rows
 from .process import Children
 from .protocol import Answers, Reply, Target, TargetLostError
 
 _BYTES_PER_ANSWER = 1200  # the exact decimal expansion of any double fits
+_FEW = 16
 _LINES_PER_TIMEOUT = 2**16
 _SECONDS_BETWEEN_LOOKS = 0.02
 _WORDS = {"unsupported": Reply.UNSUPPORTED, "error": Reply.RAISED}
@@ -43,6 +44,7 @@ class CommandTarget(Target):
         self._children = Children()
         self._lost: TargetLostError | None = None
         self._spell = spell
+        self._offered: set[tuple[str, str]] = set()
         self.calls = {
             name: f"It was sent lines of the form '{name} DTYPE {' '.join(function.arguments)}'"
             for name, function in ENTRIES.items()
@@ -61,18 +63,31 @@ class CommandTarget(Target):
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         if self._lost:
             raise TargetLostError(self._lost.status, self._lost.detail)
-        if not batches:
-            return iter(())
+        if batches and self._offers(function, batches):
+            return iter(self._ask(function, batches))
+        return (Answers.without_values(len(args[0]), Reply.UNSUPPORTED) for args in batches)
+
+    def close(self) -> None:
+        self._children.close()
+
+    def _offers(self, function: Function, batches: Sequence[Arguments]) -> bool:
+        """Try a few points of each batch first, since most commands lack most functions."""
+        subject = function.name, batches[0][0].dtype.name
+        if subject not in self._offered:
+            few = [select(args, slice(None, None, 1 + len(args[0]) // _FEW)) for args in batches]
+            if all(np.all(each.replies == Reply.UNSUPPORTED) for each in self._ask(function, few)):
+                return False
+            self._offered.add(subject)
+        return True
+
+    def _ask(self, function: Function, batches: Sequence[Arguments]) -> list[Answers]:
         dtype, counts = batches[0][0].dtype.name, [len(args[0]) for args in batches]
         line = f"{function.name} {dtype}{' {}' * len(function.arguments)}\n"
         questions = (spell_rows(line, args, self._spell) for args in batches)
         with self._run(questions, sum(counts)) as (lines, status, ending):
             if status:
                 raise TargetLostError("crashed", ending)
-            return iter(read_answers(lines, counts, dtype))
-
-    def close(self) -> None:
-        self._children.close()
+            return read_answers(lines, counts, dtype)
 
     @contextlib.contextmanager
     def _run(

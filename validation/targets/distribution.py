@@ -127,7 +127,8 @@ def _is_frozen(source: Any) -> bool:
 
 def _maker(source: Any, name: str, parameters: tuple[str, ...]) -> _Maker | None:
     is_frozen = _is_frozen(source)
-    has_operators = hasattr(source, "__mul__") and hasattr(source, "__add__")
+    # Of the libraries with operators, only SciPy is known to take arrays in them.
+    has_operators = hasattr(source, "__mul__") and hasattr(source, "iccdf")
     if has_operators and (is_frozen or "scale" not in inspect.signature(source).parameters):
         standard = source if is_frozen else source()  # as from scipy.stats.make_distribution
 

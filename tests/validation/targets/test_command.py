@@ -70,6 +70,12 @@ def judge(command, **options):
     return certify(command=command, functions="cauchy.entropy", dtype="float64", **options)
 
 
+def test_a_function_that_a_command_lacks_costs_few_lines(tmp_path):
+    with pytest.raises(NoVerdictError, match="offers none"):
+        judge(f"tee -a {tmp_path}/asked | sed s/.*/unsupported/")
+    assert 0 < (tmp_path / "asked").read_text().count("\n") < 500
+
+
 def test_a_command_may_offer_only_the_standard_parameters():
     script = '{ print ($3 == 1 ? "2.5310242469692907" : "unsupported") }'
     (result,) = judge(f"awk {shlex.quote(script)}").results

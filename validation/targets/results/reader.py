@@ -77,7 +77,9 @@ class Reader:
         for mark in (mark for mark in ".," if mark in text):
             self._decimal_marks.add(mark)
             if len(self._decimal_marks) == 2:  # then 1,234 could be either of two numbers
-                cause = f"numbers have both . and , here or before; use one decimal mark, and no other"
+                cause = (
+                    "numbers have both . and , here or before; use one decimal mark, and no other"
+                )
                 _refuse(np.array([mark in cell for cell in cells]), lines, cause)
         text = text.replace(",", ".").replace("−", "-").replace("∞", "inf")
         texts = _FORTRAN_EXPONENT.sub("e", text).split("\0")
