@@ -201,7 +201,8 @@ def _is_standard(found: Offer) -> bool:
     target = PythonTarget("", found)
     for function in (ENTRIES[name] for name in found.bindings if ENTRIES[name].variables):
         args = function.with_standard(np.array([0.25, 0.875]))
-        (answers,) = target.evaluate(function, [args])
-        if np.allclose(answers.values, function.kernel(*args), rtol=1e-5, atol=0):
-            return True
+        if function.in_domain(args).all():
+            (answers,) = target.evaluate(function, [args])
+            if np.allclose(answers.values, function.kernel(*args), rtol=1e-5, atol=0):
+                return True
     return False

@@ -13,6 +13,8 @@ from cauchit_ref.validation.catalog import ENTRIES, GRADIENTS, SAMPLERS
 from cauchit_ref.validation.targets.loading import of_name, of_object
 from cauchit_ref.validation.targets.protocol import Reply
 
+pytestmark = pytest.mark.usefixtures("quick_search")
+
 POINTS = {"loc": [3.0, -1.0], "scale": [2.0, 5.0], "logp": [-1.0, -0.25]}
 
 

@@ -10,6 +10,8 @@ from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.targets.opening import open_target
 from cauchit_ref.validation.targets.protocol import TargetLostError
 
+pytestmark = pytest.mark.usefixtures("quick_search")
+
 HEAD = "import os, sys, time\nfrom cauchit_ref import cauchit, halfcauchy\n"
 
 

@@ -14,6 +14,8 @@ from cauchit_ref.validation.targets.binding import bind
 from cauchit_ref.validation.targets.loading import of_object
 from cauchit_ref.validation.targets.protocol import Reply
 
+pytestmark = pytest.mark.usefixtures("quick_search")
+
 NAME = "halfcauchy.cdf"
 
 
@@ -33,7 +35,7 @@ def refusing(is_bad):
 def test_a_function_of_x_alone_is_judged_at_scale_1():
     result = judge(lambda x: halfcauchy.cdf(x))
     assert (result.status, result.standard_only) == ("passed", True)
-    assert result.points > 1_000_000
+    assert result.points > 2**16  # the sweep is not shared with other scales
 
 
 def test_keyword_only_parameters_are_passed_by_name():

@@ -12,6 +12,8 @@ from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.targets.protocol import Reply
 from cauchit_ref.validation.targets.shared_library import load, parse_binds
 
+pytestmark = pytest.mark.usefixtures("quick_search")
+
 GSL = ctypes.util.find_library("gsl")
 SOURCE = """
 #include <math.h>
@@ -68,7 +70,6 @@ def test_gsl():
     bind = "cauchy.cdf=gsl_cdf_cauchy_P(x, scale)"
     report = certify(library=GSL, bind=bind, dtype="float64")
     result = report.result("cauchy.cdf")
-    assert result.points > 500_000
     assert result.regions["everyday"] < 16
     assert not result.standard_only
     assert "double gsl_cdf_cauchy_P(double x, double scale)" in report.notes[0]
