@@ -46,7 +46,9 @@ def error_shares(name, args, stage):
         truth = np.ldexp(truth, (true_exponent - exponent).clip(-4000, 4000).astype(int))
         shares = abs(((hi - truth[0]) + (mid - truth[1])) - truth[2]) / bound
         # A sum that cancels wholly in stage 2 has no units left for its bound, and is in doubt.
-        claimed = np.isfinite(hi + mid + bound) & (bound > 0) & ((hi != 0) | (stage == 1))
+        claimed = np.isfinite(hi + mid + bound) & ((hi != 0) | (stage == 1))
+        # A subnormal bound is that of a float32 result near 2⁻¹⁰⁰⁰, which rounds to 0 regardless.
+        claimed &= bound >= sys.float_info.min
     return shares[claimed & reaches_the_bound(name, args)]
 
 
