@@ -22,6 +22,11 @@ def select(args: Arguments, which: Mask | NDArray[np.intp] | slice) -> Arguments
     return tuple(arg[which] for arg in args)
 
 
+def compact(values: Floats) -> Floats:
+    """Reduce a constant that was broadcast to one number, which broadcasts again."""
+    return values if values.strides[0] else values[:1]
+
+
 def concatenate(batches: Iterable[Arguments]) -> Arguments:
     """Join batches of points."""
     return tuple(map(np.concatenate, zip(*batches, strict=True)))

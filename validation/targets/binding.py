@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..catalog import STANDARD, Function
-from ..catalog.points import Arguments, Mask
+from ..catalog.points import Arguments, Mask, compact
 
 _SYNONYMS = {"location": "loc", "mu": "loc", "sigma": "scale"}
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
@@ -26,12 +26,14 @@ class Binding:
     """The arguments that reach the implementation."""
     text: str
     """The call, as its author would write it."""
+    may_write: bool = True
+    """Whether it could change the arrays that it is given."""
 
     def can_answer(self, function: Function, args: Arguments) -> Mask:
         """Say at which points each parameter that it does not take is at its default."""
         answerable = np.ones(len(args[0]), bool)
         for name, values in zip(function.arguments, args, strict=True):
-            if name not in self.takes:
+            if name not in self.takes and np.any(compact(values) != STANDARD[name]):
                 answerable &= values == STANDARD[name]
         return answerable
 

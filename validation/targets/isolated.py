@@ -1,5 +1,7 @@
 """A Python target in processes of its own, and the other end of the pipe to each."""
 
+import contextlib
+import fcntl
 import os
 import pickle
 import subprocess
@@ -13,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..catalog import JUDGED, Function
-from ..catalog.points import Arguments
+from ..catalog.points import Arguments, compact
 from ..errors import NoVerdictError
 from .process import Child, Children, reuse_freed_blocks
 from .protocol import Answers, Target, TargetLostError
@@ -66,10 +68,8 @@ class IsolatedTarget(Target):
             known = self._points[name]
             pace = self._microseconds[name] / 1e6 / known if known else timeout / _LONG_BATCH
             timeout += _SLACK * pace * count
-        # A constant that was broadcast crosses the pipe as one number.
-        compact = [arg if arg.strides[0] else arg[:1] for arg in args]
         started = time.monotonic_ns()
-        answers: Answers = _ask(child, (name, count, compact), timeout)
+        answers: Answers = _ask(child, (name, count, [*map(compact, args)]), timeout)
         self._microseconds[name] += (time.monotonic_ns() - started) // 1000
         self._points[name] += count
         return answers
@@ -103,6 +103,10 @@ def serve() -> None:
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        # A pipe that holds a whole batch saves task switches. Only Linux has it, up to a quota.
+        with contextlib.suppress(AttributeError, OSError):
+            for pipe in (requests, replies):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
         # Nor may a process that it forks hold the replies open, and so hide its crash.
         os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno(), inheritable=False))
 
@@ -121,8 +125,8 @@ def serve() -> None:
             send((target.start(), target.arrays, target.notes, target.calls, target.advice))
             reuse_freed_blocks()
             while requests.peek(1):
-                name, count, compact = pickle.load(requests)
-                args = tuple(np.broadcast_to(arg, count) for arg in compact)
+                name, count, sent = pickle.load(requests)
+                args = tuple(np.broadcast_to(arg, count) for arg in sent)
                 send(*target.evaluate(JUDGED[name], [args]))
         except NoVerdictError as error:
             send(error)

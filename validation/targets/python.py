@@ -53,7 +53,7 @@ class PythonTarget(Target):
     @np.errstate(all="ignore")
     def _compute(self, binding: Binding, gradient: Gradient | None, args: Arguments) -> Floats:
         if self._library is None:
-            returned = binding.apply(*(arg.copy() for arg in args))  # it may write to them
+            returned = binding.apply(*(arg.copy() if binding.may_write else arg for arg in args))
         elif gradient is None:
             returned = self._library.values(binding.apply, args)
         else:

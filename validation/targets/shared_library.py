@@ -14,7 +14,7 @@ from cauchit_ref._kernels import foreign
 
 from ..catalog import ENTRIES, Function, lookup
 from ..catalog.formats import format_of
-from ..catalog.points import Floats
+from ..catalog.points import Floats, compact
 from ..errors import NoVerdictError, excerpt
 from ..spelling import parse
 from .binding import Binding
@@ -114,7 +114,9 @@ def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Bi
     def apply(*args: Floats) -> Floats:
         for prototype, address in addresses.items():  # the narrowest that can hold the arguments
             if (dtype := _TYPES[prototype.type]).itemsize >= args[0].itemsize:
-                named: dict[str | float, Floats] = dict(zip(function.arguments, args, strict=True))
+                named: dict[str | float, Floats] = dict(
+                    zip(function.arguments, map(compact, args), strict=True)
+                )
                 floats = [np.asarray(named.get(each, each), dtype) for each in prototype.floats]
                 out = np.empty(len(args[0]), dtype)
                 floats = [np.broadcast_to(each, len(out)) for each in floats]
@@ -125,4 +127,4 @@ def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Bi
     takes = frozenset(
         name for name in function.arguments if all(name in p.floats for p in prototypes)
     )
-    return Binding(apply, takes, " and ".join(each.text for each in prototypes))
+    return Binding(apply, takes, " and ".join(each.text for each in prototypes), may_write=False)
