@@ -38,7 +38,8 @@ def batches(function: Function, start: int) -> Iterator[Arguments]:
 
 def sweep(target: Target, rule: Rule, start: int) -> Sweep:
     """Try one piece on a target."""
-    function, kept, message = rule.function, [], ""
+    function, message = rule.function, ""
+    kept: list[Evidence] = []
     points = right = failures = 0
     declined: list[Arguments] = []
     with np.errstate(all="ignore"):
@@ -48,6 +49,9 @@ def sweep(target: Target, rule: Rule, start: int) -> Sweep:
             unsupported = np.flatnonzero(answers.replies == Reply.UNSUPPORTED)
             declined.append(select(args, unsupported[:1]))
             rounded, wild = _triage(function, args, answers)
+            if kept and rounded.all():  # screening even no points costs as much as the triage
+                points, right = points + _BATCH, right + _BATCH
+                continue
             others = np.flatnonzero(~(rounded | wild))
             if len(others) < _BATCH:
                 args, answers = select(args, others), answers.select(others)
