@@ -46,4 +46,4 @@ def test_one_wrong_input_is_found(judge):
 
 def test_a_whole_binade_of_nan_is_counted(judge):
     result = judge(lambda x: np.where(x < 0, np.nan, halfcauchy.cdf(x)))
-    assert result.findings[-1].count == exhaustive.PIECE
+    assert [f.count for f in result.findings if f.region == "every float32"] == [exhaustive.PIECE]
