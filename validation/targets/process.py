@@ -24,7 +24,7 @@ _TAIL_BYTES = 1 << 14
 _QUOTED_CHARACTERS = 300
 _STACK_FRAME = re.compile(r"^\s+at .*", re.M)
 _COMPLAINT = re.compile(r"^(?=\S).*(error|exception|fatal|panic)", re.I | re.M)
-_SECONDS_BETWEEN_PIECES = 10
+_SECONDS_BETWEEN_PIECES = 60
 
 
 class Child:
