@@ -32,14 +32,29 @@ cdef inline Pair horner_in_pairs(
     return total
 
 
+cdef inline Triple triple_step(Triple total, Triple v, Triple coefficient) noexcept nogil:
+    """total·v + coefficient, where the coefficient is by far the larger term.
+
+    So without renormalising, |mid| stays below 3u·|hi| and |lo| below 12u²·|hi|. The terms of
+    order u are summed exactly, and the ten roundings of the rest cost under 100u³.
+    """
+    cdef Pair first = two_product(total.hi, v.hi)
+    cdef Pair left = two_product(total.hi, v.mid), right = two_product(total.mid, v.hi)
+    cdef Pair head = fast_two_sum(coefficient.hi, first.hi)
+    cdef Pair middle = pair_sum(pair_sum(two_sum(coefficient.mid, head.lo), left), right)
+    cdef Pair last = two_sum(middle.hi, first.lo)
+    cdef Lanes low = fma(total.mid, v.mid, fma(total.hi, v.lo, coefficient.lo))
+    return Triple(head.hi, last.hi, fma(total.lo, v.hi, (middle.lo + last.lo) + low))
+
+
 cdef inline Triple horner_in_triples(Pair higher, Triple v, Series series, int stop) noexcept nogil:
     cdef Triple total = Triple(higher.hi, higher.lo, spread(0))
     cdef const double* parts
     cdef int k
     for k in reversed(range(stop)):
         parts = &series.coefficients[3 * k]
-        total = triple_sum(triple_product(total, v), triple(parts[0], parts[1], parts[2]))
-    return total
+        total = triple_step(total, v, triple(parts[0], parts[1], parts[2]))
+    return renormalized(total.hi, total.mid, total.lo)
 
 
 cdef inline Accurate sum_series(Series series, Accurate variable) noexcept nogil:

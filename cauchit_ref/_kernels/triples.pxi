@@ -44,7 +44,9 @@ cdef Triple triple_product(Triple x, Triple y) noexcept nogil:
     cdef Pair cross = pair_sum(two_product(x.hi, y.mid), two_product(x.mid, y.hi))
     cdef Pair middle = two_sum(first.lo, cross.hi)
     cdef Lanes low = fma(x.hi, y.lo, fma(x.lo, y.hi, x.mid * y.mid))
-    return renormalized(first.hi, middle.hi, (middle.lo + cross.lo) + low)
+    first = fast_two_sum(first.hi, middle.hi)  # nothing cancels, so one pass renormalises
+    middle = two_sum(first.lo, (middle.lo + cross.lo) + low)
+    return Triple(first.hi, middle.hi, middle.lo)
 
 
 cdef Triple triple_quotient(Triple x, Triple y) noexcept nogil:
