@@ -99,7 +99,7 @@ class TestValues:
     @pytest.mark.parametrize(
         ("options", "message"),
         [({"out": torch.ones(1)}, "no `out`"), ({"loc": torch.tensor(1j)}, "real numbers"),
-         ({"loc": [torch.ones(())]}, "torch.stack"), ({"loc": np.ma.masked}, "masked")],
+         ({"loc": [[torch.ones(())]]}, "torch.stack"), ({"loc": np.ma.masked}, "masked")],
     )  # fmt: skip
     def test_what_would_lose_something_is_refused(self, options, message):
         with pytest.raises(TypeError, match=f"cauchy.cdf .*{message}"):

@@ -39,10 +39,8 @@ def as_tensor(name: str, value: Any) -> Tensor:
     if isinstance(value, Tensor) and value.is_floating_point():
         return value
     if isinstance(value, (list, tuple)) or is_number(value):
-        if not is_number(value) and any(isinstance(item, Tensor) for item in value):
-            raise TypeError(
-                f"{name} would lose the gradients of a list of tensors; use torch.stack"
-            )
+        if _holds_a_tensor(value):
+            raise TypeError(f"{name} would lose the gradients of listed tensors; use torch.stack")
         return torch.tensor(value, dtype=torch.float64, device="cpu")
     if not isinstance(value, Tensor):
         if np.ma.is_masked(value):
@@ -53,3 +51,9 @@ def as_tensor(name: str, value: Any) -> Tensor:
         raise TypeError(f"{name} takes real numbers, not {value.dtype}")
     tensor: Tensor = value
     return tensor
+
+
+def _holds_a_tensor(value: object) -> bool:
+    if isinstance(value, (list, tuple)):
+        return any(_holds_a_tensor(item) for item in value)
+    return isinstance(value, Tensor)
