@@ -23,6 +23,7 @@ from ._rules import rule
 _C: Any = torch._C
 _PRE_DISPATCH = _C.DispatchKey.PreDispatch
 _PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+_requires_grad = operator.attrgetter("requires_grad")
 
 
 def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
@@ -32,7 +33,7 @@ def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor
         device = _device(tensors)  # A gradient finds its way back through `to`.
         moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
         result = _OPERATOR(name, dtype, moved)
-    elif torch.is_grad_enabled() and _C._any_requires_grad(*tensors):
+    elif torch.is_grad_enabled() and any(map(_requires_grad, tensors)):
         result = _apply_in_reverse_mode(name, dtype, *tensors)
     else:
         result = compute(name, dtype, tensors)
