@@ -21,8 +21,9 @@ def exactly(x: SupportsFloat) -> Ball | None:
         return Ball(int(x.numerator), int(x.denominator))
     if isinstance(x, Decimal):
         return _decimal(x)
-    # mpmath's and SymPy's constants are callable or lack this: they have no last digit.
-    if hasattr(x, "_mpf_") and not callable(x):
+    if callable(x):  # as mpmath's constants are, which would give the digits of its context
+        raise _not_exact(x)
+    if hasattr(x, "_mpf_"):
         return _multiprecision(x)
     if hasattr(x, "as_integer_ratio"):  # NumPy's floats, the long double among them
         return _ratio(x)
@@ -30,7 +31,7 @@ def exactly(x: SupportsFloat) -> Ball | None:
         element = x.item()
         if type(element) is not type(x):
             return exactly(element)
-    raise TypeError(f"expected a real number with an exact value, got {x!r}")
+    raise _not_exact(x)
 
 
 def _decimal(x: Decimal) -> Ball | None:
@@ -58,6 +59,10 @@ def _ratio(x: Any) -> Ball | None:
         return Ball(*map(int, x.as_integer_ratio()))
     except (OverflowError, ValueError):  # an infinity or NaN
         return decode_float(float(x))
+
+
+def _not_exact(x: object) -> TypeError:
+    return TypeError(f"expected a real number with an exact value, got {x!r}")
 
 
 def _beyond_range(x: object) -> ValueError:
