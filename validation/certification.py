@@ -101,8 +101,8 @@ def certify(
     >>> report.passed
     False
     >>> finding = report.results[0].findings[0]
-    >>> finding.region, finding.cause
-    ('far lower tail', 'cancellation')
+    >>> finding.cause, finding.example.args, finding.example.got
+    ('cancellation', (-1e+16,), 0.0)
     """
     names = (functions,) if isinstance(functions, str) else functions
     request = Request(

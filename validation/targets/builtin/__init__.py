@@ -2,7 +2,7 @@
 
 BUILT_IN = {
     "self": "this library, judged by the oracle",
-    "stable": "the short formulas that we recommend, in NumPy unless --arrays is given",
+    "stable": "the short formulas that we recommend, for NumPy, torch and JAX",
     "textbook": "the definitions, typed into NumPy as they are printed",
     "scipy": "scipy.stats.cauchy and halfcauchy",
     "statsmodels": "statsmodels.genmod.families.links.Cauchy",
