@@ -94,7 +94,7 @@ GRADIENTS = {
     gradient.name: gradient
     for parent in CATALOG.values()
     for index, derivative in enumerate(parent.derivatives)
-    if derivative and derivative.function in CATALOG
+    if derivative
     for gradient in [_gradient(parent, index, derivative)]
 }
 
