@@ -22,7 +22,8 @@ def render(page: Page) -> str:
         blocks += [[*title, *_table(section)], legend]
         blocks += [list(_detail(detail)) for detail in section.details]
     blocks += [[line for note in page.notes for line in _wrap(note)], [page.verdict]]
-    return "\n\n".join(filter(None, map("\n".join, blocks)))
+    gap = "\n\n" if any(section.rows for section in page.sections) else "\n"
+    return gap.join(filter(None, map("\n".join, blocks)))
 
 
 def _wrap(text: str, label: str = "") -> list[str]:
