@@ -109,3 +109,9 @@ def test_eval_and_tables():
             assert row.value == oracle.nearest(Fraction(row.true), "bfloat16")
     with pytest.raises(NoVerdictError, match="only 63,491 inputs"):
         table("cauchit.link", dtype="float16", n=2**16)
+
+
+def test_an_infinity_is_near_only_to_a_value_that_almost_overflows():
+    fmt = FORMATS["bfloat16"]
+    assert fmt.error_at_overflow(-np.inf, Fraction(-90)) == np.inf
+    assert fmt.error_at_overflow(np.inf, Fraction(float(fmt.info.max))) == 1

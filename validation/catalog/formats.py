@@ -77,7 +77,7 @@ class FloatFormat:
     def error_at_overflow(self, got: float, true: Fraction) -> float:
         """Count infinity as the float after the largest, so that a near miss is a small error."""
         largest = float(self.info.max)
-        if not abs(got) >= largest / 2:
+        if not (abs(got) >= largest / 2 and abs(true) >= largest / 2):
             return math.inf
         size = Fraction(abs(got)) if math.isfinite(got) else Fraction(2**self.info.maxexp)
         steps = abs((size if got > 0 else -size) - true) / Fraction(float(self.ulp(largest)))
