@@ -27,7 +27,7 @@ def test_the_textbook_formulas_fail():
 
 
 OFFERED = {
-    "scipy": ["cauchy.ppf", "halfcauchy.logpdf"],
+    "scipy": ["halfcauchy.ppf", "halfcauchy.logpdf"],
     "statsmodels": ["cauchit.inverse", "cauchit.deriv2"],
     "torch": ["halfcauchy.cdf", "halfcauchy.entropy"],
     "jax": ["cauchy.cdf"],

@@ -102,12 +102,12 @@ def draw(function: Function, regions: Mapping[str, Evidence]) -> ErrorMap:
 
 
 def _spread_over_sparse_cells(levels: Floats, counts: NDArray[np.int_]) -> Floats:
-    """Give a cell with few points the worst level of the nearest cells that have enough."""
-    spread = levels.copy()
+    """Give a cell with few points the worst level out to where each side has enough."""
+    spread, below = levels.copy(), np.append(0, np.cumsum(counts))
     for cell in np.flatnonzero(counts < _ENOUGH_POINTS):
-        nearest = np.argsort(np.abs(np.arange(_CELLS) - cell), kind="stable")
-        needed = np.searchsorted(np.cumsum(counts[nearest]), _ENOUGH_POINTS) + 1
-        spread[cell] = levels[nearest[:needed]].max()
+        start = np.searchsorted(below, below[cell + 1] - _ENOUGH_POINTS, "right") - 1
+        stop = np.searchsorted(below, below[cell] + _ENOUGH_POINTS)
+        spread[cell] = levels[max(start, 0) : stop].max()
     return spread
 
 
