@@ -8,7 +8,7 @@ from ...catalog import FORMATS, Function, Region
 from ...catalog.formats import format_of
 from ...catalog.points import Arguments, select
 from ...catalog.region import EVERY_INPUT
-from ...targets.protocol import Target
+from ...targets.protocol import Reply, Target
 from . import lengths, reference_sweep
 from .evidence import Evidence, Rule, examine, screen
 from .survey import Survey
@@ -27,8 +27,10 @@ _PIECES = 256
 def search(target: Target, rule: Rule, dtype: str) -> Survey:
     """Gather evidence on one function."""
     function, survey = rule.function, Survey(rule.function, dtype)
-    fixed = []
-    for name, args, answers in target.first_answers(function, dtype):
+    first, fixed = list(target.first_answers(function, dtype)), []
+    if all(np.all(answers.replies == Reply.UNSUPPORTED) for _, _, answers in first):
+        return survey
+    for name, args, answers in first:
         fixed.append(survey.screen(name, args, answers))
         survey.mark_fixed(name, args)
     if not target.is_swept:
