@@ -19,7 +19,7 @@ POINTS = 2**20
 SEED = 1
 
 _BATCH = 2**15  # stays in the cache, and within the timeout of a slow target
-_BY_ORACLE = 128  # points in each region
+_BY_ORACLE = 1300  # points of a function, shared evenly between its regions
 _LEADS = 4
 _PIECES = 256
 
@@ -70,13 +70,13 @@ def search(target: Target, rule: Rule, dtype: str) -> Survey:
 
 def search_by_oracle(target: Target, function: Function, dtype: str, *, thinned: bool) -> Survey:
     """Gather evidence on the kernels: each region's fixed points, or an even sample of them."""
-    survey = Survey(function, dtype)
+    survey, share = Survey(function, dtype), _BY_ORACLE / len(function.regions)
     for region in function.regions_in(dtype):
         args, check = region.points(dtype), examine
         if region.name == EVERY_INPUT:
             check = reference_sweep.examine_many
         elif thinned:
-            args = select(args, slice(None, None, math.ceil(len(args[0]) / _BY_ORACLE)))
+            args = select(args, slice(None, None, math.ceil(len(args[0]) / share)))
         (answers,) = target.evaluate(function, [args])
         survey.add(region.name, check(function, args, answers.values))
         survey.mark_fixed(region.name, args)
