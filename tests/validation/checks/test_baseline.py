@@ -86,7 +86,7 @@ def test_every_kind_of_target_shares_the_fixed_points(tmp_path):
 def test_a_file_of_the_first_format_still_opens():
     report = run(textbook.cauchy_cdf, baseline=FIRST_FORMAT)
     assert (report.passed, comparison(report).regions) == (True, 15)
-    assert any("again, in format 2" in note for note in report.notes)
+    assert "again, in format 2" in " ".join(str(report).split())
 
 
 def test_the_first_format_still_catches_and_survives_a_partial_save(tmp_path):
