@@ -1,6 +1,13 @@
+import compileall
 import os
 
 import pytest
+
+
+def pytest_sessionstart(session):
+    """The tests start hundreds of processes, which may not be allowed to keep their bytecode."""
+    for folder in ("cauchit_ref", "validation"):
+        compileall.compile_dir(session.config.rootpath / folder, quiet=1)
 
 
 @pytest.hookimpl(wrapper=True)

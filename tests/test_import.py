@@ -29,6 +29,14 @@ def test_importing_loads_numpy_only(tmp_path):
     assert not {"cauchit_ref.oracle", "cauchit_ref.validation"} & {*loaded}
 
 
+def test_only_bfloat16_pays_for_importing_its_library(tmp_path):
+    code = "import sys; from cauchit_ref.validation import certify, cli\n"
+    code += "for dtype in 'float16', 'bfloat16':\n"
+    code += "    certify('textbook', functions='cauchit.inverse', dtype=dtype)\n"
+    code += "    print('ml_dtypes' in sys.modules)"
+    assert run(code, tmp_path).stdout.split() == ["False", "True"]
+
+
 def test_every_exported_name_exists():
     assert all(getattr(cauchit_ref, name) for name in cauchit_ref.__all__)
     assert {*cauchit_ref.__all__} <= {*dir(cauchit_ref)}

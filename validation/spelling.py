@@ -88,7 +88,7 @@ class NotANumberError(ValueError):
 
 def parse_column(texts: list[str], dtype: str) -> Floats:
     """`parse` many numbers, at the speed of `float` when they are all plain decimals."""
-    values, remaining = np.empty(len(texts), dtype), list(range(len(texts)))
+    values, remaining = np.empty(len(texts), FORMATS[dtype].dtype), list(range(len(texts)))
     joined = "".join(texts)
     if joined.isascii() and "_" not in joined:  # `float` is more lenient than `parse`
         with contextlib.suppress(ValueError), np.errstate(all="ignore"):

@@ -19,6 +19,15 @@ each_dtype = pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
 pytestmark = pytest.mark.usefixtures("quick_search")
 
 
+@pytest.mark.parametrize("fmt", FORMATS.values(), ids=FORMATS)
+def test_each_record_describes_its_dtype(fmt):
+    assert (fmt.name, fmt.bits, fmt.precision) == (
+        fmt.dtype.name,
+        fmt.info.bits,
+        fmt.info.nmant + 1,
+    )
+
+
 @each_dtype
 def test_both_sides_of_every_tie_round_once(dtype):
     fmt = FORMATS[dtype]

@@ -12,7 +12,7 @@ import numpy as np
 import cauchit_ref
 from cauchit_ref import oracle
 
-from .formats import FORMATS, SHORT_FORMATS
+from .formats import FORMATS, format_of, has_short_format
 from .points import Arguments, Floats, Mask
 from .region import Region, every_input
 
@@ -157,8 +157,9 @@ class Function:
 
     def kernel(self, *args: Any, out: Floats | None = None) -> Any:
         """Return the correctly rounded values, given all arguments in order."""
-        if not (fmt := SHORT_FORMATS.get(getattr(args[0], "dtype", None))):
+        if not has_short_format(args[0]):
             return self._compiled(*args, out=out)
+        fmt = format_of(args[0])
         with np.errstate(invalid="ignore"):  # for signalling NaNs
             wide = np.broadcast_arrays(*(np.asarray(arg, np.float64) for arg in args))
         nearest = np.asarray(self._compiled(*wide))

@@ -77,7 +77,7 @@ def write_template(
             dtype=dtype,
             info=FORMATS[dtype].info,
             # Neither C99 nor stable Rust has a 16-bit type, and a float holds one exactly.
-            width=max(FORMATS[dtype].info.bits, 32),
+            width=max(FORMATS[dtype].bits, 32),
             rows=rows,
             version=__version__,
             command=(

@@ -9,7 +9,7 @@ import numpy as np
 
 from cauchit_ref import oracle
 
-from ..catalog import Function
+from ..catalog import FORMATS, Function
 from ..catalog.tolerance import allowed_ulp
 from .selection import inputs
 
@@ -47,11 +47,11 @@ class Row:
 
 def rows(function: Function, dtype: str, count: int) -> Iterator[Row]:
     """Yield the first `count` rows, computing them as they are needed."""
-    chosen = islice(inputs(function, dtype), count)
+    fmt, chosen = FORMATS[dtype], islice(inputs(function, dtype), count)
     while chunk := list(islice(chosen, _CHUNK)):
         values = [oracle.rounded(function.name, *args, dtype=dtype) for args, _ in chunk]
-        columns = tuple(np.array([args for args, _ in chunk], dtype).T.copy())
-        limits = allowed_ulp(function, columns, np.array(values, dtype))
+        columns = tuple(fmt.round([args for args, _ in chunk]).T.copy())
+        limits = allowed_ulp(function, columns, fmt.round(values))
         excused = ~function.in_support(columns) | np.isinf(limits)
         for (args, reason), value, limit, may_raise in zip(
             chunk, values, limits.tolist(), excused.tolist(), strict=True

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..catalog import Function, Gradient
-from ..catalog.formats import SHORT_FORMATS
+from ..catalog.formats import has_short_format
 from ..catalog.points import Arguments, Floats, Mask, select
 from ..errors import NoVerdictError
 from .answering import SCALAR_ADVICE, Compute, answer
@@ -59,7 +59,7 @@ class PythonTarget(Target):
         else:
             returned = self._library.gradient(binding.apply, args, gradient.index)
         values = np.array(returned)  # a copy, because it may reuse its buffer
-        is_float = values.dtype.kind == "f" or values.dtype in SHORT_FORMATS
+        is_float = values.dtype.kind == "f" or has_short_format(values)
         if not (is_float or values.dtype.kind in "iuO") or returned is None:
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
         if values.shape != args[0].shape and not values.size == len(args[0]) == 1:

@@ -21,7 +21,7 @@ def fix(rule: Rule, worst: Point, dtype: str) -> str | None:
     source = (_WIDEN if FORMATS[dtype].is_short else "") + formula(function)
     if isinstance(function, Gradient):
         return source
-    args = tuple(np.array([arg], dtype) for arg in worst.args)
+    args = tuple(FORMATS[dtype].round([arg]) for arg in worst.args)
     values = getattr(stable, function.identifier)(*args)
     evidence = screen(function, args, Answers(values, np.zeros(1, np.uint8)))
     return None if rule.exceeds(evidence)[0] else source

@@ -68,7 +68,7 @@ def judge(survey: Survey, rule: Rule) -> tuple[Result, dict[str, Evidence]]:
         ),
         covered=covered + (swept if rule.scope == ALL else 0),
         exhaustive=len(function.variables) <= 1
-        and 2 ** FORMATS[dtype].info.bits in (swept, survey.fixed_points.get(EVERY_INPUT)),
+        and 2 ** FORMATS[dtype].bits in (swept, survey.fixed_points.get(EVERY_INPUT)),
         worst=_worst(judges, covered=True),
         judged_ulp=max(_largest_error(each.oracle, rule) or 0.0 for each in judges),
         everyday_ulp=_largest_error(Confirmer(function, everything), replace(rule, scope=EVERYDAY)),

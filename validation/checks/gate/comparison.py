@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
-from ...catalog import JUDGED
+from ...catalog import FORMATS, JUDGED
 from ...catalog.tolerance import ALL, in_scope
 from ...errors import NoVerdictError, excerpt
 from ..accuracy.findings import Change, Recorded, RegionRecord, Result
@@ -172,7 +170,7 @@ def _on_fixed_points(result: Result, recorded: Recorded, request: Request) -> It
 def _is_in_scope(result: Result, record: RegionRecord, scope: str) -> bool:
     if scope == ALL or not record.worst:
         return True
-    args = tuple(np.array([arg], result.dtype) for arg in record.worst.args)
+    args = tuple(FORMATS[result.dtype].round([arg]) for arg in record.worst.args)
     return bool(in_scope(JUDGED[result.function], args, scope)[0])
 
 

@@ -146,7 +146,7 @@ def _floored_scale(failures: Sample) -> Mask:
     if function.arguments[-1] != SCALE.name or len(np.unique(scale[gross])) < SEVERAL:
         return failures.nowhere()
     power_of_ten = 10 ** np.ceil(np.log10(scale[gross].max()))
-    for floor in (power_of_ten, *(float(each.info.eps) for each in FORMATS.values())):
+    for floor in (power_of_ten, *(2.0 ** (1 - each.precision) for each in FORMATS.values())):
         floored = failures.matches(function.kernel(*others, np.maximum(scale, floor)))
         if floored[gross].mean() > 0.9:
             return floored & (scale < floor)
