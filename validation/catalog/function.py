@@ -38,13 +38,18 @@ class Argument:
         """Whether its axis is that of a probability, with a tail at each end."""
         return self.ends == (0, 1)
 
+    @property
+    def is_logarithm(self) -> bool:
+        """Whether it is the logarithm of a probability."""
+        return self.ends == (-inf, 0)
+
     def is_sized(self, values: Floats, least: float, greatest: float) -> Mask:
         """Say which values have a size in a range, or are a zero inside the domain."""
         sizes = np.abs(values)
         inside = (least <= sizes) & (sizes <= greatest)
         if self.is_probability:
             return inside & (values <= 1 - least) & (values < 1)
-        if self.ends == (-inf, 0):  # a log probability counts by the probability and its complement
+        if self.is_logarithm:  # it counts by the probability and its complement
             return inside & (sizes <= -log(least))
         return inside | (values == 0) if self.ends[0] < 0 < self.ends[1] else inside
 
@@ -218,6 +223,10 @@ class Function:
                 standard &= values == argument.standard
         return standard
 
+    def on_axis(self, args: Arguments) -> Mask:
+        """Say at which points the first argument is the only one that varies."""
+        return self.is_standard(args) & (len(self.variables) <= 1)
+
     def position(self, args: Arguments) -> Floats:
         """Place each point on the real line, so that points with the same errors lie together."""
         wide = [arg.astype(np.float64) for arg in args]
@@ -225,7 +234,7 @@ class Function:
             return np.asarray(self.kernel(*wide)) if self.variables else wide[0]
         if self.first.is_probability:
             return np.asarray(cauchit_ref.cauchit.link(wide[0]))
-        if self.first is LOGP:
+        if self.first.is_logarithm:
             return np.asarray(cauchit_ref.cauchy.ilogcdf(wide[0]))
         if self.first is not X:
             return wide[0]

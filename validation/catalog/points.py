@@ -19,6 +19,8 @@ def same(a: Floats, b: Floats) -> Mask:
 
 def select(args: Arguments, which: Mask | NDArray[np.intp] | slice) -> Arguments:
     """Return some of the points."""
+    if isinstance(which, np.ndarray) and which.dtype == bool:
+        which = np.flatnonzero(which)  # once, and not for each array
     return tuple(arg[which] for arg in args)
 
 

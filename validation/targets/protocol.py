@@ -80,6 +80,10 @@ class Target(ABC):
         """Check that it can run, and return the versions of the software that it uses."""
         return {}
 
+    def may_offer(self, function: Function) -> bool:
+        """Say whether to ask it about a function, since even making the points takes time."""
+        return not self.calls or (function.part_of or function.name) in self.calls
+
     @abstractmethod
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         """Answer each batch, or raise `TargetLostError`."""

@@ -22,7 +22,8 @@ def along_axis(function: Function, evidence: Evidence) -> Evidence:
     if function.variables:
         usable &= function.is_standard(evidence.args)
     indices = np.flatnonzero(usable)
-    return evidence.select(indices[np.argsort(evidence.args[0][indices])])
+    # Most batches are in order already, which only the stable sort makes use of.
+    return evidence.select(indices[np.argsort(evidence.args[0][indices], kind="stable")])
 
 
 def trusted(rule: Rule, axis: Evidence) -> tuple[tuple[float, float], ...]:

@@ -49,8 +49,9 @@ class Confirmer:
         evidence = self.evidence
         if not among.any():
             return None
-        estimates = evidence.error / evidence.allowance if judged else evidence.error
-        estimates = np.where(among, estimates, -1)
+        estimates = np.where(among, evidence.error, -1)
+        if judged and self._function.terms:
+            estimates /= evidence.allowance
         top = estimates.max()
         if 1 <= top < 2**12 and not self._format.is_narrow:  # estimates are whole numbers
             least, count = top - 1, _CANDIDATES

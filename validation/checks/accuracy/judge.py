@@ -7,7 +7,6 @@ import numpy as np
 
 from ...catalog import FORMATS
 from ...catalog.joint import INVALID
-from ...catalog.points import Mask
 from ...catalog.region import EVERY_INPUT
 from ...catalog.tolerance import ALL, EVERYDAY, SCOPES
 from . import axis, declining, diagnosis, shape
@@ -131,19 +130,13 @@ class _RegionJudge:
 
     def record(self) -> RegionRecord:
         count, inputs = self._survey.fixed_points[self.name], self._survey.digests[self.name]
-        fixed = self._evidence.in_range & (np.arange(len(self._evidence)) < count)
-        if (
-            index := self.oracle.largest(fixed & self._is_finite_or_on_axis(), judged=True)
-        ) is None:
+        fixed = self._evidence.select(slice(count))
+        # Stored baselines mean these points by a region's error. The map has the others.
+        counted = self._survey.function.on_axis(fixed.args) | np.isfinite(fixed.args).all(axis=0)
+        among = np.pad(fixed.in_range & counted, (0, len(self._evidence) - count))
+        if (index := self.oracle.largest(among, judged=True)) is None:
             return RegionRecord(count, 0.0, inputs)
         error = self.oracle.error(index, judged=True)
         if error < np.inf:  # once no digit is right, a larger error is no worse
             error = min(error, 2.0 ** FORMATS[self._survey.dtype].precision)
-        worst = self.oracle.point(index) if error > 0.5 else None
-        return RegionRecord(count, error, inputs, worst)
-
-    def _is_finite_or_on_axis(self) -> Mask:
-        """Stored baselines mean these points by a region's error. The map has the others."""
-        function, args = self._survey.function, self._evidence.args
-        on_axis = function.is_standard(args) & (len(function.variables) <= 1)
-        return np.asarray(on_axis | np.isfinite(args).all(axis=0))
+        return RegionRecord(count, error, inputs, self.oracle.point(index) if error > 0.5 else None)

@@ -27,6 +27,8 @@ _PIECES = 256
 def search(target: Target, rule: Rule, dtype: str) -> Survey:
     """Gather evidence on one function."""
     function, survey = rule.function, Survey(rule.function, dtype)
+    if not target.may_offer(function):
+        return survey
     first, fixed = list(target.first_answers(function, dtype)), []
     if all(np.all(answers.replies == Reply.UNSUPPORTED) for _, _, answers in first):
         return survey

@@ -20,8 +20,7 @@ def judge_samplers(target: Target, request: Request, workers: Workers) -> "Sampl
         (f"{sampler.name} {dtype}", partial(measure, target, sampler.name, dtype))
         for sampler, dtype in request.samplers
     ]
-    # One at a time, since each holds several large batches.
-    return Samplers(tuple(result for piece in pieces for result in workers.run([piece])))
+    return Samplers(tuple(workers.run(pieces)))
 
 
 @dataclass(frozen=True)

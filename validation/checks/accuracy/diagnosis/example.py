@@ -23,7 +23,7 @@ _AT_AN_END = 1000.0  # of the domain, or outside it
 
 
 @cache
-def _round_numbers(fmt: FloatFormat, *, is_probability: bool) -> tuple[Floats, Floats]:
+def _roundness_table(fmt: FloatFormat, *, is_probability: bool) -> tuple[Floats, Floats]:
     """Return the round numbers of a format in order, and what the digits of each cost."""
     costs = {0.0: 0.0}
     for power in range(-323, 309):
@@ -43,7 +43,7 @@ def _round_numbers(fmt: FloatFormat, *, is_probability: bool) -> tuple[Floats, F
 
 def _oddness(argument: Argument, values: Floats, fmt: FloatFormat) -> Floats:
     sizes = np.abs(values)
-    table, costs = _round_numbers(fmt, is_probability=argument.is_probability)
+    table, costs = _roundness_table(fmt, is_probability=argument.is_probability)
     index = np.searchsorted(table, sizes).clip(max=len(table) - 1)
     digits = np.where(table[index] == sizes, costs[index], _MANY_DIGITS)
     if argument.is_probability:
@@ -83,7 +83,7 @@ def rounder(function: Function, point: Arguments) -> Arguments:
     fmt, ladders = format_of(point[0]), []
     is_standard = function.is_standard(point)[0]
     for argument, (value,) in zip(function.signature, point, strict=True):
-        table, costs = _round_numbers(fmt, is_probability=argument.is_probability)
+        table, costs = _roundness_table(fmt, is_probability=argument.is_probability)
         ladder = [value] if argument.standard is None else [value, argument.standard]
         if argument.standard is None or not is_standard:
             is_alone = is_standard and len(function.variables) == 1

@@ -15,7 +15,6 @@ from .symptoms import (
     Sample,
     Symptoms,
     grows_with,
-    is_logarithm,
     is_quantile,
     loc_and_scale,
     widened,
@@ -32,7 +31,7 @@ def _shifted(function: Function, args: Arguments, index: int, step: Floats | flo
     argument, values = function.signature[index], args[index]
     if argument.is_probability:
         moved = (values + step).clip(0, 1)
-    elif is_logarithm(argument):
+    elif argument.is_logarithm:
         lowered = values + np.log1p(np.maximum(step * np.exp(-values), -1))
         moved = np.where(step > 0, np.logaddexp(values, np.log(step)), lowered).clip(max=0)
     else:

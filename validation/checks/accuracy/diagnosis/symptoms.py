@@ -7,11 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cauchit_ref import cauchit
-
 from ....catalog import STANDARD, Function
 from ....catalog.formats import FloatFormat, format_of
-from ....catalog.function import Argument
 from ....catalog.points import Arguments, Floats, Mask, select
 from ....catalog.tolerance import largest_term
 from ..evidence import Evidence, Rule
@@ -40,12 +37,7 @@ def loc_and_scale(function: Function, args: Arguments) -> tuple[Floats, Floats]:
 
 def is_quantile(function: Function) -> bool:
     """Say whether a function's variable is a probability, or the logarithm of one."""
-    return function.first.is_probability or is_logarithm(function.first)
-
-
-def is_logarithm(argument: Argument) -> bool:
-    """Say whether an argument is the logarithm of a probability."""
-    return argument.ends == (-np.inf, 0)
+    return function.first.is_probability or function.first.is_logarithm
 
 
 @dataclass(frozen=True)
@@ -95,17 +87,9 @@ class Sample:
     @cached_property
     def z(self) -> Floats:
         """The first variable as a standard Cauchy variate; without a variable, the scale."""
-        function, x = self.function, self.args[0]
-        if not function.variables:
-            return x
-        if function.first.is_probability:
-            return np.asarray(cauchit.link(x))
-        if is_logarithm(function.first):
-            return np.asarray(
-                np.where(x < -1, cauchit.link(np.exp(x)), -cauchit.link(-np.expm1(x)))
-            )
-        loc, scale = loc_and_scale(function, self.args)
-        return np.asarray((x - loc) / scale)
+        if len(self.function.variables) > 1:
+            return self.args[0]
+        return self.function.position(self.args)
 
     @cached_property
     def depth(self) -> Floats:
@@ -125,10 +109,8 @@ class Sample:
 
     @cached_property
     def on_axis(self) -> Mask:
-        """Where the first argument is the only one that varies."""
-        if len(self.function.variables) != 1:
-            return np.full(len(self), not self.function.variables)
-        return self.function.is_standard(self.args)
+        """Where the first argument is the only one that varies, even if that is the scale."""
+        return self.function.on_axis(self.args) | (not self.function.variables)
 
     @cached_property
     def is_everyday(self) -> Mask:
