@@ -6,6 +6,8 @@ from pathlib import Path
 
 from .errors import NoVerdictError
 
+_STREAMS = (Path("/dev"), Path("/dev/fd"))  # a shell may have sent one to a file, such as a log
+
 
 def check_writable(path: Path) -> None:
     """Refuse before a long run what would fail after it."""
@@ -21,8 +23,9 @@ def write(path: Path, text: str) -> None:
     real = path.resolve()
     draft = real.with_name(f".cauchit-ref-{secrets.token_hex(8)}")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)
+        if path.parent in _STREAMS or (path.exists() and not path.is_file()):
+            with path.open("ab") as stream:
+                stream.write(data)
             return
         try:
             with draft.open("xb") as file:

@@ -7,7 +7,16 @@ import typer
 
 from ..targets import TIMEOUT
 from . import output
-from .options import WHOLE_SCOPE, Functions, OneDtype, OneScope, file_option
+from .options import (
+    WHOLE_SCOPE,
+    Binds,
+    Functions,
+    OneDtype,
+    OneScope,
+    Thorough,
+    Timeout,
+    file_option,
+)
 
 
 def certify(
@@ -27,13 +36,8 @@ def certify(
     library: Annotated[
         str | None, typer.Option(metavar="FILE", help="Judge a shared library, by --bind.")
     ] = None,
-    bind: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=SYMBOL(ARG, ...)", help="A function of it. May be repeated."),
-    ] = None,
-    thorough: Annotated[
-        bool, typer.Option("--thorough", help="Give a command the sweep and the homing too.")
-    ] = False,
+    bind: Binds = None,
+    thorough: Thorough = False,
     functions: Functions = None,
     dtype: OneDtype = None,
     max_ulp: Annotated[
@@ -48,9 +52,7 @@ def certify(
         str | None,
         typer.Option(metavar="torch|jax", help="Pass these arrays, and judge the gradients too."),
     ] = None,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="How long the target may take over one batch.")
-    ] = TIMEOUT,
+    timeout: Timeout = TIMEOUT,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show every finding.")] = False,
     json: Annotated[Path | None, file_option("Write the report as JSON.")] = None,
     html: Annotated[Path | None, file_option("Write the report as one page, with plots.")] = None,

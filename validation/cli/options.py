@@ -22,6 +22,16 @@ Functions = Annotated[
 ]
 OneDtype = Annotated[Dtype | None, typer.Option("--dtype", help="Only this dtype.")]
 OneScope = Annotated[Scope, typer.Option("--scope", help="The inputs that the verdict covers.")]
+Binds = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=SYMBOL(ARG, ...)", help="A function of --library. May be repeated."),
+]
+Thorough = Annotated[
+    bool, typer.Option("--thorough", help="Give a command the sweep and the homing too.")
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="How long a target may take over one batch.")
+]
 
 
 def file_option(help: str) -> Any:

@@ -1,11 +1,12 @@
 """Several targets side by side."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..catalog import JUDGED
+from ..catalog import ENTRIES, FORMATS, JUDGED, STANDARD, choose
+from ..catalog.tolerance import ALL
 from ..checks.check import Section, TableRow
 from ..checks.wording import size
 from ..errors import NoVerdictError
@@ -22,11 +23,28 @@ _LEGEND = (
 )
 
 
-def load(path: Path) -> Document:
-    """Read a report that `certify --json` wrote."""
+def load(
+    path: Path, functions: Sequence[str] | None = None, dtype: str | None = None, scope: str = ALL
+) -> Document:
+    """Read a report that `certify --json` wrote, and keep the results that were asked for."""
+    document = _read(path)
+    if (stored := document.get("scope", ALL)) != scope:
+        raise NoVerdictError(f"{path} has another scope than {scope}; give --scope {stored}")
+    names = {function.name for function, _ in choose(functions, dtype, ENTRIES)}
+    document["results"] = [
+        result
+        for result in document["results"]
+        if _whole(result) in names and result["dtype"] in ([dtype] if dtype else FORMATS)
+    ]
+    if not _cells(document):
+        raise NoVerdictError(f"{path} has none of the functions and dtypes asked for")
+    return document
+
+
+def _read(path: Path) -> Document:
     try:
         document: Document = json.loads(path.read_bytes())
-        if document["format"] == FORMAT and _cells(document) and dict(document["versions"]):
+        if document["format"] == FORMAT and _cells(document) and document["versions"].keys():
             return document
     except OSError as error:
         raise NoVerdictError(f"cannot read {path}: {error.strerror}") from None
@@ -35,7 +53,7 @@ def load(path: Path) -> Document:
     raise NoVerdictError(f"{path} is not a report; make one with certify --json")
 
 
-def lineup(documents: Mapping[str, Document]) -> Page:
+def lineup(documents: Mapping[str, Document], scope: str = ALL) -> Page:
     """Give each dtype a table, with a row for each function and a column for each target."""
     cells = {label: _cells(document) for label, document in documents.items()}
     subjects = dict.fromkeys(subject for each in cells.values() for subject in each)
@@ -47,19 +65,49 @@ def lineup(documents: Mapping[str, Document]) -> Page:
             for name in sorted(name for name, each in subjects if each == dtype)
         ]
         sections.append(Section(dtype, ("function", *(f">{label}" for label in labels)), rows))
-    versions = {key: str(v) for each in documents.values() for key, v in each["versions"].items()}
-    return Page(f"Accuracy of {', '.join(documents)}", versions, sections, (_LEGEND,))
+    title = f"Accuracy of {', '.join(documents)}" + ("" if scope == ALL else f" (scope: {scope})")
+    notes = (note for label, document in documents.items() for note in _caveats(label, document))
+    return Page(title, _versions(documents), sections, (_LEGEND, *notes))
+
+
+def _versions(documents: Mapping[str, Document]) -> dict[str, str]:
+    """Name every version of each package, since stored reports may be of different ones."""
+    found: dict[str, list[str]] = {}
+    for document in documents.values():
+        for package, version in document["versions"].items():
+            found.setdefault(package, []).append(str(version))
+    return {package: " and ".join(dict.fromkeys(each)) for package, each in found.items()}
+
+
+def _caveats(label: str, document: Document) -> Iterator[str]:
+    """Say where a column was judged on other terms than its neighbours."""
+    if limit := document.get("max_ulp"):
+        yield f"{label} is held to {limit} ULP at every input, whatever cancels."
+    for parameter, standard in STANDARD.items():
+        fixed = [each for each in document["results"] if parameter in _fixed_parameters(each)]
+        if names := ", ".join(dict.fromkeys(map(_whole, fixed))):
+            yield f"{label} is judged only at {parameter} {standard:g} in {names}."
+
+
+def _fixed_parameters(result: Document) -> Sequence[str]:
+    is_judged = result["status"] != "unsupported"
+    return result.get("fixed_parameters", ()) if is_judged else ()
+
+
+def _whole(result: Document) -> str:
+    """Return the name of a result's function, or of the function whose gradient it is."""
+    name = str(result["function"])
+    return (JUDGED[name].part_of or name) if name in JUDGED else name
 
 
 def _cells(document: Document) -> dict[tuple[str, str], str]:
     """Return a cell for each function and dtype, and one for all of its gradients."""
     groups: dict[tuple[str, str], list[Document]] = {}
     for result in document["results"]:
-        name = str(result["function"])
-        whole = JUDGED[name].part_of if name in JUDGED else None
         if result["status"] != "unsupported":
-            key = f"{whole} gradients" if whole else name, str(result["dtype"])
-            groups.setdefault(key, []).append(result)
+            whole = _whole(result)
+            name = whole if whole == result["function"] else f"{whole} gradients"
+            groups.setdefault((name, str(result["dtype"])), []).append(result)
     return {key: _cell(results) for key, results in groups.items()}
 
 

@@ -132,3 +132,15 @@ def halfcauchy_sf(x):
     assert process.returncode == (-number if number == signal.SIGKILL else 130)
     assert not is_running(pid)
     assert set(os.listdir()) - {"__pycache__"} == {"hang.py", "pid"}
+
+
+def test_compare_takes_commands_and_results_and_adds_to_a_redirected_output():
+    Path("r.csv").write_text("function,scale,value\ncauchy.entropy,1,2.5310242469692907\n")
+    words = ["compare", "--command", "sed s/.*/1/", "--results", "r.csv"]
+    words += ["--function", "cauchy.entropy", "--dtype", "float64", "--markdown", "/dev/stdout"]
+    with open("log", "a") as log:
+        subprocess.run([*COMMAND, *words], stdout=log, check=True)
+    lines = Path("log").read_text().splitlines()
+    (row,) = (line.split() for line in lines if line.startswith("cauchy.entropy"))
+    assert [cell.endswith("*") for cell in (row[3], row[6])] == [True, False]
+    assert any(line.startswith("| cauchy.entropy") for line in lines)

@@ -151,3 +151,24 @@ def test_a_stored_report_stands_beside_a_fresh_one(report, tmp_path):
 def test_a_share_is_100_percent_only_if_it_is_all(report):
     result = replace(report.result("cauchy.ppf"), points=10**6, correctly_rounded=10**6 - 1)
     assert "99.9%" in Accuracy(None, (result,)).section(verbose=True).rows[0].cells
+
+
+def test_a_comparison_says_where_its_columns_differ_in_their_terms(report):
+    old, new = json.loads(to_json(report)), json.loads(to_json(report))
+    old["versions"]["numpy"], old["max_ulp"] = "1.0", 0.5
+    next(each for each in new["results"] if each["points"])["fixed_parameters"] = ["scale"]
+    page = lineup.lineup({"old": old, "new": new}, "tails")
+    assert page.title.endswith("(scope: tails)")
+    assert page.versions["numpy"] == f"1.0 and {np.__version__}"
+    assert page.notes[1].startswith("old is held to 0.5 ULP")
+    assert page.notes[2].startswith("new is judged only at scale 1")
+
+
+def test_a_function_of_a_stored_report_brings_its_gradients(report, tmp_path):
+    document = json.loads(to_json(report))
+    (value,) = (each for each in document["results"] if each["function"] == "cauchy.ppf")
+    document["results"].append(value | {"function": "cauchy.ppf d/dp"})
+    (path := tmp_path / "report.json").write_text(json.dumps(document))
+    assert len(lineup.load(path, ["cauchy.ppf"])["results"]) == 2
+    with pytest.raises(NoVerdictError, match="none of the functions"):
+        lineup.load(path, ["cauchy.cdf"])
