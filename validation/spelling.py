@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 
@@ -21,13 +21,13 @@ _LONG = re.compile(rf"^[+-]?[0.]*+[\d.]{{{_DIGITS + 2},}}(?:e[+-]?\d{{1,3}})?$",
 _WORDS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
-def spell(value: float) -> str:
+def spell(value: float, digits: int = _DIGITS) -> str:
     """Write a number in the one way that C, JavaScript, R, Java and Rust all read exactly.
 
     >>> spell(0.1), spell(2.5), spell(-math.inf)
     ('0.10000000000000001', '2.5', '-Infinity')
     """
-    text = f"{value:.17g}"
+    text = f"{value:.{digits}g}"
     return _WORDS.get(text, text)
 
 
@@ -134,7 +134,10 @@ class WrittenDigits:
 
 def _spells_a_float(text: str) -> bool:
     number = Decimal(text)
-    return number == Context(len(number.as_tuple().digits)).create_decimal(float(text))
+    return any(
+        number == Context(len(number.as_tuple().digits), ties).create_decimal(float(text))
+        for ties in (ROUND_HALF_EVEN, ROUND_HALF_UP)
+    )
 
 
 def is_exact(text: str, value: float) -> bool:

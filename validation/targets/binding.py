@@ -13,6 +13,7 @@ from ..catalog import STANDARD, Function
 from ..catalog.points import Arguments, Mask, compact
 
 _SYNONYMS = {"location": "loc", "mu": "loc", "sigma": "scale"}
+_DEFAULTS = {standard: name for name, standard in STANDARD.items()}
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
 
@@ -126,18 +127,20 @@ def _recognised(
 ) -> dict[str, str]:
     """Return the places that are for loc or scale, by their name or else by a default of 0 or 1."""
     slots = list(signature.parameters.values()) if parameters else []
-    by_name = [(_SYNONYMS.get(slot.name, slot.name), slot.name) for slot in slots]
-    by_default = [
-        (meaning, slot.name)
-        for slot in slots[variables:]
-        if slot.kind in _POSITIONAL and type(slot.default) in (int, float)
-        for meaning, standard in STANDARD.items()
-        if slot.default == standard
-    ]
     found: dict[str, str] = {}
-    for meaning, name in (*by_name, *by_default):
+    for slot in slots:
+        meaning = _SYNONYMS.get(slot.name, slot.name)
         if meaning in STANDARD and meaning not in found.values():
-            found.setdefault(name, meaning)
+            found[slot.name] = meaning
+    others = [slot for slot in slots if slot.kind in _POSITIONAL and slot.name not in found]
+    in_order = sum(slot.default is Parameter.empty for slot in others[variables:])
+    for slot in others[variables:]:
+        if in_order + len(found) >= len(STANDARD):
+            break  # the rest are options, such as lower_tail=1
+        if type(slot.default) in (int, float):
+            meaning = _DEFAULTS.get(slot.default, "")
+            if meaning and meaning not in found.values():
+                found[slot.name] = meaning
     return found
 
 

@@ -5,7 +5,7 @@ import io
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -43,7 +43,7 @@ class CommandTarget(Target):
         self._command, self._timeout, self._versions = command, timeout, versions or {}
         self._children = Children()
         self._lost: TargetLostError | None = None
-        self._spell = spell
+        self._spell: Callable[[float], str] = spell
         self._offered: set[tuple[str, str]] = set()
         self.calls = {
             name: f"It was sent lines of the form '{name} DTYPE {' '.join(function.arguments)}'"
@@ -133,6 +133,11 @@ def read_answers(lines: Iterator[str], counts: Sequence[int], dtype: str) -> lis
             ) from None
         batches.append(Answers(values, replies, "it answered 'error'"))
         done += len(texts)
+    if total and not done:
+        raise NoVerdictError(
+            "the command ended without an answer. For each line of its input it must write a"
+            " number, 'unsupported' or 'error'; `cauchit-ref adapter` prints a starter"
+        )
     if done < total:
         raise TargetLostError("crashed", f"it ended after {done:,} of {total:,} answers")
     if extra := sum(1 for _ in lines):

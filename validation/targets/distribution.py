@@ -57,7 +57,8 @@ def offer(source: Any, name: str, arrays: str | None) -> Offer:
     if not offers:
         raise NoVerdictError(
             f"{name} cannot be bound as a distribution. It needs a method such as cdf or log_prob,"
-            " and either that or its constructor must take loc and scale, or only scale"
+            " and either that or its constructor must take loc and scale, or only scale."
+            " A plain function needs a name such as cauchy_cdf, in a file or a mapping"
         )
     is_frozen = _is_frozen(source)
     if named and not is_frozen:

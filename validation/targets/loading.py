@@ -87,9 +87,15 @@ def _import(name: str, *, is_built_in: bool = False) -> ModuleType:
         if is_built_in:
             raise NoVerdictError(f"{error.name} is not installed: pip install {name}") from None
         if f"{name}.".startswith(f"{error.name}."):
+            module, _, member = name.rpartition(".")
+            is_member = hasattr(sys.modules.get(module), member)
             raise NoVerdictError(
                 f"{name!r} is not a Python file, an importable module or a built-in target"
-                f" ({', '.join(BUILT_IN)})"
+                + (
+                    f"; did you mean {module}:{member}?"
+                    if is_member
+                    else f" ({', '.join(BUILT_IN)})"
+                )
             ) from None
         raise NoVerdictError(f"cannot load {name}: {describe(error)}") from None
     except (Exception, SystemExit) as error:

@@ -64,7 +64,10 @@ class PythonTarget(Target):
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
         if values.shape != args[0].shape and not values.size == len(args[0]) == 1:
             raise TypeError(f"it returned shape {values.shape} for {len(args[0])} points")
-        return values.ravel() if is_float else values.ravel().astype(np.float64)
+        values = values.ravel() if is_float else values.ravel().astype(np.float64)
+        if np.ma.is_masked(returned):  # what lies under a mask is not an answer
+            values[np.ma.getmaskarray(returned).ravel()] = np.nan
+        return values
 
 
 def _answer_some(

@@ -131,3 +131,8 @@ def test_r_asks_for_hex_floats(script, tmp_path):
 def test_the_line_that_names_the_cause_is_kept():
     with pytest.raises(NoVerdictError, match="was: Error: Cannot find module 'left-out'"):
         judge("""node -e 'require("left-out")'""")
+
+
+def test_a_command_that_never_answers_was_called_wrongly():
+    with pytest.raises(NoVerdictError, match="without an answer"):
+        certify(command="true", functions="cauchy.entropy")

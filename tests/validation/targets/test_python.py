@@ -11,7 +11,7 @@ from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, certify
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.targets.binding import bind
-from cauchit_ref.validation.targets.loading import of_object
+from cauchit_ref.validation.targets.loading import of_name, of_object
 from cauchit_ref.validation.targets.protocol import Reply
 
 pytestmark = pytest.mark.usefixtures("quick_search")
@@ -60,6 +60,8 @@ def test_a_ufunc_is_not_given_the_scale_as_its_output():
         ("cauchy.cdf", lambda loc, scale, t: 0, "loc, scale, x"),
         ("cauchy.cdf", lambda x, sigma, mu: 0, "x, scale, loc"),
         ("cauchy.cdf", lambda x, a, b: 0, "x, loc, scale"),
+        ("cauchy.cdf", lambda x, a, b, lower_tail=1, log=0: 0, "x, loc, scale"),
+        ("cauchy.cdf", lambda x, a, b=1, log=0: 0, "x, loc, scale"),
         ("cauchy.cdf", lambda x, scale, out=None: 0, "x, scale"),
         ("cauchy.cdf", lambda x, *, loc: 0, "x, loc=loc"),
         ("cauchy.cdf", lambda *args, **options: 0, "x, loc, scale"),
@@ -196,3 +198,15 @@ def test_a_target_may_overwrite_its_input_and_reuse_its_output():
         return values
 
     assert judge(cdf).status == "passed"
+
+
+def test_a_masked_value_is_not_an_answer():
+    def cdf(x, scale):
+        return np.ma.masked_where(x > 1e6, halfcauchy.cdf(x, scale=scale))
+
+    assert math.isnan(judge(cdf).worst.got)
+
+
+def test_a_member_named_with_a_dot_gets_the_colon():
+    with pytest.raises(NoVerdictError, match=r"did you mean scipy\.stats:cauchy"):
+        of_name("scipy.stats.cauchy", None)

@@ -160,6 +160,11 @@ def test_an_input_that_reading_rounded_is_named_only_if_it_was(judge):
     assert not judge(row(f"{float(text):.32g}")).passed
 
 
+def test_a_float_that_was_written_with_a_tie_rounded_up_is_that_float(judge):
+    row = "cauchy.pdf,float64,3731670199675.7695313,0.50000000000000000"  # it ends in ...53125
+    assert not judge(f"function,dtype,x,value\n{row}\n").notes
+
+
 def blank_inputs(name, step=20):
     write_csv(choose([name], "float64"), file := io.StringIO())
     header, *lines = file.getvalue().splitlines(keepends=True)
@@ -232,3 +237,25 @@ def test_a_round_trip_through_r(tmp_path):
     assert certify(results=tmp_path / "full.csv").passed
     with pytest.raises(NoVerdictError, match="15 significant digits"):
         certify(results=tmp_path / "short.csv")
+
+
+def test_rows_in_a_dtype_that_was_not_asked_for_are_named(judge):
+    row = "cauchy.cdf,bfloat16,1,,0,1,0.5\n"
+    assert judge(CLEAN + row).notes[0].endswith("need --dtype bfloat16.")
+    with pytest.raises(NoVerdictError, match="need --dtype bfloat16"):
+        judge(f"{CLEAN.splitlines()[0]}\n{row}")
+
+
+@pytest.mark.skipif(not shutil.which("ssconvert"), reason="Gnumeric is not installed")
+def test_a_round_trip_through_gnumeric(tmp_path):
+    header, *rows = blank_inputs("cauchy.cdf", step=40).splitlines()
+    formulas = [f'{row}"=ATAN2(E{n}-C{n},F{n})/PI()"' for n, row in enumerate(rows, 2)]
+    (tmp_path / "in.csv").write_text("\n".join([header, *formulas]))
+    subprocess.run(["ssconvert", "in.csv", "out.csv"], cwd=tmp_path, check=True)
+    assert certify(results=tmp_path / "out.csv").passed
+
+
+def test_inputs_read_the_same_in_a_long_double():
+    rows = [line.split(",") for line in blank_inputs("cauchy.cdf").splitlines()[1:]]
+    texts = [row[2] for row in rows if 1e-300 < abs(float(row[2])) < 1e300]
+    assert np.array_equal(np.array(texts, np.longdouble), np.array(texts, float))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...catalog import CATALOG, STANDARD, Function
+from ...catalog import CATALOG, DEFAULT_DTYPES, STANDARD, Function
 from ...catalog.points import Arguments, select
 from ...errors import NoVerdictError
 from ...spelling import WrittenDigits, spell
@@ -14,18 +14,20 @@ from ..protocol import Answers, Reply, Target
 from .reader import Reader
 from .rows import RowError, read_rows
 
+_MOST_RANGES = 40
+
 
 class ResultsTarget(Target):
     """It has answers at inputs of its own, and at no others."""
 
     takes_arrays = is_swept = False
-    advice = dict.fromkeys(CATALOG, "fill in its value column")
     calls = dict.fromkeys(CATALOG, "Check the formula in its value column")
 
     def __init__(self, path: Path, default_dtype: str | None) -> None:
         self.name, self.words, self._path = str(path), ("--results", str(path)), path
         self._absent = {name: spell(value) for name, value in STANDARD.items()}
         self._absent["dtype"] = default_dtype or ""
+        self._dtypes = [default_dtype] if default_dtype else DEFAULT_DTYPES
 
     def start(self) -> dict[str, str]:
         try:
@@ -37,14 +39,29 @@ class ResultsTarget(Target):
             raise NoVerdictError(f"{self.name}: {error}; is a quote left open?") from None
         except RowError as error:
             raise NoVerdictError("{}, line {}: {}".format(self.name, *error.args)) from None
-        if lost := sorted(self._file.lost):
-            lines = ", ".join(map(str, lost[:20])) + (
-                f" and {len(lost) - 20:,} more" if lost[20:] else ""
-            )
-            self.notes = (
-                f"A spreadsheet lost the input of these lines, which are not judged: {lines}.",
-            )
+        self.notes = tuple(self._rows_left_out())
         return {}
+
+    def how_to_offer(self, function: Function) -> str:
+        if others := self._other_dtypes():
+            return f"its rows in {others[0]} need --dtype {others[0]}"
+        return "fill in its value column" if function.name in CATALOG else ""
+
+    def _other_dtypes(self) -> list[str]:
+        """Return the dtypes that have values in the file, but were not asked for."""
+        filled = {
+            dtype
+            for (_, dtype), (_, answers) in self._file.sheets.items()
+            if np.any(answers.replies != Reply.UNSUPPORTED)
+        }
+        return sorted(filled.difference(self._dtypes))
+
+    def _rows_left_out(self) -> Iterator[str]:
+        if self._file.lost:
+            lines = _ranges(self._file.lost)
+            yield f"A spreadsheet lost the input of these lines, which are not judged: {lines}."
+        for dtype in self._other_dtypes():
+            yield f"The rows in {dtype} are not judged; they need --dtype {dtype}."
 
     def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
         return (Answers.without_values(len(args[0]), Reply.UNSUPPORTED) for args in batches)
@@ -60,6 +77,22 @@ class ResultsTarget(Target):
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
         return self._file.digits[dtype] if (function.name, dtype) in self._file.sheets else None
+
+
+def _ranges(lines: list[int]) -> str:
+    """List line numbers, and shorten three or more in a row to their ends.
+
+    >>> _ranges([9, 3, 4, 7, 8])
+    '3, 4, 7-9'
+    """
+    ordered = np.sort(lines)
+    runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
+    text = ", ".join(
+        f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run))
+        for run in runs[:_MOST_RANGES]
+    )
+    more = sum(map(len, runs[_MOST_RANGES:]))
+    return f"{text} and {more:,} more" if more else text
 
 
 def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:
