@@ -32,6 +32,18 @@ def double(data, **options):
     return torch.tensor(data, dtype=torch.float64, **options)
 
 
+def validates_under_vmap():
+    """torch's own classes do not in 2.6, and ours use their checks."""
+    try:
+        func.vmap(lambda scale: distributions.HalfCauchy(scale, True).scale)(torch.ones(1))
+    except RuntimeError:
+        return False
+    return True
+
+
+VMAP_VALIDATES = validates_under_vmap()
+
+
 class Family:
     """Makes our class or torch's from a scale, with a loc where the class has one."""
 
@@ -134,7 +146,7 @@ class TestDerivatives:
     @pytest.mark.parametrize("axes", [(0, 0), (1, None), (None, 0), (1, 0)])
     def test_vmap(self, axes):
         def log_prob(value, scale):
-            return HalfCauchy(scale).log_prob(value)
+            return HalfCauchy(scale, VMAP_VALIDATES).log_prob(value)
 
         value, scale = torch.arange(18.0).reshape(3, 3, 2), torch.tensor([0.5, 1, 2])
         scale = scale if axes[1] == 0 else scale[:2]
@@ -187,8 +199,11 @@ class TestSampling:
 
     @pytest.mark.parametrize(("randomness", "distinct"), [("same", 1), ("different", 3)])
     def test_vmap(self, randomness, distinct):
-        draw = func.vmap(lambda scale: HalfCauchy(scale).rsample((2,)), randomness=randomness)
-        assert draw(double([1, 1, 1])).unique(dim=0).shape == (distinct, 2)
+        def draw(scale):
+            return HalfCauchy(scale, VMAP_VALIDATES).rsample((2,))
+
+        draws = func.vmap(draw, randomness=randomness)(double([1, 1, 1]))
+        assert draws.unique(dim=0).shape == (distinct, 2)
 
 
 class TestDivergence:
@@ -257,6 +272,15 @@ class TestDropIn:
         scale.data.mul_(2)
         assert prior.entropy() == family(2.0).entropy()
 
+    @pytest.mark.parametrize("library", [drop_ins, distributions])
+    def test_a_subclass_may_be_a_module_too(self, library):
+        class Prior(library.HalfCauchy, torch.nn.Module):
+            pass
+
+        prior = Prior(2.0)
+        prior.shift = torch.nn.Parameter(torch.tensor(2.0))
+        assert prior.cdf(*prior.parameters()).item() == pytest.approx(0.5)
+
     def test_copies_and_repr(self, family):
         prior = family(2.5)
         for same in (pickle.loads(pickle.dumps(prior)), copy.deepcopy(prior)):
@@ -306,7 +330,7 @@ class TestValidation:
     @pytest.mark.parametrize("value", [-1.5, math.nan])
     def test_a_bad_value(self, method, value):
         function = getattr(HalfCauchy(1.0), method)
-        for call in (function, func.vmap(function)):
+        for call in (function, func.vmap(function)) if VMAP_VALIDATES else (function,):
             with pytest.raises(ValueError, match=str(value)):
                 call(torch.tensor([[0.5, value]]))
 

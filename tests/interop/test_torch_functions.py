@@ -105,6 +105,12 @@ class TestValues:
         with pytest.raises(TypeError, match=f"cauchy.cdf .*{message}"):
             cauchy.cdf(torch.ones(1), **options)
 
+    def test_pandas_arguments_are_not_paired_against_their_labels(self):
+        loc = pytest.importorskip("pandas").Series([1.0, 2.0])
+        assert cauchy.cdf(double([2, 4]), loc=loc, scale=loc).tolist() == [0.75, 0.75]
+        with pytest.raises(ValueError, match="different indexes"):
+            cauchy.cdf(double([2, 4]), loc=loc, scale=loc[::-1])
+
     def test_a_cpu_tensor_is_not_copied(self):
         value = torch.ones(6, requires_grad=True)[::2]
         assert as_array(value).ctypes.data == value.data_ptr()
@@ -196,6 +202,12 @@ class TestEveryMode:
         for mode in modes:
             got, expected = (mode(used)(double(x), double(2)) for x in (points, [0.25] * 3))
             torch.testing.assert_close(got, expected, rtol=0, atol=0)
+
+    @pytest.mark.parametrize(("factor", "expected"), [(1, math.inf), (-2, -math.inf), (0, 0)])
+    def test_a_multiple_of_a_sum(self, factor, expected):
+        p = double([0, 0.5], requires_grad=True)
+        (factor * cauchy.ppf(p).sum()).backward()
+        assert p.grad.tolist() == [expected, factor * math.pi]
 
     def test_an_infinite_gradient_times_a_vanished_derivative_is_not_called_0(self):
         assert func.grad(lambda x: cauchy.isf(cauchy.sf(x)))(torch.tensor(1e25)).isnan()

@@ -1,10 +1,11 @@
 """Whatever records or fakes torch's classes does the same to ours, gradients included."""
 
 import io
+from functools import partial
 
 import pytest
 
-from cauchit_ref import cauchy
+from cauchit_ref import cauchy, halfcauchy
 
 torch = pytest.importorskip("torch")
 
@@ -57,7 +58,7 @@ TRACERS = {
     "make_fx": lambda module: make_fx(module)(*EXAMPLE),
     "make_fx before dispatch": lambda module: make_fx(module, pre_dispatch=True)(*EXAMPLE),
     "jit.trace": saved_and_loaded,
-    "export": lambda module: torch.export.export(module, EXAMPLE).module(),
+    "export": lambda module: torch.export.export(module, EXAMPLE, strict=False).module(),
     "compile": lambda module: compiled(module, fullgraph=isinstance(module, Classes)),
 }
 
@@ -69,6 +70,16 @@ def test_a_trace_follows_its_input(tracer):
         torch.testing.assert_close(traced, elsewhere(module), rtol=0, atol=0)
     theirs = elsewhere(TRACERS[tracer](Classes(torch.distributions)))
     torch.testing.assert_close(elsewhere(Classes(drop_ins)), theirs)
+
+
+def test_a_function_that_is_allowed_in_the_graph_compiles_whole():
+    def censored(x, scale, number=0.1):
+        return halfcauchy.logsf(x, scale=scale) + halfcauchy.logsf(x, scale=number)
+
+    torch.compiler.allow_in_graph(halfcauchy.logsf)
+    whole = compiled(censored, fullgraph=True, dynamic=True)  # which makes the number a symbol
+    got, expected = (elsewhere(partial(each, number=0.3)) for each in (whole, censored))
+    torch.testing.assert_close(got, expected, rtol=0, atol=0)
 
 
 def test_transforms_and_traces_nest_either_way():

@@ -46,7 +46,7 @@ def is_tracing() -> bool:
         torch.compiler.is_compiling()
         or _C._len_torch_dispatch_stack()
         or _C._dispatch_tls_is_dispatch_key_included(_PRE_DISPATCH)
-        or _C._is_tracing()
+        or torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
     )
 
 
@@ -67,12 +67,13 @@ def are_plain(tensors: Sequence[Tensor]) -> bool:
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Keep ``torch.compile`` from tracing `function` anew for each name, when it is called back.
 
-    ``torch.compiler.disable`` would import the compiler, which takes a second.
+    ``torch.compiler.disable`` imports the compiler, which takes a second, so it waits until then.
     """
-    disabled = torch._compile._disable_dynamo(function)
 
     def call(*arguments: Any) -> Any:
-        return (disabled if torch.compiler.is_dynamo_compiling() else function)(*arguments)
+        if torch.compiler.is_dynamo_compiling():
+            return torch.compiler.disable(function)(*arguments)
+        return function(*arguments)
 
     return call
 
@@ -160,7 +161,7 @@ class _EveryMode(torch.autograd.Function):
 
 
 # Function.apply first deals with torch.func's wrappers, which plain tensors do not have.
-_apply_in_reverse_mode = vars(_C._FunctionBase)["apply"].__get__(None, _ReverseMode)
+_apply_in_reverse_mode: Any = super(torch.autograd.Function, _ReverseMode).apply
 _apply_in_every_mode: Any = _EveryMode.apply
 # apply() inspects this signature on every call, which takes longer than a small kernel.
 vars(_EveryMode.forward)["__signature__"] = inspect.signature(_EveryMode.forward)

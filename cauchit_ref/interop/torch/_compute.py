@@ -1,5 +1,6 @@
 """The numbers: a rule evaluated on the memory of tensors, with no thought of autograd."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ._rules import rule
+from ._rules import ONE, rule
 
 _NUMPY_DTYPE = {torch.float32: np.float32, torch.float64: np.float64}
 
@@ -27,7 +28,9 @@ def compute(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
     for weight in arrays[len(partials) :]:
         values = _times(values, weight)
     if name.endswith(".sample"):
-        _keep_in_range(values, dtype, positive=name == "halfcauchy.sample")
+        bounds = _range_of_draws(name, dtype)
+        if not is_within(values, *bounds):
+            values.clip(*bounds, out=values)
     if dtype in _NUMPY_DTYPE:
         return torch.from_numpy(values.astype(_NUMPY_DTYPE[dtype], copy=False))
     return torch.from_numpy(values).to(dtype)
@@ -44,32 +47,42 @@ def compute_gradients(
     for partial, is_needed in zip(rule(name).partials, needed, strict=True):
         if partial is None or not is_needed:
             terms.append(None)
-            continue
-        if partial[:2] != evaluated:  # The derivative in loc is minus that in x.
-            values = np.asarray(rule(partial.name).evaluate(*arrays[partial.arguments]))
-            values, evaluated = _times(values, weight), partial[:2]
-        terms.append(torch.from_numpy(np.asarray(-values) if partial.negated else values))
+        elif partial is ONE:
+            terms.append(gradient)
+        else:
+            if partial[:2] != evaluated:  # The derivative in loc is minus that in x.
+                values = np.asarray(rule(partial.name).evaluate(*arrays[partial.arguments]))
+                values, evaluated = _times(values, weight), partial[:2]
+            terms.append(torch.from_numpy(np.asarray(-values) if partial.negated else values))
     return terms
 
 
-def as_array(tensor: Tensor) -> NDArray[Any]:
-    """Return a float32 or float64 array, which for such a tensor on the CPU is not a copy."""
+def as_array(tensor: Tensor) -> Any:
+    """Return a float32 or float64 array, which for such a tensor on the CPU is not a copy.
+
+    A tensor without axes gives a NumPy scalar, which is quicker to make and for a kernel to read.
+    """
     if tensor.dtype not in _NUMPY_DTYPE:
         tensor = tensor.float() if tensor.is_floating_point() else tensor.cpu().double()
-    return tensor.numpy(force=True)
+    return tensor.numpy(force=True) if tensor.ndim else _NUMPY_DTYPE[tensor.dtype](tensor.item())
 
 
 def is_within(array: NDArray[Any], low: float, high: float) -> bool:
     """Tell whether every element lies in [low, high]. argmin is quick, and finds a NaN if any."""
-    if not array.size:
-        return True
+    if array.size <= 1:
+        return not array.size or low <= array.item() <= high
     if not low <= array.item(array.argmin()):
         return False
     return high == math.inf or array.item(array.argmax()) <= high
 
 
 def _times(values: NDArray[Any], weight: NDArray[Any]) -> NDArray[Any]:
-    if weight.shape == values.shape and weight.itemsize <= values.itemsize:
+    """Return the product, which is 0 wherever `weight` is. It may overwrite `values`."""
+    in_place = weight.shape == values.shape and weight.itemsize <= values.itemsize
+    if in_place and weight.size and not any(weight.strides) and (factor := weight.item(0)):
+        # A sum sends one number back to all its terms, so none of them is unused.
+        return values if factor == 1 else np.multiply(values, factor, out=values)
+    if in_place:
         values *= weight
     else:
         values = np.asarray(values * weight)
@@ -78,9 +91,8 @@ def _times(values: NDArray[Any], weight: NDArray[Any]) -> NDArray[Any]:
     return values
 
 
-def _keep_in_range(draws: NDArray[Any], dtype: torch.dtype, positive: bool) -> None:
-    """Stop a draw from overflowing `dtype`, and a positive one from vanishing in it."""
+@functools.cache
+def _range_of_draws(name: str, dtype: torch.dtype) -> tuple[float, float]:
+    """These stop a draw from overflowing `dtype`, and a positive one from vanishing."""
     limits = torch.finfo(dtype)
-    bounds = limits.tiny * limits.eps if positive else limits.min, limits.max
-    if not is_within(draws, *bounds):
-        draws.clip(*bounds, out=draws)
+    return limits.tiny * limits.eps if name == "halfcauchy.sample" else limits.min, limits.max

@@ -31,7 +31,7 @@ class _FromKernels(distributions.Distribution):
     _parameter_bounds: ClassVar[tuple[Bounds, ...]]
 
     @property
-    def _parameters(self) -> tuple[Tensor, ...]:
+    def _kernel_parameters(self) -> tuple[Tensor, ...]:
         """The tensors that the family's functions take after x. The scale is the last."""
         raise NotImplementedError
 
@@ -54,7 +54,7 @@ class _FromKernels(distributions.Distribution):
         >>> HalfCauchy(torch.ones(3, requires_grad=True)).rsample().requires_grad
         True
         """
-        parameters = self._parameters
+        parameters = self._kernel_parameters
         shape = (*sample_shape, *self._batch_shape)
         uniforms = _uniforms(shape, "meta" if parameters[-1].is_meta else "cpu")
         return evaluate(f"{self._family}.sample", _widest(parameters), (uniforms, *parameters))
@@ -137,11 +137,11 @@ class _FromKernels(distributions.Distribution):
         >>> HalfCauchy(1.0).entropy()
         tensor(1.8379)
         """
-        scale = self._parameters[-1]
+        scale = self._kernel_parameters[-1]
         return evaluate(f"{self._family}.entropy", scale.dtype, (scale,))
 
     def _at(self, member: str, value: Value) -> Tensor:
-        name, parameters = f"{self._family}.{member}", self._parameters
+        name, parameters = f"{self._family}.{member}", self._kernel_parameters
         tensor, dtype = as_tensor(name, value), _widest(parameters)
         # Python's numbers keep all their digits, but do not widen the result.
         if tensor is value or not (is_number(value) or isinstance(value, (list, tuple))):
@@ -159,10 +159,13 @@ class _FromKernels(distributions.Distribution):
         if validate_args is not None:
             require_flag(validate_args, signature)
             self._validate_args = validate_args
-        if self._validate_args and not _surely_within(self._parameters, self._parameter_bounds):
+        parameters = self._kernel_parameters
+        if self._validate_args and not _surely_within(parameters, self._parameter_bounds):
             distributions.Distribution.__init__(self, shape)  # torch's own validation
             for name in self.arg_constraints:
                 _require(name, getattr(self, name), _FINITE, "finite")
+        else:
+            super(distributions.Distribution, self).__init__()  # of a subclass's other bases
 
 
 class Cauchy(_FromKernels, distributions.Cauchy):
@@ -196,7 +199,7 @@ class Cauchy(_FromKernels, distributions.Cauchy):
         self._finish(self.scale.shape, validate_args, "Cauchy(loc, scale)")
 
     @property
-    def _parameters(self) -> tuple[Tensor, ...]:
+    def _kernel_parameters(self) -> tuple[Tensor, ...]:
         return self.loc, self.scale
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:
@@ -237,7 +240,7 @@ class HalfCauchy(_FromKernels, distributions.HalfCauchy):
         self._finish(self.base_dist.batch_shape, validate_args, "HalfCauchy(scale), with no loc")
 
     @property
-    def _parameters(self) -> tuple[Tensor, ...]:
+    def _kernel_parameters(self) -> tuple[Tensor, ...]:
         return (self.base_dist.scale,)
 
     def expand(self, batch_shape: Sequence[int], _instance: Self | None = None) -> Self:

@@ -8,6 +8,8 @@ from torch import Tensor
 
 from ._autograd import evaluate, uncompiled
 
+_NUMBERS = (float, int, torch.SymFloat, torch.SymInt)  # torch.compile passes the last two
+
 
 @uncompiled
 def call(name: str, *arguments: Any) -> Tensor:
@@ -16,6 +18,12 @@ def call(name: str, *arguments: Any) -> Tensor:
     if out is not None:
         raise TypeError(
             f"{name} takes no `out` with a tensor, since it could not be differentiated"
+        )
+    indexes = [value.index for value in values if hasattr(value, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise ValueError(
+            f"{name} pairs a tensor by position, but its pandas arguments have different indexes; "
+            "align them with .loc"
         )
     typed = [value if is_number(value) else as_tensor(name, value) for value in values]
     dtype = torch.float32
@@ -31,7 +39,7 @@ def call(name: str, *arguments: Any) -> Tensor:
 
 def is_number(value: object) -> bool:
     """Tell whether `value` is a Python number, which takes the dtype of the tensors."""
-    return isinstance(value, (float, int)) and not isinstance(value, np.generic)
+    return isinstance(value, _NUMBERS) and not isinstance(value, np.generic)
 
 
 def as_tensor(name: str, value: Any) -> Tensor:

@@ -44,6 +44,9 @@ class Partial(NamedTuple):
     negated: bool = False
 
 
+ONE = Partial("one", slice(0))  # of a quantile in loc
+
+
 class Rule(NamedTuple):
     """`partials` has one entry for each argument, which is None where the derivative is 0."""
 
@@ -53,7 +56,7 @@ class Rule(NamedTuple):
 
 @functools.cache
 def rule(name: str) -> Rule:
-    if name == "one":
+    if name == ONE.name:
         return Rule(lambda: np.float32(1), ())
     if name.endswith(".sample"):  # Only its cast differs from the quantile's.
         return rule(name.replace("sample", "ppf"))
@@ -101,7 +104,7 @@ class _Derivative:
         if argument == "scale":
             return Partial(replace(self, in_scale=self.in_scale + 1).name, slice(None), negated)
         if argument == "loc" and self.base in OF_QUANTILE:
-            return None if self.in_x or self.in_scale else Partial("one", slice(0))
+            return None if self.in_x or self.in_scale else ONE
         in_x = replace(self, in_x=self.in_x + 1).name
         return Partial(in_x, slice(None), not negated if argument == "loc" else negated)
 
