@@ -24,6 +24,8 @@ class Interval:
 
     def check(self, value: ArrayLike) -> Any:
         """Tell, element by element, whether `value` lies in the interval."""
+        if not hasattr(value, "ndim"):  # such as a Polars Series, which these ufuncs cannot take
+            value = np.asarray(value)
         precedes = np.less_equal if self.closed else np.less
         return precedes(self.lower_bound, value) & precedes(value, self.upper_bound)
 

@@ -94,6 +94,12 @@ class TestLabels:
         xarray = pytest.importorskip("xarray")
         return xarray.DataArray(scale).copy(), xarray.DataArray(scale / 50).T
 
+    def test_a_polars_series_is_validated(self):
+        polars = pytest.importorskip("polars")
+        assert HalfCauchy(2).cdf(polars.Series([0.0, 2.0])).to_list() == [0, 0.5]
+        with pytest.raises(ValueError, match=r"-1.0 at index \[1\]"):
+            HalfCauchy(2).cdf(polars.Series([0.0, -1.0]))
+
     @pytest.mark.parametrize(("method", "kernel"), KERNEL_OF.items())
     def test_methods_pair_by_label_as_the_functions_do(self, method, kernel, scale_and_value):
         scale, value = scale_and_value
