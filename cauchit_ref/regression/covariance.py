@@ -7,7 +7,7 @@ import numpy as np
 from .inputs import Floats, Names, labelled_columns, listed, read_numbers, row_labels
 
 _SLACK = 1e-6  # in a correlation; admits a matrix copied from a printout
-_INTERCEPT_LABELS = {"intercept", "(intercept)", "const", "_cons"}
+_INTERCEPT_LABELS = {"intercept", "(intercept)", "const", "constant", "_cons"}
 
 
 def read_covariance(cov: Any, names: Names | None, covariates: int) -> Floats:
@@ -28,12 +28,13 @@ def read_covariance(cov: Any, names: Names | None, covariates: int) -> Floats:
         order = sorted(columns, key=lambda label: label.lower() not in _INTERCEPT_LABELS)
         order = order if len(order) > covariates else columns
     else:
-        order = [label for label in columns if label not in names] + list(names)
+        others = [label for label in columns if label not in names]
+        order = [label for label in others if label.lower() in _INTERCEPT_LABELS] + list(names)
     if not sorted(rows) == sorted(columns) == sorted(set(order)):
         raise ValueError(
             f"cov has rows {listed(rows)} and columns {listed(columns)}; each needs "
-            f"{listed(names) if names else 'every label'} once, and may have one more label for "
-            "the intercept. Pass an array to match by position"
+            f"{listed(names) if names else 'every label'} once, and may have one more, "
+            "'intercept' or 'const'. Pass an array to match by position"
         )
     return matrix[np.ix_([rows.index(k) for k in order], [columns.index(k) for k in order])]
 

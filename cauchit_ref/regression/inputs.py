@@ -128,6 +128,8 @@ def labelled_columns(X: Any) -> list[tuple[str, Any]]:
     """Return the name and values of each column of a table or dict, or entry of a pandas row."""
     if hasattr(X, "iloc") or isinstance(X, Mapping):
         pairs = X.items()
+    elif len(getattr(X, "dims", ())) == 2 and hasattr(X, "name") and X.dims[1] in X.indexes:
+        pairs = X.to_pandas().items()  # xarray
     elif hasattr(X, "column_names"):  # Arrow
         pairs = zip(X.column_names, X.columns, strict=True)
     elif isinstance(X, np.ndarray | np.void):  # records

@@ -93,8 +93,8 @@ class CauchitFit(CauchitModel):
     @property
     def null_deviance(self) -> float:
         """The deviance with every coefficient at 0, keeping the intercept and offset, if any."""
-        statistic = self.lr_test(range(len(self.coef))).statistic if len(self.coef) else 0
-        return self.deviance + statistic
+        slopes = list(range(self._has_intercept, len(self.params)))
+        return self.deviance + (self._statistic(slopes) if slopes else 0)
 
     def lr_test(self, columns: str | int | Iterable[str | int]) -> LikelihoodRatio:
         """Test by the likelihood ratio that the coefficients of some columns are all 0.
@@ -116,8 +116,7 @@ class CauchitFit(CauchitModel):
         dropped = sorted({self._position(column) for column in wanted})
         if not dropped:
             raise ValueError("columns is empty; name at least one column to drop")
-        statistic = self._answer(("test", *dropped), lambda fits: fits.statistic(dropped, True))
-        return LikelihoodRatio(statistic, len(dropped))
+        return LikelihoodRatio(self._statistic(dropped), len(dropped))
 
     def conf_int(self, level: float = 0.95) -> Floats:
         """Return profile-likelihood intervals: a lower and an upper bound for each of `params`.
@@ -151,13 +150,9 @@ class CauchitFit(CauchitModel):
         exposed            2    0.860361     10.46   0.00122 ...
         The search found one local maximum.
         """
-
-        def test_each(fits: Profile) -> list[LikelihoodRatio]:
-            return [LikelihoodRatio(fits.statistic([j], False), 1) for j in range(fits.size)]
-
         while True:  # any part may find a better maximum, which outdates the others
             maxima = self._maxima
-            intervals, tests = self._intervals(level), self._answer(("tests",), test_each)
+            intervals, tests = self._intervals(level), self._tests()
             null_deviance = self.null_deviance
             if maxima is self._maxima:
                 return summarise(self, tests, intervals, level, null_deviance)
@@ -204,6 +199,15 @@ class CauchitFit(CauchitModel):
         # With a column such as a year, rounding to `cov` loses digits that the effects need.
         self._cov_root = root
 
+    def _statistic(self, dropped: list[int]) -> float:
+        return self._answer(("test", *dropped), lambda fits: fits.statistic(dropped, alone=True))
+
+    def _tests(self) -> list[LikelihoodRatio]:
+        statistics = self._answer(
+            ("tests",), lambda fits: [fits.statistic([j], alone=False) for j in range(fits.size)]
+        )
+        return [LikelihoodRatio(statistic, 1) for statistic in statistics]
+
     def _intervals(self, level: float) -> list[list[Piece]]:
         limit = max(normal_quantile(level), _NARROWEST) ** 2 / 2
         return self._answer(
@@ -222,7 +226,7 @@ class CauchitFit(CauchitModel):
                 warnings.warn(
                     f"a constrained fit led to a better maximum (log-likelihood {self.loglik:.4f}, "
                     f"up from {before:.4f}); the model has moved, so read its estimates again",
-                    stacklevel=3,
+                    stacklevel=4,
                 )
         answer: Answer = self._answers[question]
         return answer
@@ -233,6 +237,11 @@ class CauchitFit(CauchitModel):
         if isinstance(column, Integral) and not isinstance(column, bool):
             if not -len(covariates) <= int(column) < len(covariates):
                 raise ValueError(f"X has no column {column}; its {len(covariates)} count from 0")
+            if str(column) in covariates and covariates[int(column)] != str(column):
+                raise ValueError(
+                    f"{column} is the label of one column of X and the position of another; "
+                    f"pass the name '{column}' or {covariates[int(column)]!r}"
+                )
             return self._has_intercept + int(column) % len(covariates)
         if column in covariates:
             return self._has_intercept + covariates.index(column)

@@ -29,6 +29,7 @@ _SKETCH_ROWS_PER_PARAMETER = 40
 _LARGER = 12  # times as large are the sketches that give the first start and vet the others
 _VETTINGS = 3  # such sketches in a row
 _PROMOTED = 8  # maxima of a sketch that are climbed on more data
+_CLOSE = 1  # in log-likelihood; a new maximum this near the best hints at a higher one
 _SAME = 1e-4  # the `movement` below which two maxima are one
 _FIRST_STEPS = 40  # before the test for separation, since separated data would climb for ever
 
@@ -141,14 +142,19 @@ class Search:
         return int(self.effort * min(max(work // self.likelihood.design.size, fewest), most))
 
     def _explore_directly(self) -> None:
-        """Climb from rounds of starts until a round finds nothing new."""
+        """Climb from rounds of starts until a round finds nothing new that matters."""
         # Data with a single maximum, as most have, are done after the smaller first round.
         count = self._afford(_FIRST_WORK, _STARTS[0], _STARTS[1] // 2)
         for _ in range(_ROUNDS):
-            known = len(self.maxima)
+            known = {id(maximum) for maximum in self.maxima}
             flips = Influence(self.likelihood, self.plane, self.best).flips(self.starts // 2)
             self.climb_from([*self._scattered(count), *flips])
-            if len(self.maxima) == known and (known == 1 or count == self.starts):
+            found = [maximum.value for maximum in self.maxima if id(maximum) not in known]
+            if self.free is None:
+                done = not found and (len(known) == 1 or count == self.starts)
+            else:  # A constrained fit lists no maxima, so those far below its best do not matter.
+                done = all(value < self.best.value - _CLOSE for value in found)
+            if done:
                 break
             count = self.starts
 

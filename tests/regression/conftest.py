@@ -1,5 +1,13 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _one_blas_thread():
+    """Idle threads spin between the many small products, which nearly doubles the CPU time."""
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 @pytest.fixture

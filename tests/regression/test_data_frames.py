@@ -187,6 +187,24 @@ def test_a_labelled_covariance_is_matched_by_name(cov):
     assert_array_equal(CauchitModel(intercept=0, coef={"dose": 1, "age": 2}, cov=cov).cov, COV)
 
 
+def test_xarray_is_matched_by_name_if_its_columns_have_labels():
+    xarray = pytest.importorskip("xarray")
+    cov = xarray.DataArray(COV.iloc[::-1, ::-1])
+    model = CauchitModel(intercept=0, coef={"dose": 1, "age": 2}, cov=cov)
+    assert_array_equal(model.cov, COV)
+    assert model.linear_predictor(xarray.DataArray(pd.DataFrame({"age": [1], "dose": [5]}))) == 7
+    assert model.linear_predictor(xarray.DataArray([[1, 5]])) == 11
+
+
+def test_a_number_that_labels_one_column_and_counts_to_another_is_refused(simulate):
+    X, y = simulate()
+    model = fit(pd.DataFrame(X)[[1, 0, 2]], y)
+    with pytest.raises(ValueError, match="pass the name '0' or '1'"):
+        model.lr_test(0)
+    assert model.lr_test(2) == model.lr_test("2")
+    assert_allclose(model.null_deviance, fit(X[:, :0], y).deviance)
+
+
 def test_the_intercept_of_a_covariance_may_be_last_or_absent():
     last, absent = COV.iloc[[1, 2, 0], [1, 2, 0]], COV.iloc[[2, 1], [2, 1]]
     assert_array_equal(CauchitModel(intercept=0, coef=[1, 2], cov=last).cov, COV)
@@ -195,7 +213,13 @@ def test_the_intercept_of_a_covariance_may_be_last_or_absent():
 
 
 @pytest.mark.parametrize(
-    "cov", [COV.rename(columns={"age": "Age"}), COV.iloc[:2, :2], COV.iloc[[1, 1, 2], [1, 1, 2]]]
+    "cov",
+    [
+        COV.rename(columns={"age": "Age"}),
+        COV.iloc[:2, :2],
+        COV.iloc[[1, 1, 2], [1, 1, 2]],
+        pd.DataFrame(np.eye(3), *[["smoke", "dose", "age"]] * 2),  # which is no intercept
+    ],
 )
 def test_a_covariance_with_other_labels_is_refused(cov):
     with pytest.raises(ValueError, match="each needs 'dose', 'age' once"):

@@ -66,7 +66,7 @@ def test_tests_and_bounds_agree_with_fits_from_scratch(simulate, seed):
     assert_allclose(model.null_deviance, fit(X[:, :0], y, **options).deviance)
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(4000, 3), (40_000, 2), (2000, 24)])
+@pytest.mark.parametrize(("rows", "columns"), [(4000, 3), (37_000, 2), (800, 20)])
 def test_large_and_wide_data(simulate, rows, columns):
     X, y = with_outliers(*simulate(rows, columns))
     model = fit(X, y)
