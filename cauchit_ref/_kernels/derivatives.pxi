@@ -8,7 +8,8 @@
 #     ppf         scale·k·(1 + Q²)          Q, the standard quantile
 #
 # The rational ones are never ties: in lowest terms each has an odd factor of D below the line,
-# unless |d| is 0 or the scale.
+# unless |d| is 0 or the scale. Where one term of D is negligible they can come nearer a tie than
+# stage 3 can tell, and then the oracle decides.
 
 # A tiny d underflows in the remainder of a quotient, which is then divided by about D > 2⁻³⁰⁰.
 cdef const double TINY_DISTANCE_ERROR = 2.0**-760
@@ -58,7 +59,10 @@ cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
         error = leading(limit) * (3 * arithmetic_error(tier))
         if Number is Lanes:  # 2⁻¹⁴⁹, so that −0 = +0 cannot hide a doubtful sign
             return make_estimate(limit + slope, 0, error + 2.0**-149)
-        else:  # where the slope is the larger term, it is within a factor of 2 and the sum exact
+        else:
+            # Where the slope is the larger term it is within a factor of 2, and the sum exact.
+            # Rounding can lift it just beyond that, but not where the sum could then leave the
+            # binade of the limit, which is at scales just above a power of two.
             total = fast_two_sum(limit.hi, slope.hi)
             return make_estimate(Pair(total.hi, total.lo + plus(slope.lo, limit.lo)), 0, error)
     else:

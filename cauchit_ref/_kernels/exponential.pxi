@@ -33,7 +33,9 @@ cdef struct Octave:
     Lanes cell
     Lanes n
     Lanes point
-    Lanes rest  # x − n·LOG_2_COARSE − point; exact, as both are multiples of 2⁻⁴² below 2¹¹
+    # x − (n·LOG_2_COARSE + point). The sum is an exact multiple of 2⁻⁴² below 2¹¹, so the
+    # difference is a multiple of the last place of x, in no higher binade than x: exact too.
+    Lanes rest
 
 
 cdef inline Lanes nearest_multiple(Lanes x, double step) noexcept nogil:

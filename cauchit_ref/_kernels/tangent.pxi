@@ -1,15 +1,16 @@
 # Core: Q(a) = tan(π(a − ½)), the standard Cauchy quantile, at a = base + y. The base is 0, ½ or 1,
 # so a can lie closer to any of those than a double could.
 #
-# Cell round(30·|a − ½|) holds an angle near a − ½ and its tangent T. The rest, r, is exact and at
-# most 1/60, and
+# Cell round(30·|a − ½|) holds an angle near a − ½ and its tangent T. The rest, r, is at most 1/60.
+# It is exact, being a multiple of the last place of y in no higher binade than y. Then
 #
 #     Q(a) = (T + τ) / (1 − T·τ),    τ = tan(πr).
 #
 # At the poles T is just very large, which turns the formula into −1/τ. Elsewhere |T·τ| < ½, and
 # T is zero or above 1.99·|τ|, so nothing cancels. u = 2⁻⁵³.
 
-cdef const double SMALLEST_FAST_LEVEL = 2.0**-900  # 2¹⁰⁰ times the 1/T that the pole neglects
+# This is 2¹⁰⁰ times the pole's 1/T. So there T + τ may lose the τ, and 1 − T·τ the 1.
+cdef const double SMALLEST_FAST_LEVEL = 2.0**-900
 
 
 cdef inline double tangent_error(Number tier) noexcept nogil:
