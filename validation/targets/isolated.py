@@ -15,13 +15,15 @@ from typing import Any
 import numpy as np
 
 from ..catalog import JUDGED, Function
-from ..catalog.points import Arguments, compact
+from ..catalog.points import Arguments, compact, select
 from ..errors import NoVerdictError
 from .process import Child, Children, reuse_freed_blocks
 from .protocol import Answers, Target, TargetLostError
 
 _SERVER = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 _LEAST_SECONDS_TO_IMPORT = 30
+_SECONDS_TO_BISECT = 5
+_SURVIVED = 113  # not 0, since the target may call exit(0)
 _LONG_BATCH = 2**17
 _SLACK = 10  # a long batch may take this many times as long, point for point, as those before it
 
@@ -69,15 +71,64 @@ class IsolatedTarget(Target):
             pace = self._microseconds[name] / 1e6 / known if known else timeout / _LONG_BATCH
             timeout += _SLACK * pace * count
         started = time.monotonic_ns()
-        answers: Answers = _ask(child, (name, count, [*map(compact, args)]), timeout)
+        try:
+            answers: Answers = _ask(child, _request(_answer, name, args), timeout)
+        except TargetLostError as lost:
+            if lost.status == "crashed" and (point := self._crashing_point(name, args)):
+                how, semicolon, output = lost.detail.partition(";")
+                raise TargetLostError("crashed", f"{how} at {point}{semicolon}{output}") from None
+            raise
         self._microseconds[name] += (time.monotonic_ns() - started) // 1000
         self._points[name] += count
         return answers
+
+    def _crashing_point(self, name: str, args: Arguments) -> str | None:
+        """Find a point of a fatal batch that is fatal on its own, if that is quickly done."""
+        try:
+            child, _ = self._spawn()
+            point = _ask(child, _request(_bisect_crash, name, args), _SECONDS_TO_BISECT)
+        except (TargetLostError, NoVerdictError):
+            return None
+        try:  # without a fork, which some libraries do not survive
+            _ask(child, _request(_answer, name, point), _SECONDS_TO_BISECT)
+        except TargetLostError as lost:
+            if lost.status == "crashed":
+                named = zip(JUDGED[name].arguments, point, strict=True)
+                return ", ".join(f"{key}={float(value[0])!r}" for key, value in named)
+        child.close()
+        return None
 
     def _spawn(self) -> tuple[Child, Any]:
         child = self._children.spawn(_SERVER, subprocess.PIPE, subprocess.PIPE)
         timeout = max(self._timeout, _LEAST_SECONDS_TO_IMPORT)
         return child, _ask(child, (self._load, *self._context), timeout)
+
+
+def _request(work: Callable[..., Any], name: str, args: Arguments) -> object:
+    return work, name, len(args[0]), [*map(compact, args)]
+
+
+def _answer(target: Target, function: Function, args: Arguments) -> Answers:
+    return next(target.evaluate(function, [args]))
+
+
+def _bisect_crash(target: Target, function: Function, args: Arguments) -> Arguments:
+    """Halve a batch down to one point."""
+    while len(args[0]) > 1:
+        first, second = (select(args, half) for half in np.array_split(np.arange(len(args[0])), 2))
+        args = second if _survives(target, function, first) else first
+    return args
+
+
+def _survives(target: Target, function: Function, args: Arguments) -> bool:
+    """Try some points in a fork, which may die."""
+    if not (fork := os.fork()):
+        try:
+            _answer(target, function, args)
+            os._exit(_SURVIVED)
+        finally:
+            os._exit(1)
+    return os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1]) == _SURVIVED
 
 
 def _ask(child: Child, request: object, timeout: float) -> Any:
@@ -125,8 +176,8 @@ def serve() -> None:
             send((target.start(), target.arrays, target.notes, target.calls, target.advice))
             reuse_freed_blocks()
             while requests.peek(1):
-                name, count, sent = pickle.load(requests)
+                work, name, count, sent = pickle.load(requests)
                 args = tuple(np.broadcast_to(arg, count) for arg in sent)
-                send(*target.evaluate(JUDGED[name], [args]))
+                send(work(target, JUDGED[name], args))
         except NoVerdictError as error:
             send(error)

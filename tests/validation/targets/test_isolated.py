@@ -26,7 +26,7 @@ def write(tmp_path):
 
 def test_each_way_to_fail_is_told_apart_and_spares_the_other_functions(write, capfd):
     target = write("""
-def cauchit_link(p): print("dying", flush=True); os.abort()
+def cauchit_link(p): print("dying", flush=True); return os.abort() if 0.125 in p else p
 def cauchit_inverse(eta): time.sleep(1000)
 def cauchit_deriv(p): sys.exit(0)
 def cauchit_deriv2(p): return {False: cauchit.deriv2(p)}[0.5 in p]
@@ -44,7 +44,7 @@ def halfcauchy_cdf(x):
         "cauchit.inverse_deriv": "inaccurate",
         "halfcauchy.cdf": "passed",
     }
-    assert "Aborted" in report.result("cauchit.link", "float32").detail
+    assert "Aborted at p=0.125;" in report.result("cauchit.link", "float32").detail
     assert report.result("cauchit.link", "float32").detail.endswith("dying")
     assert not report.passed
     assert capfd.readouterr() == ("", "")
