@@ -72,7 +72,8 @@ class Report:
 
     def page(self, *, verbose: bool) -> Page:
         """Return what the views show: all that was found, or only what the verdict rests on."""
-        checks = self.checks if verbose else self.deciding
+        deciding_first = sorted(self.checks, key=lambda check: not check.overrides)
+        checks = deciding_first if verbose else self.deciding
         return Page(
             f"Accuracy of {self.target}",
             self.versions,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TextIO
 
-from ..catalog import FORMATS, Function, choose
+from ..catalog import FORMATS, Function, choose, lookup
 from ..errors import NoVerdictError
 from .languages import LANGUAGES, write_csv, write_template
 from .model import Row, rows
@@ -73,7 +73,7 @@ def table(name: str, *, dtype: str = "float64", n: int = DEFAULT_ROWS) -> Table:
     """
     if not 1 <= operator.index(n) <= MAX_ROWS:
         raise NoVerdictError(f"a table has from 1 to {MAX_ROWS:,} rows, not {n:,}")
-    function, dtype = choose([name], dtype)[0]
+    [(function, dtype)] = choose([lookup(name).name], dtype)
     # Each number of either sign, infinity included, and NaN.
     inputs = 2 * (int(FORMATS[dtype].rank(math.inf)) + 1) + 1
     if len(function.arguments) == 1 and n > inputs:

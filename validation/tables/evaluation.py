@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from cauchit_ref import oracle
 
-from ..catalog import FORMATS, STANDARD, Function, choose
+from ..catalog import FORMATS, STANDARD, Function, choose, lookup
 from ..errors import NoVerdictError
 from ..spelling import spell
 
@@ -83,7 +83,7 @@ def evaluate(
     >>> answer.true, round(answer.ulp_error, 1)
     (Decimal('0.031725517430553569515'), 7.4)
     """
-    function, dtype = choose([name], dtype)[0]
+    [(function, dtype)] = choose([lookup(name).name], dtype)
     if not 1 <= digits <= MAX_DIGITS:
         raise NoVerdictError(f"digits must be from 1 to {MAX_DIGITS:,}, not {digits}")
     point = FORMATS[dtype].round(_in_order(function, x, {"loc": loc, "scale": scale}))

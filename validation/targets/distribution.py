@@ -102,22 +102,27 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
 def _methods_take_parameters(source: Any) -> bool:
     """Say whether it is like scipy.stats.cauchy, a module, or a class of static methods."""
     if isinstance(source, type):
-        calls = [getattr(source, method) for method in _methods(source, "cauchy").values()]
-        if any("self" in inspect.signature(call).parameters for call in calls):
+        if any(_needs_instance(source, method) for method in _methods(source, "cauchy").values()):
             return False
     elif hasattr(source, "scale"):
         return False
-    return any(
-        all(binding and "scale" in binding.takes for binding in bindings)
-        for family in _FAMILIES
-        if (
-            bindings := [
-                bind(ENTRIES[key], getattr(source, method), method)
-                for key, method in _methods(source, family).items()
-                if ENTRIES[key].variables
-            ]
-        )
-    )
+    for family in _FAMILIES:
+        bindings = [
+            bind(ENTRIES[key], getattr(source, method), method)
+            for key, method in _methods(source, family).items()
+            if ENTRIES[key].variables
+        ]
+        if bindings and all(binding and "scale" in binding.takes for binding in bindings):
+            return True
+    return False
+
+
+def _needs_instance(source: type, method: str) -> bool:
+    if "self" in inspect.signature(getattr(source, method)).parameters:
+        return True
+    # PyMC's classes have no instances, and do not mark their methods as static.
+    has_instances = inspect.isfunction(inspect.getattr_static(source, "__init__"))
+    return has_instances and inspect.isfunction(inspect.getattr_static(source, method))
 
 
 def _is_frozen(source: Any) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
+from ..catalog import ENTRIES
 from ..errors import NoVerdictError, excerpt
 from . import distribution, offer
 from .answering import describe
@@ -26,7 +27,9 @@ def of_object(source: object, arrays: str | None, name: str | None = None) -> Py
     if arrays and (source is stable or source is textbook):
         source = library(arrays).port(source)
     if _is_distribution(source):
-        offers = [_of_distribution(source, arrays, name or _name_of(source))]
+        found = _of_distribution(source, arrays, name or _name_of(source))
+        what_was_bound = " ".join(found.notes).removesuffix(".")
+        offers = [offer.Offer({}, dict.fromkeys(ENTRIES, what_was_bound)), found]
     else:
         listed = getattr(source, "DISTRIBUTIONS", [])
         offers = [offer.of_namespace(source)]

@@ -3,7 +3,7 @@
 import difflib
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 
 from ..catalog import ENTRIES, STANDARD, Function, lookup
@@ -42,10 +42,9 @@ def of_namespace(source: object) -> Offer:
     own = getattr(source, "__dict__", {}) | {
         name: getattr(source, name, None) for name in _BY_IDENTIFIER
     }
-    offer = _of_names(own)
     modules = (source, *own.values()) if isinstance(source, ModuleType) else ()
     arrays = getattr(source, "ARRAYS", None)
-    return Offer(offer.bindings, offer.advice, offer.notes, versions(modules), arrays)
+    return replace(_of_names(own), versions=versions(modules), arrays=arrays)
 
 
 def join(offers: Sequence[Offer]) -> Offer:

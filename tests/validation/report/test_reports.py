@@ -130,7 +130,8 @@ def test_junit_fails_exactly_when_the_verdict_does(report, tmp_path):
 
     options = {"functions": "cauchy.sf", "dtype": "float32"}
     certify(textbook, save_baseline=tmp_path / "b.json", **options)
-    gated = to_junit(certify(textbook, baseline=tmp_path / "b.json", **options))
+    gated = to_junit(gate := certify(textbook, baseline=tmp_path / "b.json", **options))
+    assert gate.page(verbose=True).sections[0].title == "Against the baseline"
     assert ("<testcase" in gated, "<failure" in gated) == (True, False)
 
 

@@ -12,7 +12,7 @@ import mpfr_reference
 import numpy as np
 import pytest
 
-from cauchit_ref.validation import golden, table
+from cauchit_ref.validation import evaluate, golden, table
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.catalog.pitfalls import _PITFALLS
 from cauchit_ref.validation.spelling import parse
@@ -144,3 +144,9 @@ def test_data_formats_read_back(name, format):
 def test_bad_requests(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("make", [table, evaluate])
+def test_a_pattern_does_not_stand_for_its_first_match(make):
+    with pytest.raises(ValueError, match="there is no function"):
+        make("cauchy.*")

@@ -145,3 +145,16 @@ def test_what_cannot_be_bound_is_named(spec, message):
 def test_a_frozen_object_with_other_parameters_is_not_blamed():
     with pytest.raises(NoVerdictError, match="give its class"):
         certify(stats.cauchy(1, 2))
+
+
+def test_a_method_need_not_call_its_instance_self():
+    class Lorentz:
+        def __init__(this, median, width):
+            this.median, this.width = median, width
+
+        def cdf(this, x):
+            return np.arctan2(this.width, this.median - x) / np.pi
+
+    target = of_object(Lorentz, None)
+    assert target.notes == ("Lorentz(loc, scale) is judged as cauchy: cdf.",)
+    assert "is judged as cauchy" in target.advice["halfcauchy.cdf"]

@@ -87,8 +87,8 @@ def test_files_as_people_save_them(judge, content):
         ("cauchy.cdf,float64,1,,0,1,abc", "value is 'abc'"),
         ("cauchy.cdf,float64,1,,0,,0.75", "needs a number in the column scale"),
         ("cauchy.cdf,float64,1,,0,1,", "the value is empty"),
-        ("cauchy.cdf,float64,1,,0,1,0,75", "8 cells.*semicolons"),
-        ("cauchy.cdf,float64,1", "3 cells"),
+        ("cauchy.cdf,float64,1,,0,1,0,75", "this has 8.*semicolons"),
+        ("cauchy.cdf,float64,1", "7 cells, and this has 3"),
         ('cauchy.cdf,float64,"1,000",,0,1,1', "one decimal mark"),
         ("halfcauchy.cdf,float64,1,,3,1,0.5", "takes no loc"),
         ("x" * 10_001, "longer than 10,000"),
@@ -130,6 +130,8 @@ def test_a_compressed_file_or_a_workbook_is_named(judge):
     "content",
     [
         "value,function,dtype,x\n0.75,cauchy.cdf,float64,1\n#NUM!,cauchy.cdf,float64,-1\n",
+        "value | function | dtype | x\n0.75 | cauchy.cdf | float64 | 1\n"
+        "#NUM! | cauchy.cdf | float64 | -1\n",
         "function;dtype;x;value\ncauchy.cdf;float64;1;0,75\ncauchy.cdf;float64;-1;#ZAHL!\n",
         "function;dtype;x;value\ncauchy.cdf;float64;-1;#ЧИСЛО!\n".encode("cp1251"),
     ],

@@ -94,10 +94,9 @@ def compare(results: Sequence[Result], baseline: Baseline, request: Request) -> 
     """Compare the functions of a run with what the baseline has on them."""
     name, regions, uncompared = str(request.baseline), 0, []
     changes: list[Change] = []
+    run = {(result.function, result.dtype) for result in results}
     answered = {(result.function, result.dtype) for result in results if result.points}
-    for function, dtype in baseline.entries.keys() - {
-        (each.function, each.dtype) for each in results
-    }:
+    for function, dtype in baseline.entries.keys() - run:
         if function in JUDGED and (JUDGED[function].part_of, dtype) in answered:
             raise NoVerdictError(f"{name} has gradients, and this run has none; give --arrays")
     for result in results:
@@ -113,7 +112,7 @@ def compare(results: Sequence[Result], baseline: Baseline, request: Request) -> 
                 changes.append(_breakdown(result))
     if not regions:
         raise NoVerdictError(f"{name} has none of these functions; add them with --save-baseline")
-    remarks = tuple(_remarks(results, baseline, changes, name))
+    remarks = tuple(_remarks(run, baseline, changes, name))
     judged = [result for result in results if result.status != "unsupported"]
     return Comparison(name, regions, tuple(changes), remarks, tuple(names(uncompared, judged)))
 
@@ -160,10 +159,10 @@ def _on_fixed_points(result: Result, recorded: Recorded, request: Request) -> It
         elif now.fault and not before.max_ulp:
             yield Change(*where, "new", before.max_ulp, now.max_ulp, how=now.fault)
         elif _is_in_scope(result, now, request.scope):
-            crossed = request.max_ulp is not None and before.max_ulp <= limit < as_stored(
-                now.max_ulp
-            )
-            if crossed or now.max_ulp > max(2 * before.max_ulp, limit):
+            crossed = before.max_ulp <= limit < as_stored(now.max_ulp)
+            if (crossed and request.max_ulp is not None) or now.max_ulp > max(
+                2 * before.max_ulp, limit
+            ):
                 yield Change(*where, "worse", before.max_ulp, now.max_ulp, now.worst)
 
 
@@ -190,9 +189,8 @@ def _beyond_explicit_limit(
 
 
 def _remarks(
-    results: Sequence[Result], baseline: Baseline, changes: Sequence[Change], name: str
+    run: set[tuple[str, str]], baseline: Baseline, changes: Sequence[Change], name: str
 ) -> Iterator[str]:
-    run = {(result.function, result.dtype) for result in results}
     if any(not entry.status for key, entry in baseline.entries.items() if key in run):
         yield (
             f"Save {name} again, in format {VERSION}, to guard round numbers, the sweep and regions"

@@ -35,16 +35,21 @@ def read_rows(file: io.BufferedReader, absent: dict[str, str]) -> Iterator[tuple
     pick = itemgetter(*map([*header, *COLUMNS].index, COLUMNS), -1)
     fillers, row_names = [absent.get(name, "") for name in COLUMNS], None
     for cells in reader:
-        line, is_error = start + reader.line_num, any(cells[1:]) and SHEET_ERROR.fullmatch(cells[0])
-        if not "".join(cells).strip() or (cells[0].startswith("#") and not is_error):
+        line = start + reader.line_num
+        if not "".join(cells).strip() or _is_comment(cells):
             continue
         if row_names is None:  # R's write.table gives them no heading
             row_names = len(cells) == width + 1 and "." not in cells[header.index("function")]
         cells = cells[1:] if row_names else cells
         if len(cells) < needed or "".join(cells[width:]).strip():
             hint = "; with decimal commas, separate cells by semicolons" if cells[width:] else ""
-            raise RowError(line, f"{len(cells)} cells, but the header has {width}{hint}")
+            raise RowError(line, f"the header has {width} cells, and this has {len(cells)}{hint}")
         yield pick([*cells[:width], *[""] * (width - len(cells)), *fillers, line])
+
+
+def _is_comment(cells: list[str]) -> bool:
+    starts_with_error_value = any(cells[1:]) and SHEET_ERROR.fullmatch(cells[0].strip())
+    return cells[0].startswith("#") and not starts_with_error_value
 
 
 def _lines(file: io.BufferedReader) -> Iterator[str]:
