@@ -164,6 +164,14 @@ TUNED = [
         textbook=lambda p, loc, scale: loc + scale * tan(pi * (p - 0.5)),
     ),
     *faults(
+        "cauchy.ppf",
+        "cancel end domain",
+        "float64",
+        in_long_double=lambda p, loc, scale: (
+            loc + scale * tan(4 * arctan(np.longdouble(1)) * (p.astype(np.longdouble) - 0.5))
+        ).astype(float),
+    ),
+    *faults(
         "halfcauchy.cdf",
         "cancel",
         folded=lambda x, scale: np.maximum(2 * cauchy.cdf(x, scale=scale) - 1, 0),

@@ -65,7 +65,8 @@ def choose(
 ) -> list[Subject]:
     """Return the functions that some names or patterns stand for, in a dtype. None means all."""
     if dtype is not None and dtype not in FORMATS:
-        raise NoVerdictError(f"dtype must be one of {', '.join(FORMATS)}, not {dtype!r}")
+        known = ", ".join(map(repr, FORMATS))
+        raise NoVerdictError(f"dtype must be one of the names {known}, not {dtype!r}")
     matches = among if names is None else (each for name in names for each in _expand(name, among))
     functions = [lookup(name, among) for name in dict.fromkeys(matches)]
     dtypes = [dtype] if dtype else DEFAULT_DTYPES

@@ -95,7 +95,7 @@ class Target(ABC):
         names = [region.name for region in function.regions_in(dtype)]
         batches = [region.points(dtype) for region in function.regions_in(dtype)]
         answered = list(self.evaluate(function, batches))
-        self._require_a_value(function, dtype, answered)
+        self.require_a_value(function, dtype, answered)
         return zip(names, batches, answered, strict=True)
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
@@ -109,7 +109,7 @@ class Target(ABC):
     def close(self) -> None:  # noqa: B027
         """End its processes, busy or not."""
 
-    def _require_a_value(self, function: Function, dtype: str, answered: list[Answers]) -> None:
+    def require_a_value(self, function: Function, dtype: str, answered: list[Answers]) -> None:
         """Give no verdict on a function that only raises, since it was called wrongly."""
         replies = np.concatenate([answers.replies for answers in answered])
         if (

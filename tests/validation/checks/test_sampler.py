@@ -130,12 +130,14 @@ def test_a_sampler_that_seeds_itself_at_every_call_is_told_so():
         judged(lambda n: np.random.default_rng(0).random(n))
 
 
-def test_an_error_is_reported():
-    result = judged(lambda n: 1 / 0)
-    assert (result.status, result.detail) == ("raised", "ZeroDivisionError: division by zero")
+def test_an_error_at_some_calls_fails_and_at_every_call_is_no_verdict():
+    result = judged(lambda n: np.ones(n) if n < 1000 else 1 / 0)
+    assert (result.status, result.detail.partition(":")[0]) == ("raised", "ZeroDivisionError")
+    with pytest.raises(NoVerdictError, match=r"every point.*ZeroDivisionError.*called as"):
+        judged(lambda n: 1 / 0)
 
 
 def test_a_command_is_sent_the_parameters():
     command = "sed 's/^halfcauchy.sample float64 1$/error/; t; s/.*/unsupported/'"
-    report = certify(command=command, functions="*.sample")
-    assert [each.function for each in report.results if each.failed] == ["halfcauchy.sample"]
+    with pytest.raises(NoVerdictError, match=r"every point of halfcauchy\.sample in float64"):
+        certify(command=command, functions="*.sample")

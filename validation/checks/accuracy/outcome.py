@@ -159,7 +159,7 @@ def _full_row(result: Result) -> TableRow:
         size(result.worst_beyond.ulp) if result.worst_beyond else "",
         outcome,
     )
-    remark = " ".join(text for _, text in _lead(result, [result])) if result.failed else ""
+    remark = "; ".join(text for _, text in _lead(result, [result])) if result.failed else ""
     return TableRow(f"{result.function} {result.dtype}", cells, not result.failed, remark)
 
 

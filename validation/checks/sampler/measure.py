@@ -76,6 +76,7 @@ def _draw(target: Target, tally: Tally) -> bool:
     sampler, standard = tally.sampler, tally.standard_batch()
     opening: Arguments = select(standard.args, slice(_OPENING))
     (trial,) = target.evaluate(sampler, [opening])
+    target.require_a_value(sampler, tally.fmt.name, [trial])
     if not _has_draws(trial):
         return False
     rounds = _ROUNDS if target.is_swept else math.ceil(_ROUNDS / 2)

@@ -71,7 +71,7 @@ class ResultsTarget(Target):
     ) -> Iterator[tuple[str, Arguments, Answers]]:
         if sheet := self._file.sheets.get((function.name, dtype)):
             args, answers = sheet
-            self._require_a_value(function, dtype, [answers])
+            self.require_a_value(function, dtype, [answers])
             for region, rows in _by_region(function, args):
                 yield region, select(args, rows), answers.select(rows)
 

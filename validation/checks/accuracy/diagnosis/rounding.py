@@ -23,7 +23,8 @@ from .symptoms import (
 _Move = Callable[[Function, Arguments, int, float], Arguments]
 
 _SINGLE_EPS = float(FLOAT32.info.eps)
-_EPS = float(FLOAT64.info.eps), _SINGLE_EPS  # of the formats that targets calculate in
+# Of the formats that targets calculate in. The last two are long doubles, of x86 and of AArch64.
+_EPS = float(FLOAT64.info.eps), _SINGLE_EPS, 2.0**-63, 2.0**-112
 
 
 def _shifted(function: Function, args: Arguments, index: int, step: Floats | float) -> Arguments:
@@ -77,6 +78,10 @@ class Disturbance:
             self.passes_an_end |= np.isin(moved[index], function.first.ends)
             self.passes_an_end |= moved[index] <= function.support_start
             self._nearest = np.fmin(self._nearest, np.abs(value - self._centre))
+        if function.first.is_probability and step < (gap := float(FLOAT64.info.epsneg)):
+            # No double near 1 can take so small a step, so scale down the effect of a larger one.
+            change = np.abs(function.kernel(args[0] - gap, *args[1:]) - sample.expected)
+            self.spread = np.fmax(self.spread, np.where(args[0] > 0.5, change * step / gap, 0))
 
     def bounds(self, slack: Floats | float) -> Mask:
         """Say which finite results it can account for. Past a pole they may have either sign."""
