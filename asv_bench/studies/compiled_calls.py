@@ -1,10 +1,8 @@
 """Time cython_api beside the C library and SciPy, from Cython: the figures in docs/compiled.md."""
 
-import sys
 import tempfile
 import timeit
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pyximport
@@ -15,8 +13,7 @@ COUNT = 1 << 12
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         pyximport.install(build_dir=folder, language_level=3)
-        sys.path.insert(0, str(Path(__file__).parent))
-        import compiled_loops
+        from . import compiled_loops
 
     rng = np.random.default_rng(0)
     x, p, out = rng.standard_cauchy(COUNT), rng.random(COUNT), np.empty(COUNT)
