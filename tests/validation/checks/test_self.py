@@ -101,6 +101,14 @@ def test_one_misrounding_in_a_binade_is_found(sabotage, needle):
     assert found.kept.args[0][~found.kept.right] == [needle]
 
 
+@pytest.mark.parametrize("name", ["cauchy.ilogcdf", "cauchy.ilogsf"])
+def test_a_formula_that_overflows_leaves_nothing_to_the_oracle(name, monkeypatch):
+    monkeypatch.setattr(exhaustive, "PIECE", 64)
+    monkeypatch.setattr(exhaustive, "_BATCH", 64)
+    found = reference_sweep.sweep(CATALOG[name], int(np.float32(-1e25).view(np.uint32)))
+    assert (found.points, found.right, len(found.kept.right)) == (64, 64, 1)
+
+
 def test_the_exhaustive_verdict_includes_the_sweep(sabotage, monkeypatch):
     monkeypatch.setattr(exhaustive, "PIECES", range(129 << 23, 130 << 23, exhaustive.PIECE))
     sabotage("cauchy.pdf", up_where(lambda x: x == np.float32(5.4321)))

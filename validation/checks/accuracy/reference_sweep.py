@@ -57,12 +57,16 @@ def examine_many(function: Function, args: Arguments, got: Floats) -> Evidence:
     """Do as `examine` for every input of a short format, but ask the oracle only in doubt."""
     fmt, wide = format_of(got), tuple(arg.astype(np.float64) for arg in args)
     value = getattr(stable, function.identifier)(*wide)
-    margin = _MARGIN * np.maximum(np.abs(value), largest_term(function, wide))
-    margin[~np.isfinite(value)] = 0
+    margin = _margin(value, largest_term(function, wide))
     sure = same(got, fmt.round(value - margin)) & same(got, fmt.round(value + margin))
     answers = Answers(got[sure], np.zeros(np.count_nonzero(sure), np.uint8))
     doubts = examine(function, select(args, ~sure), got[~sure])
     return Evidence.join([screen(function, select(args, sure), answers), doubts])
+
+
+def _margin(value: Floats, term: Floats) -> Floats:
+    """A formula that overflows in float64 leaves no doubt in a narrower format."""
+    return np.where(np.isfinite(value), _MARGIN * np.maximum(np.abs(value), term), 0)
 
 
 def _differs(a: Floats, b: Floats) -> Mask:
@@ -75,7 +79,7 @@ def _doubtful(function: Function, args: Arguments, got: Floats) -> Mask:
     formula = getattr(stable, function.identifier)
     value = formula(x.astype(np.float64), *(each[:1].astype(np.float64) for each in parameters))
     term = largest_term(function, select(args, np.array([1, -1]))).max()
-    margin = _MARGIN * np.maximum(np.abs(value), term)
+    margin = _margin(value, term)
     low, high = (value - margin).astype(got.dtype), (value + margin).astype(got.dtype)
     if function.unclamped:
         low, high = (np.minimum(end, np.nextafter(got.dtype.type(1), 0)) for end in (low, high))
