@@ -1,8 +1,9 @@
 # A formula's arguments.
 #
-# Stage 1 never rescales and knows no special values. An argument that it cannot serve is read as
-# NaN, and so is left in doubt, like anything that overflows on the way. The later stages are only
-# given arguments in the domain, and none at which the result is known.
+# Stage 1 never rescales and knows no special values. It refuses an x that it cannot serve. Such a
+# loc or scale is read as NaN, which costs nothing if it is common to all elements, and so is left
+# in doubt, like anything that overflows on the way. The later stages are only given arguments in
+# the domain, and none at which the result is known.
 
 # Below this scale, dividing by it could lift an underflow error above UNDERFLOW_ERROR.
 cdef const double SMALLEST_FAST_SCALE = 2.0**-150
@@ -20,15 +21,15 @@ cdef struct Arguments:
 
 cdef inline Number loc_of(Arguments a, Number tier) noexcept nogil:
     if Number is Lanes:
-        return nan_unless(less(fabs(a.loc), <double>INFINITY), a.loc)
+        return select(less(fabs(a.loc), <double>INFINITY), a.loc, <double>NAN)
     else:  # pairs turn an infinite term into NaN by themselves
         return promote(a.loc, tier)
 
 
 cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
-    cdef Bits served = between(a.scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
+    cdef Mask served = between(a.scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
     if Number is Lanes or Number is Pair:
-        return promote(nan_unless(served, a.scale), tier)
+        return promote(spread(1) if a.standard else select(served, a.scale, <double>NAN), tier)
     else:
         return promote(a.scale, tier)
 
@@ -36,8 +37,8 @@ cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
 cdef inline Number centre(Arguments a, Number tier) noexcept nogil:
     """x − loc."""
     if a.folded:
-        return promote(nan_where(less(a.x, 0.0), a.x), tier)
-    if a.standard:
+        refuse(less(a.x, 0.0), a.relay)
+    if a.folded or a.standard:
         return promote(a.x, tier)
     return add(promote(a.x, tier), scaled(loc_of(a, tier), -1.0))
 
@@ -49,8 +50,10 @@ cdef inline Number standardize(Arguments a, Number tier) noexcept nogil:
         return d
     if Number is Lanes:  # as in pair_quotient, so that one scale for all is inverted only once
         return after_lap(d * (spread(1) / scale_of(a, tier)), a.relay)
+    elif Number is Pair:  # the arctangent's first lap is short, and has room for this
+        return hand_pair_on(divide(d, scale_of(a, tier)), a.relay)
     else:
-        return after_lap(divide(d, scale_of(a, tier)), a.relay)
+        return divide(d, scale_of(a, tier))
 
 
 cdef inline Estimate located(Estimate z, Arguments a, Number tier) noexcept nogil:

@@ -2,9 +2,6 @@
 
 from libc.string cimport memcpy, memset
 
-cdef extern from *:
-    bint unlikely(bint condition) nogil  # Cython defines it
-
 
 cdef inline Py_ssize_t vector_count(Block block) noexcept nogil:
     return (block.count + LANE_COUNT - 1) // LANE_COUNT
@@ -42,10 +39,23 @@ cdef inline void keep(Unrounded* kept, Py_ssize_t start, Estimate x) noexcept no
     store_doubles(&kept.exponent[start], x.value.exponent)
 
 
-cdef inline uint8_t write(Block block, Py_ssize_t start, Estimate x, bint floats) noexcept nogil:
-    """Store the rounded results of stage 1, and return their doubts."""
+cdef inline void spoil(double* values, uint8_t flags) noexcept nogil:
+    cdef int lane
+    for lane in range(LANE_COUNT):
+        if (flags >> lane) & 1:
+            values[lane] = NAN
+
+
+cdef inline uint8_t write(
+    Block block, Py_ssize_t start, Estimate x, uint8_t refused, bint floats
+) noexcept nogil:
+    """Store the rounded results of stage 1, and return the doubts of their rounding."""
     if unlikely(block.unrounded != NULL):
         keep(block.unrounded, start, x)
+        spoil(&block.unrounded.hi[start], refused)
+    if not floats:  # laps reach memory in bursts, and those of doubles outrun the CPU's guesses
+        prefetch(<const double*>block.x + start + BLOCK_SIZE, False)
+        prefetch(<double*>block.out + start + BLOCK_SIZE, True)
     cdef Rounded result = round_lanes(x) if floats else round_pair(x)
     store(block.out, start, result.value, floats)
     return result.doubts
@@ -69,7 +79,6 @@ cdef void finish_first_stage(const Block* given, uint8_t* doubts, Report* report
     cdef int doubted[BLOCK_SIZE]
     cdef int eight, i, count = 0
     cdef uint64_t any_doubt
-    memset(&doubts[vector_count(block)], 0, 8)
     for eight in range(0, vector_count(block), 8):
         memcpy(&any_doubt, &doubts[eight], 8)
         if any_doubt:

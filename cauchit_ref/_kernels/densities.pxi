@@ -22,6 +22,7 @@ cdef inline Estimate pdf(Arguments a, Number tier) noexcept nogil:
 
 
 cdef inline Estimate logpdf(Arguments a, Number tier) noexcept nogil:
+    """−log(1/pdf), where 1/pdf exceeds the scale, and so SMALLEST_FAST_LOG."""
     cdef Number inverse_weight = scaled(promote(pi(), tier), 0.5 if a.folded else 1.0)
     if not a.standard:
         inverse_weight = divide(inverse_weight, scale_of(a, tier))
@@ -37,6 +38,6 @@ cdef inline Estimate density_slope(Arguments a, Number tier) noexcept nogil:
 
 
 cdef inline Estimate entropy(Arguments a, Number tier) noexcept nogil:
-    """The logarithm refuses any scale that is out of its range."""
+    refuse(less(a.scale, SMALLEST_FAST_LOG), a.relay)
     cdef Number four_k = scaled(promote(pi(), tier), 2.0 if a.folded else 4.0)
     return logarithm(multiply(four_k, a.scale), a.relay)

@@ -22,11 +22,6 @@ cdef inline Estimate despite_tiny_distance(Estimate x, Number tier) noexcept nog
     return x
 
 
-cdef inline Number known_scale(Arguments a, Number tier) noexcept nogil:
-    """The scale, which the compiler knows if it is standard."""
-    return promote(1.0, tier) if a.standard else scale_of(a, tier)
-
-
 cdef inline Number over_k(Number x, Arguments a, double sign) noexcept nogil:
     return multiply(x, scaled(promote(inverse_pi(), x), 2 * sign if a.folded else sign))
 
@@ -51,7 +46,7 @@ cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
     exact as d. That is inexact only if x or loc was raised to 2⁻⁴⁰⁰ of the other for their sum,
     and then the factor is not zero.
     """
-    cdef Number d, slope, limit, total, scale = known_scale(a, tier)
+    cdef Number d, slope, limit, total, scale = scale_of(a, tier)
     cdef Lanes error
     if Number is Lanes or Number is Pair:
         slope = divide(scaled(scale, -2.0), after_pair_lap(squared_distance(a, tier), a.relay))
@@ -79,7 +74,8 @@ cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexce
     cdef Estimate chance = tail(a, standardize(a, numerator), upper, spread(0))
     cdef Number p = value_of(chance, numerator)
     if Number is Pair:
-        p = fast_two_sum(nan_unless(at_most(SMALLEST_FAST_TAIL, p.hi), p.hi), p.lo)
+        refuse(less(p.hi, SMALLEST_FAST_TAIL), a.relay)
+        p = fast_two_sum(p.hi, p.lo)
         chance.absolute = hand_on(chance.absolute, a.relay)
     p = after_lap(p, a.relay)
     chance.value = parts_of(p)
@@ -88,11 +84,11 @@ cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexce
 
 
 cdef inline Estimate logcdf_dx(Arguments a, Number tier) noexcept nogil:
-    return over_tail(a, over_k(known_scale(a, tier), a, 1), False)
+    return over_tail(a, over_k(scale_of(a, tier), a, 1), False)
 
 
 cdef inline Estimate logsf_dx(Arguments a, Number tier) noexcept nogil:
-    return over_tail(a, over_k(known_scale(a, tier), a, -1), True)
+    return over_tail(a, over_k(scale_of(a, tier), a, -1), True)
 
 
 cdef inline Estimate logcdf_dscale(Arguments a, Number tier) noexcept nogil:
@@ -105,10 +101,10 @@ cdef inline Estimate logsf_dscale(Arguments a, Number tier) noexcept nogil:
 
 cdef inline Estimate ppf_dscale(Arguments a, Number tier) noexcept nogil:
     """Q depends on neither loc nor scale, but is NaN unless they are in their domains."""
-    cdef Bits valid = less(fabs(a.loc), <double>INFINITY)
+    cdef Mask valid = less(fabs(a.loc), <double>INFINITY)
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
     if not a.standard:
-        a.x = nan_unless(valid, a.x)
+        refuse(~valid, a.relay)
     return standard_quantile(a, False, tier)
 
 

@@ -83,7 +83,12 @@ cdef inline Estimate signed_as(Estimate x, Lanes sign, Number tier) noexcept nog
 cdef inline Estimate shifted(Estimate x, Number shift) noexcept nogil:
     """x plus an exact number. The sum may cancel, so the error of x counts absolutely."""
     cdef Number total = add(value_of(x, shift), shift)
-    cdef Lanes absolute = in_units_of(total, error_of(x), x.value.exponent)
-    if Number is Lanes:  # in float32, an interval this wide cannot hide a doubtful sign in −0 = +0
-        absolute += 2.0**-149
-    return make_estimate(total, arithmetic_error(shift), absolute)
+    cdef double rounding = arithmetic_error(shift)
+    if Number is Lanes:
+        # The sum is at most |x| + |shift|, and a common shift's share is computed only once.
+        # In float32, an interval wider than 2⁻¹⁴⁹ cannot hide a doubtful sign in −0 = +0.
+        x.relative += rounding
+        x.absolute = plus(x.absolute, fma(fabs(shift), rounding, 2.0**-149))
+        return make_estimate(total, 0, error_of(x))
+    else:
+        return make_estimate(total, rounding, in_units_of(total, error_of(x), x.value.exponent))

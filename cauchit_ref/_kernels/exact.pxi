@@ -2,10 +2,6 @@
 # Stage 1 leaves most of them in doubt, and they are filled in wherever there is a doubt nearby.
 
 
-cdef inline uint8_t flags_of(Bits condition) noexcept nogil:
-    return differ(from_bits(condition), spread(0))
-
-
 cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) noexcept nogil:
     """Return a bit for each lane that is not settled, and report arguments outside the domain.
 
@@ -14,7 +10,7 @@ cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) 
     """
     cdef const Exact* exact = block.exact
     cdef Arguments a = read(block, start, False, block.single, NULL)
-    cdef Bits valid = between(a.x, exact.lowest, exact.highest)
+    cdef Mask valid = between(a.x, exact.lowest, exact.highest)
     valid &= at_most(fabs(a.loc), spread(exact.largest_loc))
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
 
@@ -29,9 +25,9 @@ cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) 
     if exact.is_slope:
         value /= a.scale
 
-    cdef Bits found = equal(value, value)
+    cdef Mask found = equal(value, value)
     value = select(found, value, load(block.out, start, block.single))
     store(block.out, start, select(valid, value, <double>NAN), block.single)
-    cdef Bits numbers = equal(a.x, a.x) & equal(a.loc, a.loc) & equal(a.scale, a.scale)
+    cdef Mask numbers = equal(a.x, a.x) & equal(a.loc, a.loc) & equal(a.scale, a.scale)
     report.invalid |= flags_of(numbers & ~valid) != 0
     return flags_of(valid & ~found)

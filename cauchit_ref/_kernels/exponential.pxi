@@ -106,10 +106,10 @@ cdef Exponential accurate_exponential(Lanes x, double step, Accurate tier) noexc
 cdef inline Exponential exponential(
     Lanes x, double step, Relay* relay, Number tier
 ) noexcept nogil:
-    cdef Lanes served = nan_unless(between(x, SMALLEST_FAST_EXPONENT, 0), x)
+    refuse(~between(x, SMALLEST_FAST_EXPONENT, 0), relay)
     if Number is Lanes:
-        return lanes_exponential(served, step, relay)
+        return lanes_exponential(x, step, relay)
     elif Number is Pair:
-        return pair_exponential(served, step, relay)
+        return pair_exponential(x, step, relay)
     else:
         return accurate_exponential(x, step, tier)

@@ -21,24 +21,8 @@ cdef inline Lanes clamp(Lanes x, double limit) noexcept nogil:
     return smaller(larger(x, -limit), limit)
 
 
-cdef inline Bits between(Lanes x, double low, double high) noexcept nogil:
+cdef inline Mask between(Lanes x, double low, double high) noexcept nogil:
     return at_most(spread(low), x) & at_most(x, spread(high))
-
-
-cdef inline Lanes nan_unless(Bits condition, Lanes x) noexcept nogil:
-    """NaN leaves a lane in doubt."""
-    return from_bits(bits_of(x) | ~condition)
-
-
-cdef inline Lanes nan_where(Bits condition, Lanes x) noexcept nogil:
-    """The same in one step less."""
-    return from_bits(bits_of(x) | condition)
-
-
-cdef inline Lanes exponent_of(Lanes x) noexcept nogil:
-    """floor(log₂|x|) of a normal x. Exponents are doubles: AVX2 cannot convert 64-bit integers."""
-    cdef Bits biased = (bits_of(x) & EXPONENT_BITS) >> 52
-    return from_bits(bits_of(INTEGER_SHIFTER) | biased) - (INTEGER_SHIFTER + 1023)
 
 
 cdef inline Lanes mantissa_of(Lanes x) noexcept nogil:

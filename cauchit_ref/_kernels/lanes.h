@@ -21,22 +21,25 @@
 typedef VECTOR(double) Lanes;
 typedef VECTOR(float) Floats;
 typedef VECTOR(uint64_t) Bits;
+typedef int32_t Halves __attribute__((vector_size(sizeof(Bits))));
 typedef Lanes UnalignedLanes __attribute__((aligned(sizeof(double))));
 typedef Floats UnalignedFloats __attribute__((aligned(sizeof(float))));
 
-#define BLEND_BITS(mask, a, b) (Lanes)(((mask) & (Bits)(a)) | (~(mask) & (Bits)(b)))
-
 #if LANE_COUNT == 8
 #include <immintrin.h>
+typedef uint8_t Mask;
 #define lanes_fma _mm512_fmadd_pd
 #define lanes_fnma _mm512_fnmadd_pd
 #define lanes_max _mm512_max_pd
 #define lanes_min _mm512_min_pd
 #define lanes_reciprocal _mm512_rcp14_pd
-#define lanes_select BLEND_BITS
+#define lanes_exponent _mm512_getexp_pd
+#define lanes_compare(a, b, operator, predicate) _mm512_cmp_pd_mask(a, b, predicate)
+#define lanes_select(mask, a, b) _mm512_mask_blend_pd(mask, b, a)
+#define lanes_flags(mask) (mask)
+#define halves_miss(a, b) _mm512_testn_epi32_mask((__m512i)(a), (__m512i)(b))
 #define widen _mm512_cvtps_pd
 #define narrow _mm512_cvtpd_ps
-#define lanes_differ(a, b) _mm512_cmp_pd_mask(a, b, _CMP_NEQ_UQ)
 #define floats_differ(a, b) _mm256_cmp_ps_mask(a, b, _CMP_NEQ_UQ)
 PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
     const UnalignedLanes *halves = (const UnalignedLanes *)(table + 32 + 16 * column);
@@ -45,15 +48,18 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 
 #elif LANE_COUNT == 4
 #include <immintrin.h>
+typedef Bits Mask;
 #define lanes_fma _mm256_fmadd_pd
 #define lanes_fnma _mm256_fnmadd_pd
 #define lanes_max _mm256_max_pd
 #define lanes_min _mm256_min_pd
 #define lanes_reciprocal(x) (1 / (x))
+#define lanes_compare(a, b, operator, predicate) (Mask)((a) operator (b))
 #define lanes_select(mask, a, b) _mm256_blendv_pd(b, a, (Lanes)(mask))
+#define lanes_flags(mask) _mm256_movemask_pd((Lanes)(mask))
+#define halves_miss(a, b) _mm256_movemask_ps((__m256)((Halves)((a) & (b)) == 0))
 #define widen _mm256_cvtps_pd
 #define narrow _mm256_cvtpd_ps
-#define lanes_differ(a, b) _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NEQ_UQ))
 #define floats_differ(a, b) _mm_movemask_ps(_mm_cmpneq_ps(a, b))
 PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
     Bits row = (Bits)cell & 15;
@@ -63,15 +69,21 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 }
 
 #else
+typedef Bits Mask;
 #define lanes_fnma(a, b, c) lanes_fma(-(a), b, c)
-#define lanes_max(a, b) lanes_select((Bits)((a) > (b)), a, b)
-#define lanes_min(a, b) lanes_select((Bits)((a) < (b)), a, b)
+#define lanes_max(a, b) lanes_select(LESS(b, a), a, b)
+#define lanes_min(a, b) lanes_select(LESS(a, b), a, b)
 #define lanes_reciprocal(x) (1 / (x))
-#define lanes_select BLEND_BITS
+#define lanes_compare(a, b, operator, predicate) (Mask)((a) operator (b))
+#define lanes_select(mask, a, b) (Lanes)(((mask) & (Bits)(a)) | (~(mask) & (Bits)(b)))
+#define lanes_flags(mask) (((mask)[0] & 1) | ((mask)[1] & 2))
 #define widen(x) __builtin_convertvector(x, Lanes)
 #define narrow(x) __builtin_convertvector(x, Floats)
-#define lanes_differ(a, b) (((a)[0] != (b)[0]) | ((a)[1] != (b)[1]) << 1)
-#define floats_differ lanes_differ
+#define floats_differ(a, b) (((a)[0] != (b)[0]) | ((a)[1] != (b)[1]) << 1)
+PRIMITIVE int halves_miss(Bits a, Bits b) {
+    Bits missed = (Bits)((Halves)(a & b) == 0);
+    return (missed[0] | missed[1]) != 0;
+}
 static __attribute__((const)) Lanes lanes_fma(Lanes a, Lanes b, Lanes c) {
     return (Lanes){__builtin_fma(a[0], b[0], c[0]), __builtin_fma(a[1], b[1], c[1])};
 }
@@ -79,6 +91,10 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
     Bits row = (Bits)cell & 15;
     return (Lanes){table[2 * row[0] + column], table[2 * row[1] + column]};
 }
+#endif
+
+#ifndef lanes_exponent /* without AVX-512, a 64-bit integer becomes a double through its bits */
+#define lanes_exponent(x) ((Lanes)((Bits)(x) << 1 >> 53 | BITS_OF(0x1p52)) - (0x1p52 + 1023))
 #endif
 
 /* Subtracting 0 spreads a double over the lanes, and leaves Lanes as they are. */
@@ -89,13 +105,15 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 #define STORE_DOUBLES(p, x) (*(UnalignedLanes *)(p) = (x))
 #define STORE_FLOATS(p, x) (*(UnalignedFloats *)(p) = narrow(x))
 #define DIFFER_AS_FLOATS(a, b) floats_differ(narrow(a), narrow(b))
-#define IS_KNOWN_ZERO(x) (__builtin_constant_p((x)[0]) && (x)[0] == 0)
+#define IS_KNOWN_WITHIN(x, limit) (__builtin_constant_p((x)[0]) && __builtin_fabs((x)[0]) <= (limit))
+#define IS_KNOWN_ZERO(x) IS_KNOWN_WITHIN(x, 0)
 #define FMA(a, b, c) lanes_fma(LANES(a), LANES(b), LANES(c))
 #define FNMA(a, b, c) lanes_fnma(LANES(a), LANES(b), LANES(c))
 #define LARGER(a, b) lanes_max(LANES(a), LANES(b))
 #define SMALLER(a, b) lanes_min(LANES(a), LANES(b))
-#define LESS(a, b) (Bits)(LANES(a) < LANES(b))
-#define AT_MOST(a, b) (Bits)(LANES(a) <= LANES(b))
-#define EQUAL(a, b) (Bits)(LANES(a) == LANES(b))
+#define LESS(a, b) lanes_compare(LANES(a), LANES(b), <, _CMP_LT_OQ)
+#define AT_MOST(a, b) lanes_compare(LANES(a), LANES(b), <=, _CMP_LE_OQ)
+#define EQUAL(a, b) lanes_compare(LANES(a), LANES(b), ==, _CMP_EQ_OQ)
+#define UNEQUAL(a, b) lanes_compare(LANES(a), LANES(b), !=, _CMP_NEQ_UQ)
 #define BITS_OF(x) (Bits)LANES(x)
 #define SELECT(mask, a, b) lanes_select(mask, LANES(a), LANES(b))

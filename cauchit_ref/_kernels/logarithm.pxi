@@ -8,7 +8,8 @@
 #
 # The cell around 1 has c = 1, and outside it |log x| > 0.02. u = 2⁻⁵³.
 
-cdef const double SMALLEST_FAST_LOG = 2.0**-800  # UNDERFLOW_ERROR is 2⁻¹⁰⁰ of it
+# Every caller keeps stage 1 above this, of which UNDERFLOW_ERROR is 2⁻¹⁰⁰.
+cdef const double SMALLEST_FAST_LOG = 2.0**-800
 
 
 cdef inline double logarithm_error(Number tier) noexcept nogil:
@@ -33,7 +34,7 @@ cdef inline Binade binade_of(Lanes x, double start) noexcept nogil:
     cdef Bits offset = bits_of(x) + (bits_of(1.0) - bits_of(start))
     cdef Binade binade
     binade.cell = from_bits(offset >> 48)
-    binade.e = from_bits(bits_of(INTEGER_SHIFTER) | (offset >> 52)) - (INTEGER_SHIFTER + 1023)
+    binade.e = exponent_of(from_bits(offset))
     binade.unscaling = bits_of(1.0) - (offset & EXPONENT_BITS)
     return binade
 
@@ -43,7 +44,6 @@ cdef inline Estimate lanes_logarithm(Lanes base, Lanes y, Relay* relay) noexcept
     cdef Lanes x = plus(base, y)
     cdef Binade binade = binade_of(x, SQRT_HALF)
     cdef Lanes reciprocal = from_bits(bits_of(1.0) + binade.unscaling)  # −∞ for an infinite x
-    y = nan_where(less(x, SMALLEST_FAST_LOG), y)
     cdef Lanes v = fma(y, reciprocal, plus_product(spread(-1), base, reciprocal))
     cdef Lanes coarse = hand_on(binade.e * log_2().hi, relay)
     v = after_lap(v / (2.0 + v), relay)
@@ -63,7 +63,6 @@ cdef inline Estimate pair_logarithm(Lanes base, Pair y, Lanes y_error, Relay* re
     cdef Binade binade = binade_of(x, LOG_START)
     cdef Lanes c = look_up(LOG_TABLE, binade.cell, 0)
     cdef Lanes reciprocal = from_bits(bits_of(c) + binade.unscaling)
-    y.hi = nan_where(less(x, SMALLEST_FAST_LOG) | less(LARGEST_FAST_VALUE, x), y.hi)
     cdef Pair product = two_product(y.hi, reciprocal)
     # Exact, as v is no larger than the product.
     cdef Lanes v = hand_on(product.hi + plus_product(spread(-1), base, reciprocal), relay)
@@ -114,6 +113,8 @@ cdef inline Estimate logarithm_of_sum(
 
 cdef inline Estimate logarithm(Number x, Relay* relay) noexcept nogil:
     """The logarithm of a computed number, whose relative error becomes an absolute one."""
+    if Number is Pair:
+        refuse(less(LARGEST_FAST_VALUE, x.hi), relay)
     cdef Estimate result = logarithm_of_sum(spread(0), x, spread(0), relay)
     cdef Lanes inherited = in_units_of(value_of(result, x), spread(arithmetic_error(x)), spread(0))
     result.absolute = plus(result.absolute, inherited)
@@ -128,6 +129,8 @@ cdef inline Estimate log_probability(
     if Number is Pair:
         value = fast_two_sum(value.hi, value.lo)
         y.absolute = hand_on(y.absolute, relay)
-    cdef Estimate result = logarithm_of_sum(base, after_lap(value, relay), y.absolute, relay)
+    value = after_lap(value, relay)
+    refuse(less(base + leading(value), SMALLEST_FAST_LOG), relay)
+    cdef Estimate result = logarithm_of_sum(base, value, y.absolute, relay)
     result.relative += 1.5 * y.relative
     return result

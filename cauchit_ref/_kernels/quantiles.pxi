@@ -7,10 +7,9 @@
 
 cdef inline Estimate standard_quantile(Arguments a, bint upper, Number tier) noexcept nogil:
     cdef double width = 0.5 if a.folded else 1.0
-    cdef Lanes p = a.x
     if a.folded:  # Q itself refuses only the far side of the pole
-        p = nan_where(less(1.0, p) if upper else less(p, 0.0), p)
-    cdef Number y = scaled(promote(p, tier), -width if upper else width)
+        refuse(less(1.0, a.x) if upper else less(a.x, 0.0), a.relay)
+    cdef Number y = scaled(promote(a.x, tier), -width if upper else width)
     return tangent(spread(1.0 if upper else 1.0 - width), y, a.relay)
 
 

@@ -15,6 +15,16 @@ cdef struct Relay:
     int lap  # the one that is being run
     int laps_ended  # so far in the formula
     int batons_used
+    uint8_t refused  # in this lap; a bit for each lane
+
+
+cdef inline void refuse(Mask condition, Relay* relay) noexcept nogil:
+    """Leave these lanes in doubt, whatever is computed in them. Only stage 1 heeds it.
+
+    Unlike a NaN put in their place, this is no step of the chain, and no later lap repeats it.
+    """
+    if relay.laps_ended == relay.lap:
+        relay.refused |= flags_of(condition)
 
 
 cdef inline Lanes hand_on(Lanes x, Relay* relay) noexcept nogil:
@@ -33,13 +43,19 @@ cdef inline void end_lap(Relay* relay) noexcept nogil:
         relay.laps_ended += 1
 
 
+cdef inline Pair hand_pair_on(Pair x, Relay* relay) noexcept nogil:
+    x.hi = hand_on(x.hi, relay)
+    x.lo = hand_on(x.lo, relay)
+    return x
+
+
 cdef inline Number after_lap(Number x, Relay* relay) noexcept nogil:
     """Hand x on and end the lap, in stage 1."""
     if Number is Lanes:
         x = hand_on(x, relay)
         end_lap(relay)
     elif Number is Pair:
-        x.hi, x.lo = hand_on(x.hi, relay), hand_on(x.lo, relay)
+        x = hand_pair_on(x, relay)
         end_lap(relay)
     return x
 

@@ -6,8 +6,25 @@ cdef struct Rounded:
     uint8_t doubts  # a bit for each lane
 
 
+cdef inline bint clear_of_ties(Lanes x, double least) noexcept nogil:
+    """A short cut: whether all lanes are finite, at least `least` in size, and more than 2⁻³⁶ of
+    themselves from a float32 tie. `least` is a power of two from 2⁻¹²⁵ to 1.
+
+    As a double, a tie between normal floats ends in a one and 28 zeros. Adding 2²⁸ + 2¹⁷ clears
+    bits 18 to 28 wherever x is less than 2¹⁷ last places from that. Adding to the exponent what
+    takes `least` to 2 clears its top bit for a smaller x, and by a carry for ∞ and NaN. A carry
+    from the first sum lets x fall short of `least`, by under 2⁻²⁴ of it.
+    """
+    cdef Bits moved = bits_of(x) + (bits_of(2.0) - bits_of(least) + (2**28 + 2**17))
+    return not halves_miss(moved, bits_of(2.0) | (2**29 - 2**18))
+
+
 cdef inline Rounded round_lanes(Estimate x) noexcept nogil:
     cdef Lanes value = x.value.mantissa.hi, one_end, other_end
+    cdef double least = 2.0**-125 if is_known_zero(x.absolute) else 2.0**-9
+    if x.relative <= 3.25 * 2.0**-38 and is_known_within(x.absolute, 2.0**-48):
+        if likely(clear_of_ties(value, least)):  # then the whole error is under 2⁻³⁶ of the value
+            return Rounded(value, 0)
     if is_known_zero(x.absolute):  # the first of these also makes any zero +0
         one_end, other_end = fma(value, -x.relative, value), fma(value, x.relative, value)
     else:
@@ -18,7 +35,7 @@ cdef inline Rounded round_lanes(Estimate x) noexcept nogil:
 cdef inline Rounded round_pair(Estimate x) noexcept nogil:
     cdef Lanes hi = x.value.mantissa.hi, lo = x.value.mantissa.mid, error = error_of(x)
     cdef Lanes upper = hi + (lo + error)
-    return Rounded(upper, differ(upper, hi + (lo - error)))
+    return Rounded(upper, flags_of(unequal(upper, hi + (lo - error))))
 
 
 cdef inline Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
@@ -42,9 +59,9 @@ cdef inline Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
     cdef Lanes upper = (moved.hi + (rest + bound)) - shifter
     cdef Lanes lower = (moved.hi + (rest - bound)) - shifter
     # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
-    lower = nan_unless(at_most(error, size.hi * 2.0**-27), lower)
+    cdef Mask decided = equal(upper, lower) & at_most(error, size.hi * 2.0**-27)
 
     # The exponent is applied in two steps, of which the first cannot leave the normal range.
     cdef Lanes first = clamp(x.exponent, 900)
     cdef Lanes value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
-    return Rounded(sign * value, differ(upper, lower))
+    return Rounded(sign * value, flags_of(~decided))

@@ -15,8 +15,8 @@ cdef inline Estimate tail(Arguments a, Number z, bint upper, Lanes minus) noexce
 cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
     """A probability above ½ is carried as its distance from 1."""
     cdef Lanes median = spread(1.0 if a.folded else 0.0)
-    cdef Bits likely = less(leading(z), median) if upper else less(median, leading(z))
-    cdef Lanes base = from_bits(likely & bits_of(1.0))
+    cdef Mask above_half = less(leading(z), median) if upper else less(median, leading(z))
+    cdef Lanes base = hand_on(select(above_half, 1.0, 0.0), a.relay)
     return log_probability(base, tail(a, z, upper, base), a.relay, z)
 
 
@@ -39,7 +39,7 @@ cdef inline Estimate logsf(Arguments a, Number tier) noexcept nogil:
 cdef inline Estimate inverse_link(Arguments a, Number tier) noexcept nogil:
     """F(η), held below 1 by stopping η where F(η) = 1 − 0.64 ULP rounds to the last float."""
     cdef Lanes eta = smaller(spread(2.0**23 if a.single else 2.0**52), a.x)
-    eta = nan_where(equal(a.x, <double>INFINITY), eta)
+    refuse(equal(a.x, <double>INFINITY), a.relay)
     return arctangent(promote(eta, tier), spread(0.5), a.relay)
 
 

@@ -45,8 +45,9 @@ cdef inline Lanes pole_distances(Lanes base, Lanes y) noexcept nogil:
 cdef inline Estimate lanes_tangent(Lanes base, Lanes y, Relay* relay) noexcept nogil:
     """With its poles divided out, Q needs no table: Q(a) = v·P(v²) / (a·(1 − a)), v = a − ½."""
     cdef Lanes v = plus(base - 0.5, y), poles = pole_distances(base, y)
-    poles = nan_where(less(poles, SMALLEST_FAST_LEVEL), poles)
-    return within(v / poles * tan_single(v * v), tangent_error(y))
+    refuse(less(poles, SMALLEST_FAST_LEVEL), relay)
+    cdef Lanes square = hand_on(v * v, relay)
+    return within(after_lap(v / poles, relay) * tan_single(square), tangent_error(y))
 
 
 cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nogil:
@@ -58,9 +59,9 @@ cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nog
     That is 5.1 in all, and the bound is 8. An error in τ counts at most 1 + Q² times.
     """
     cdef Slope near = slope_near(base, y.hi)
-    cdef Bits refused = less(pole_distances(base, y.hi), SMALLEST_FAST_LEVEL)
+    refuse(less(pole_distances(base, y.hi), SMALLEST_FAST_LEVEL), relay)
     near.tangent = hand_on(near.tangent, relay)
-    cdef Lanes r = after_lap(near.gap + nan_where(refused, y.hi), relay)
+    cdef Lanes r = after_lap(near.gap + y.hi, relay)
 
     cdef Lanes series = tan_double(r * r)
     cdef Lanes cubic = hand_on(r * series, relay)
@@ -87,7 +88,7 @@ cdef Accurate accurate_tangent(Lanes base, Accurate y) noexcept nogil:
     cdef Lanes lo = flipped(look_up(TAN_CORRECTIONS, near.cell, 1), -near.tangent)
     cdef Accurate r = add(y, Triple(near.gap, mid, lo))
     cdef Accurate tau = multiply(r, sum_series(tan_series(), multiply(r, r)))
-    cdef Bits at_pole = equal(fabs(near.tangent), TAN_AT_POLE)
+    cdef Mask at_pole = equal(fabs(near.tangent), TAN_AT_POLE)
     cdef Accurate t = promote(select(at_pole, <double>INFINITY, near.tangent), y)
     return divide(add(tau, t), add(scaled(multiply(tau, t), -1.0), 1.0))
 

@@ -48,7 +48,7 @@ cdef inline Accurate normalized(Accurate x) noexcept nogil:
 
 
 cdef inline Long long_from_lanes(Lanes x) noexcept nogil:
-    cdef Bits subnormal = less(fabs(x), 2.0**-1022), zero = equal(x, 0.0)
+    cdef Mask subnormal = less(fabs(x), 2.0**-1022), zero = equal(x, 0.0)
     cdef Lanes normal = x * select(subnormal, 2.0**64, 1.0)
     cdef Lanes exponent = exponent_of(normal) - select(subnormal, 64.0, 0.0)
     exponent = select(equal(fabs(x), <double>INFINITY), INFINITY_EXPONENT, exponent)
