@@ -49,7 +49,7 @@ def summary(timings: Sequence[Timing]) -> str:
             hard = [t.speedup() for t in group if not is_rational(t.function)]
             rational = [t.speedup() for t in group if is_rational(t.function)]
             accurate = [t.speedup(STABLE) for t in group]
-            rows.append([case, f"{ours:.1f}", *map(_mean_and_least, (hard, rational, accurate))])
+            rows.append([case, f"{ours:.2f}", *map(_mean_and_least, (hard, rational, accurate))])
         headers = [dtype, "Our ns", "With atan, tan or log", "Rational", "Against `stable`"]
         tables.append(tabulate(rows, headers, "github", disable_numparse=True))
     return "\n\n".join(tables)
