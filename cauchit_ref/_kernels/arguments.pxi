@@ -1,9 +1,9 @@
 # A formula's arguments.
 #
-# Stage 1 never rescales and knows no special values. It refuses an x that it cannot serve. Such a
-# loc or scale is read as NaN, which costs nothing if it is common to all elements, and so is left
-# in doubt, like anything that overflows on the way. The later stages are only given arguments in
-# the domain, and none at which the result is known.
+# Stage 1 never rescales and knows no special values. It leaves in doubt what it refuses, and any
+# NaN or overflow on the way. `loc_of` and `scale_of` give NaN for what it cannot serve, which costs
+# nothing if they are common to all elements. The later stages are only given arguments in the
+# domain, and none at which the result is known.
 
 # Below this scale, dividing by it could lift an underflow error above UNDERFLOW_ERROR.
 cdef const double SMALLEST_FAST_SCALE = 2.0**-150

@@ -36,7 +36,7 @@ typedef uint8_t Mask;
 #define lanes_exponent _mm512_getexp_pd
 #define lanes_compare(a, b, operator, predicate) _mm512_cmp_pd_mask(a, b, predicate)
 #define lanes_select(mask, a, b) _mm512_mask_blend_pd(mask, b, a)
-#define lanes_flags(mask) (mask)
+#define lanes_flags(mask) ((uint8_t)(mask))
 #define halves_miss(a, b) _mm512_testn_epi32_mask((__m512i)(a), (__m512i)(b))
 #define widen _mm512_cvtps_pd
 #define narrow _mm512_cvtpd_ps

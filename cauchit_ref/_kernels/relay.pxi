@@ -21,7 +21,7 @@ cdef struct Relay:
 cdef inline void refuse(Mask condition, Relay* relay) noexcept nogil:
     """Leave these lanes in doubt, whatever is computed in them. Only stage 1 heeds it.
 
-    Unlike a NaN put in their place, this is no step of the chain, and no later lap repeats it.
+    Unlike a NaN put in their place, this is no step of the chain, and runs in only one lap.
     """
     if relay.laps_ended == relay.lap:
         relay.refused |= flags_of(condition)

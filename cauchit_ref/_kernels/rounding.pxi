@@ -7,13 +7,13 @@ cdef struct Rounded:
 
 
 cdef inline bint clear_of_ties(Lanes x, double least) noexcept nogil:
-    """A short cut: whether all lanes are finite, at least `least` in size, and more than 2⁻³⁶ of
-    themselves from a float32 tie. `least` is a power of two from 2⁻¹²⁵ to 1.
+    """A short cut: true only if all lanes are finite, at least `least` in size, and more than 2⁻³⁶
+    of themselves from a float32 tie. `least` is a power of two from 2⁻¹²⁵ to 1.
 
     As a double, a tie between normal floats ends in a one and 28 zeros. Adding 2²⁸ + 2¹⁷ clears
     bits 18 to 28 wherever x is less than 2¹⁷ last places from that. Adding to the exponent what
-    takes `least` to 2 clears its top bit for a smaller x, and by a carry for ∞ and NaN. A carry
-    from the first sum lets x fall short of `least`, by under 2⁻²⁴ of it.
+    takes `least` to 2 clears its top bit for a smaller x, and by a carry for a huge one, ∞ and
+    NaN. A carry from the first sum lets x fall short of `least`, by under 2⁻²⁴ of it.
     """
     cdef Bits moved = bits_of(x) + (bits_of(2.0) - bits_of(least) + (2**28 + 2**17))
     return not halves_miss(moved, bits_of(2.0) | (2**29 - 2**18))

@@ -73,6 +73,13 @@ def test_faults_reported_in_other_libraries(row):
         assert_same_bits(call(row["function"], *args), number(row["value"]))
 
 
+def test_a_slope_two_thousand_bits_from_a_tie():
+    # −2x/(4 + x²) at three times the least float falls just short of 1½ times that.
+    args = 1.5e-323, 2.0
+    assert call("halfcauchy.logpdf_dx", *args) == -5e-324
+    assert mpfr_reference.rounded("halfcauchy.logpdf_dx", *args) == -5e-324
+
+
 @pytest.mark.parametrize(("dtype", "eta"), [("float64", 5.8e15), ("float32", 1.1e7)])
 def test_only_the_inverse_link_stays_below_one(dtype, eta):
     eta = np.array([eta, np.finfo(dtype).max], dtype)

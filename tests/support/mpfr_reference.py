@@ -1,7 +1,7 @@
 """The functions in MPFR: a reference that shares no code or method with the oracle.
 
-Differences of arguments are exact, and the formulas avoid cancellation, so that a fixed precision
-far above any constructed case is enough.
+Differences of arguments are exact, and the formulas avoid cancellation, so that only a value very
+near a tie needs more than the usual precision.
 """
 
 import math
@@ -12,6 +12,7 @@ from gmpy2 import atan2, const_pi, exp, expm1, log, log1p, mpfr, tan
 PRECISION = 700
 # Holds sums and products of any two doubles exactly.
 EXACT = gmpy2.context(precision=4500)
+MARGINS = [EXACT.add(1, sign * 2.0**-350) for sign in (-1, 1)]
 OF_PROBABILITY = {"link", "deriv", "deriv2", "ppf", "isf", "ppf_dp", "ppf_dscale"}
 CONTEXTS = {
     "float64": gmpy2.ieee(64),
@@ -208,7 +209,10 @@ def nearest(x, dtype):
 def rounded(name, *args, dtype="float64"):
     """The value that the contract asks for, as a Python float."""
     args = [nearest(float(x), dtype) for x in args]
-    result = nearest(value(name, *args), dtype)
+    estimate = value(name, *args)
+    if len({nearest(EXACT.mul(estimate, factor), dtype) for factor in MARGINS}) > 1:
+        estimate = value(name, *args, precision=EXACT.precision)
+    result = nearest(estimate, dtype)
     if name == "cauchit.inverse" and math.isfinite(args[0]):
         return min(result, 1 - 2.0 ** -CONTEXTS[dtype].precision)
     return result
