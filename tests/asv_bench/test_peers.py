@@ -61,7 +61,7 @@ TIMINGS = [
 
 def test_a_speedup_is_over_the_fastest_inexact_peer_and_a_loss_is_shown():
     cells = [cell.strip() for cell in results.summary(TIMINGS).splitlines()[-1].split("|")]
-    assert cells[1:-1] == ["case", "2.0", "4.0x (0.5x)", "0.2x (0.2x)", "3.0x (3.0x)"]
+    assert cells[1:-1] == ["case", "2.00", "4.0x (0.5x)", "0.2x (0.2x)", "3.0x (3.0x)"]
 
 
 def test_the_page_keeps_its_prose(tmp_path):
