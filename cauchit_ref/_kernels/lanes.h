@@ -48,13 +48,11 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 
 #elif LANE_COUNT == 4
 #include <immintrin.h>
-typedef Bits Mask;
 #define lanes_fma _mm256_fmadd_pd
 #define lanes_fnma _mm256_fnmadd_pd
 #define lanes_max _mm256_max_pd
 #define lanes_min _mm256_min_pd
 #define lanes_reciprocal(x) (1 / (x))
-#define lanes_compare(a, b, operator, predicate) (Mask)((a) operator (b))
 #define lanes_select(mask, a, b) _mm256_blendv_pd(b, a, (Lanes)(mask))
 #define lanes_flags(mask) _mm256_movemask_pd((Lanes)(mask))
 #define halves_miss(a, b) _mm256_movemask_ps((__m256)((Halves)((a) & (b)) == 0))
@@ -69,12 +67,10 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 }
 
 #else
-typedef Bits Mask;
 #define lanes_fnma(a, b, c) lanes_fma(-(a), b, c)
 #define lanes_max(a, b) lanes_select(LESS(b, a), a, b)
 #define lanes_min(a, b) lanes_select(LESS(a, b), a, b)
 #define lanes_reciprocal(x) (1 / (x))
-#define lanes_compare(a, b, operator, predicate) (Mask)((a) operator (b))
 #define lanes_select(mask, a, b) (Lanes)(((mask) & (Bits)(a)) | (~(mask) & (Bits)(b)))
 #define lanes_flags(mask) (((mask)[0] & 1) | ((mask)[1] & 2))
 #define widen(x) __builtin_convertvector(x, Lanes)
@@ -93,7 +89,9 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 }
 #endif
 
-#ifndef lanes_exponent /* without AVX-512, a 64-bit integer becomes a double through its bits */
+#if LANE_COUNT < 8 /* no mask registers, and no conversion of 64-bit integers to doubles */
+typedef Bits Mask;
+#define lanes_compare(a, b, operator, predicate) (Mask)((a) operator (b))
 #define lanes_exponent(x) ((Lanes)((Bits)(x) << 1 >> 53 | BITS_OF(0x1p52)) - (0x1p52 + 1023))
 #endif
 
