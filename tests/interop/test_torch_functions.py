@@ -15,7 +15,6 @@ from cauchit_ref import cauchit, cauchy, halfcauchy
 torch = pytest.importorskip("torch")
 
 from cauchit_ref.interop.torch._compute import as_array  # noqa: E402
-from cauchit_ref.interop.torch._rules import rule  # noqa: E402
 
 func = torch.func
 NAMES = [
@@ -135,10 +134,6 @@ class TestEveryMode:
         modes = {"check_forward_ad": True, "check_batched_grad": True}
         assert torch.autograd.gradcheck(function, inputs, fast_mode=True, **modes)
         assert torch.autograd.gradgradcheck(function, inputs, fast_mode=True)
-
-    def test_a_function_without_a_rule_is_refused(self):
-        with pytest.raises(NotImplementedError, match=r"cauchy\.hazard_dx has no derivative rule"):
-            rule("cauchy.hazard_dx")
 
     @pytest.mark.parametrize("name", ["cauchy.logcdf", "cauchy.isf", "halfcauchy.logcdf"])
     def test_every_nesting_of_modes_agrees(self, name):

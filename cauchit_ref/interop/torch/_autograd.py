@@ -1,6 +1,6 @@
 """The one operator behind every function of tensors, as autograd and the tracers see it.
 
-`evaluate(name, dtype, tensors)` is the function `name` times any number of weights (see `compute`).
+`evaluate(rule, dtype, tensors)` is the function `rule` times any number of weights (see `compute`).
 Its derivative in either mode is the same operator with one weight more, so every order exists.
 
 torch has no public way to ask who is watching a call, hence the private names here.
@@ -17,8 +17,8 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from ._compute import compute, compute_gradients
-from ._rules import rule
+from ..._derivatives.rules import DerivativeRule
+from ._compute import compute, compute_gradients, underlying
 
 _C: Any = torch._C
 _PRE_DISPATCH = _C.DispatchKey.PreDispatch
@@ -26,17 +26,17 @@ _PLAIN_TYPES = (Tensor, torch.nn.Parameter)
 _requires_grad = operator.attrgetter("requires_grad")
 
 
-def evaluate(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
+def evaluate(rule: DerivativeRule, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
     """Return `compute` of the same arguments, on the tensors' device, and differentiable."""
     result: Tensor
     if not are_plain(tensors):
         device = _device(tensors)  # A gradient finds its way back through `to`.
         moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
-        result = _OPERATOR(name, dtype, moved)
+        result = _OPERATOR(rule.name, dtype, moved, rule.indices)
     elif torch.is_grad_enabled() and any(map(_requires_grad, tensors)):
-        result = _apply_in_reverse_mode(name, dtype, *tensors)
+        result = _apply_in_reverse_mode(rule, dtype, *tensors)
     else:
-        result = compute(name, dtype, tensors)
+        result = compute(rule, dtype, tensors)
     return result
 
 
@@ -83,59 +83,64 @@ def _backward(ctx: Any, gradient: Tensor | None) -> tuple[Tensor | None, ...]:
     # The engine sums each term to the shape of its tensor, and then casts it.
     seeds = [gradient if needed else None for needed in ctx.needs_input_grad[2:]]
     dtype = torch.promote_types(ctx.dtype, torch.float32)
-    return None, None, *_chain_rule(ctx.function, dtype, ctx.saved_tensors, seeds)
+    return None, None, *_chain_rule(ctx.rule, dtype, ctx.saved_tensors, seeds)
 
 
 def _chain_rule(
-    name: str, dtype: torch.dtype, tensors: Sequence[Tensor], seeds: Sequence[Tensor | None]
+    rule: DerivativeRule,
+    dtype: torch.dtype,
+    tensors: Sequence[Tensor],
+    seeds: Sequence[Tensor | None],
 ) -> list[Tensor | None]:
     """Return, for each tensor, its seed times the derivative in it, or None if either is absent."""
-    partials = rule(name).partials
+    partials = underlying(rule).partials
     arguments, weights = tensors[: len(partials)], tensors[len(partials) :]
     terms: list[Tensor | None] = []
     for partial, seed in zip(partials, seeds, strict=False):
         if partial is None or seed is None:
             terms.append(None)
         else:
-            term = evaluate(partial.name, dtype, [*arguments[partial.arguments], *weights, seed])
+            term = evaluate(
+                partial.rule, dtype, [*[arguments[k] for k in partial.of], *weights, seed]
+            )
             terms.append(-term if partial.negated else term)
     for place, seed in enumerate(seeds[len(partials) :]):
         others = [*arguments, *weights[:place], *weights[place + 1 :]]
-        terms.append(None if seed is None else evaluate(name, dtype, [*others, seed]))
+        terms.append(None if seed is None else evaluate(rule, dtype, [*others, seed]))
     return terms
 
 
 def _has_weights(ctx: Any) -> bool:
-    return len(ctx.needs_input_grad) - 2 > len(rule(ctx.function).partials)
+    return len(ctx.needs_input_grad) - 2 > len(underlying(ctx.rule).partials)
 
 
 class _ReverseMode(torch.autograd.Function):
     """The short cut for plain tensors."""
 
     @staticmethod
-    def forward(ctx: Any, name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
-        ctx.function, ctx.dtype = name, dtype
+    def forward(ctx: Any, rule: DerivativeRule, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
+        ctx.rule, ctx.dtype = rule, dtype
         ctx.save_for_backward(*tensors)
-        return compute(name, dtype, tensors)
+        return compute(rule, dtype, tensors)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Any:
         needed = ctx.needs_input_grad[2:]
         if not are_plain((gradient,)) or torch.is_grad_enabled() or _has_weights(ctx):
             return _backward(ctx, gradient)
-        return None, None, *compute_gradients(ctx.function, ctx.saved_tensors, gradient, needed)
+        return None, None, *compute_gradients(ctx.rule, ctx.saved_tensors, gradient, needed)
 
 
 class _EveryMode(torch.autograd.Function):
     @staticmethod
-    def forward(name: str, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
+    def forward(rule: DerivativeRule, dtype: torch.dtype, *tensors: Tensor) -> Tensor:
         with _C._AutoDispatchBelowAutograd():
-            result: Tensor = _OPERATOR(name, dtype, list(tensors))
+            result: Tensor = _OPERATOR(rule.name, dtype, list(tensors), rule.indices)
         return result
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        ctx.function, ctx.dtype, *tensors = inputs
+        ctx.rule, ctx.dtype, *tensors = inputs
         ctx.shape = output.shape
         ctx.save_for_backward(*tensors)
         ctx.save_for_forward(*tensors)
@@ -149,15 +154,15 @@ class _EveryMode(torch.autograd.Function):
         # for the outer levels, and take this level's tangents off the tensors instead.
         with forward_ad._set_fwd_grad_enabled(True):
             tensors = [forward_ad.unpack_dual(each, level=0).primal for each in ctx.saved_tensors]
-            terms = _chain_rule(ctx.function, ctx.dtype, tensors, tangents[2:])
+            terms = _chain_rule(ctx.rule, ctx.dtype, tensors, tangents[2:])
             zero = tensors[0].new_zeros(ctx.shape, dtype=ctx.dtype, device=_device(tensors))
             return functools.reduce(operator.add, (t for t in terms if t is not None), zero)
 
     @staticmethod
-    def vmap(_: Any, axes: Any, name: str, dtype: torch.dtype, *tensors: Tensor) -> Any:
+    def vmap(_: Any, axes: Any, rule: DerivativeRule, dtype: torch.dtype, *tensors: Tensor) -> Any:
         batched = list(zip(tensors, axes[2:], strict=True))
         rank = max(tensor.ndim - (axis is not None) for tensor, axis in batched)
-        return evaluate(name, dtype, [_batch_first(*each, rank) for each in batched]), 0
+        return evaluate(rule, dtype, [_batch_first(*each, rank) for each in batched]), 0
 
 
 # Function.apply first deals with torch.func's wrappers, which plain tensors do not have.
@@ -181,34 +186,45 @@ def _device(tensors: Sequence[Tensor]) -> torch.device:
     return tensors[0].device
 
 
-def _with_autograd(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
-    return _apply_in_every_mode(name, dtype, *tensors)
+def _with_autograd(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
+    return _apply_in_every_mode(rule, dtype, *tensors)
 
 
-def _with_data(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
-    return compute(name, dtype, tensors).contiguous().to(_device(tensors))
+def _with_data(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
+    return compute(rule, dtype, tensors).contiguous().to(_device(tensors))
 
 
-def _without_data(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
+def _without_data(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:
     shape = torch.broadcast_tensors(*tensors)[0].shape
     return torch.empty(shape, dtype=dtype, device=_device(tensors))
 
 
-def _with_batched_weights(name: str, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
+def _with_batched_weights(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
     """Serve `is_grads_batched` and `vectorize=True`, whose older vmap takes no rule from us."""
-    arity = len(rule(name).partials)
+    arity = len(underlying(rule).partials)
     weight: Any = math.prod(tensors[arity:])
     if not arity:
         return weight.to(dtype)
-    values = evaluate(name, dtype, tensors[:arity])
+    values = evaluate(rule, dtype, tensors[:arity])
     return (weight * torch.where((weight == 0) & ~values.isfinite(), 0, values)).to(dtype)
 
 
+def _of_schema(implementation: Callable[..., Any]) -> Callable[..., Any]:
+    """An operator cannot take a `DerivativeRule`, so it takes the two fields."""
+
+    def call(name: str, dtype: torch.dtype, tensors: list[Tensor], indices: Any = ()) -> Any:
+        return implementation(DerivativeRule(name, tuple(indices)), dtype, tensors)
+
+    return call
+
+
 _LIBRARY = torch.library.Library("cauchit_ref", "DEF")
-_LIBRARY.define("evaluate(str name, ScalarType dtype, Tensor[] tensors) -> Tensor")
-_LIBRARY.impl("evaluate", _with_data, "CompositeExplicitAutograd")
-_LIBRARY.impl("evaluate", _with_autograd, "Autograd")
-_LIBRARY.impl("evaluate", _with_autograd, "FuncTorchDynamicLayerFrontMode")
-_LIBRARY.impl("evaluate", _with_batched_weights, "Batched")
-torch.library.register_fake("cauchit_ref::evaluate", _without_data, lib=_LIBRARY)
+_LIBRARY.define(
+    "evaluate(str name, ScalarType dtype, Tensor[] tensors, int[] indices=[]) -> Tensor"
+)
+_LIBRARY.impl("evaluate", _of_schema(_with_data), "CompositeExplicitAutograd")
+_LIBRARY.impl("evaluate", _of_schema(_with_autograd), "Autograd")
+_LIBRARY.impl("evaluate", _of_schema(_with_autograd), "FuncTorchDynamicLayerFrontMode")
+_LIBRARY.impl("evaluate", _of_schema(_with_batched_weights), "Batched")
+torch.library.register_fake("cauchit_ref::evaluate", _of_schema(_without_data), lib=_LIBRARY)
 _OPERATOR = torch.ops.cauchit_ref.evaluate.default

@@ -10,25 +10,36 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ._rules import ONE, rule
+from ..._derivatives.rules import ONE, DerivativeRule
 
 _NUMPY_DTYPE = {torch.float32: np.float32, torch.float64: np.float64}
 
+# A draw is a quantile that is kept within the range of its dtype.
+_QUANTILE_OF = {
+    DerivativeRule(f"{each}.sample"): DerivativeRule(f"{each}.ppf")
+    for each in ("cauchy", "halfcauchy")
+}
+
+
+def underlying(rule: DerivativeRule) -> DerivativeRule:
+    """Return the rule that has the values and derivatives of `rule`, which may be a sampler."""
+    return _QUANTILE_OF.get(rule, rule)
+
 
 @np.errstate(all="ignore")  # torch returns NaN and inf without a warning.
-def compute(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
-    """Return the function `name` of the first tensors, times the rest, as a CPU tensor of `dtype`.
+def compute(rule: DerivativeRule, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
+    """Return `rule` of the first tensors, times the rest, as a CPU tensor of `dtype`.
 
     The rest are weights: the gradients and tangents of the chain rule. Where one is 0 the result is
     0, even if the function is infinite or NaN, so a result that is not used spoils no gradient.
     """
-    evaluate, partials = rule(name)
-    arrays = list(map(as_array, tensors))
-    values = np.asarray(evaluate(*arrays[: len(partials)]))
-    for weight in arrays[len(partials) :]:
+    function, arrays = underlying(rule), list(map(as_array, tensors))
+    arity = len(function.partials)
+    values = np.asarray(function.evaluate(*arrays[:arity]))
+    for weight in arrays[arity:]:
         values = _times(values, weight)
-    if name.endswith(".sample"):
-        bounds = _range_of_draws(name, dtype)
+    if function is not rule:
+        bounds = _range_of_draws(rule.name, dtype)
         if not is_within(values, *bounds):
             values.clip(*bounds, out=values)
     if dtype in _NUMPY_DTYPE:
@@ -38,20 +49,20 @@ def compute(name: str, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
 
 @np.errstate(all="ignore")
 def compute_gradients(
-    name: str, arguments: Sequence[Tensor], gradient: Tensor, needed: Sequence[bool]
+    rule: DerivativeRule, arguments: Sequence[Tensor], gradient: Tensor, needed: Sequence[bool]
 ) -> list[Tensor | None]:
     """Return `gradient` times each derivative that is needed: a whole backward pass in one call."""
     arrays, weight = list(map(as_array, arguments)), as_array(gradient)
     terms: list[Tensor | None] = []
     evaluated = None
-    for partial, is_needed in zip(rule(name).partials, needed, strict=True):
+    for partial, is_needed in zip(underlying(rule).partials, needed, strict=True):
         if partial is None or not is_needed:
             terms.append(None)
-        elif partial is ONE:
+        elif partial.rule is ONE:
             terms.append(gradient)
         else:
             if partial[:2] != evaluated:  # The derivative in loc is minus that in x.
-                values = np.asarray(rule(partial.name).evaluate(*arrays[partial.arguments]))
+                values = np.asarray(partial.rule.evaluate(*[arrays[k] for k in partial.of]))
                 values, evaluated = _times(values, weight), partial[:2]
             terms.append(torch.from_numpy(np.asarray(-values) if partial.negated else values))
     return terms

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, distributions
 from torch.distributions.utils import broadcast_all
 
+from ..._derivatives.rules import DerivativeRule
 from ...distribution import SMALLEST_UNIFORM, require_flag
 from ._autograd import are_plain, evaluate, is_tracing
 from ._compute import as_array, is_within
@@ -57,7 +58,8 @@ class _FromKernels(distributions.Distribution):
         parameters = self._kernel_parameters
         shape = (*sample_shape, *self._batch_shape)
         uniforms = _uniforms(shape, "meta" if parameters[-1].is_meta else "cpu")
-        return evaluate(f"{self._family}.sample", _widest(parameters), (uniforms, *parameters))
+        sampler = DerivativeRule(f"{self._family}.sample")
+        return evaluate(sampler, _widest(parameters), (uniforms, *parameters))
 
     def log_prob(self, value: Value) -> Tensor:
         """Return the log of the density at `value`.
@@ -138,7 +140,7 @@ class _FromKernels(distributions.Distribution):
         tensor(1.8379)
         """
         scale = self._kernel_parameters[-1]
-        return evaluate(f"{self._family}.entropy", scale.dtype, (scale,))
+        return evaluate(DerivativeRule(f"{self._family}.entropy"), scale.dtype, (scale,))
 
     def _at(self, member: str, value: Value) -> Tensor:
         name, parameters = f"{self._family}.{member}", self._kernel_parameters
@@ -151,7 +153,7 @@ class _FromKernels(distributions.Distribution):
                 _require("prob", tensor, (0, 1), "in [0, 1]")
             elif self._batch_shape or not _surely_within((tensor,), (self._value_bounds,)):
                 self._validate_sample(tensor)
-        return evaluate(name, dtype, (tensor, *parameters))
+        return evaluate(DerivativeRule(name), dtype, (tensor, *parameters))
 
     def _finish(self, shape: torch.Size, validate_args: bool | None, signature: str) -> None:
         """Do what torch's constructors do once they have the parameters, in less time."""

@@ -9,6 +9,7 @@ import math
 import torch
 from torch import Tensor, distributions
 
+from ..._derivatives.rules import DerivativeRule
 from ._autograd import evaluate
 from ._distribution import Cauchy
 
@@ -30,7 +31,7 @@ def divergence(p: distributions.Cauchy, q: distributions.Cauchy) -> Tensor:
     # 1 + s² = (Δ² + h²)/(γ₁γ₂), with Δ half the gap in loc and h the mean of the scales. Δ² + h²
     # is h/π over a density. One scale is halved upwards, so that two subnormals do not give 0.
     width = (scale1 - scale1 / 2) + scale2 / 2
-    log_density = evaluate("cauchy.logpdf", working, (loc1 / 2, loc2 / 2, width))
+    log_density = evaluate(DerivativeRule("cauchy.logpdf"), working, (loc1 / 2, loc2 / 2, width))
     of_far = width.log() - log_density - math.log(math.pi) - scale1.log() - scale2.log()
     return torch.where(near, of_near, of_far).to(dtype)
 

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..._derivatives.rules import DerivativeRule
 from ._autograd import evaluate, uncompiled
 
 _NUMBERS = (float, int, torch.SymFloat, torch.SymInt)  # torch.compile passes the last two
@@ -34,7 +35,7 @@ def call(name: str, *arguments: Any) -> Tensor:
         torch.as_tensor(value, dtype=dtype, device="cpu") if is_number(value) else value.to(dtype)
         for value in typed
     ]
-    return evaluate(name, dtype, tensors)
+    return evaluate(DerivativeRule(name), dtype, tensors)
 
 
 def is_number(value: object) -> bool:

@@ -8,6 +8,7 @@ kernel.
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from math import pi
@@ -15,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._kernels import FUNCTIONS
-from ._polynomial import ONE, Polynomial, Scaled
+from .._kernels import FUNCTIONS
+from .polynomial import ONE, Polynomial, Scaled
 
 _DOUBLE = np.finfo(np.float64)
 _LOWEST_NORMAL_LOG = -700.0
@@ -62,8 +63,9 @@ class OfQuantile:
     rate: float
     of_log: bool = False
 
-    def derivative(self, in_x: int, in_scale: int, x: Any, loc: Any, scale: Any) -> Any:
-        return _derivative_of(self, in_x, in_scale).evaluate(Quantile(self.name, x, scale))
+    def derivative(self, orders: Counter[str], arguments: dict[str, Any]) -> Any:
+        quantile = Quantile(self.name, arguments["x"], arguments["scale"])
+        return _derivative_of(self, orders["x"], orders["scale"]).evaluate(quantile)
 
 
 @functools.cache

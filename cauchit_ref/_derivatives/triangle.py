@@ -9,6 +9,7 @@ is a/(πr²), or twice that for the half-Cauchy. Every derivative is a polynomia
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from math import factorial, pi
@@ -16,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ... import cauchy
-from ._polynomial import ZERO, Polynomial, Scaled
+from .. import cauchy
+from .polynomial import ZERO, Polynomial, Scaled
 
 # The Taylor series of (sin φ − φ·cos φ)/φ³ in φ². Up to π/2 the rest is below 2⁻⁶⁰ of the sum.
 _EXCESS_SERIES = [(-1) ** k * (2 * k + 2) / factorial(2 * k + 3) for k in range(12)]
@@ -135,21 +136,25 @@ def _polynomial(given: Derivatives, in_a: int, in_b: int) -> Polynomial:
 class OfTriangle:
     """A constant plus `factor` times a function of the triangle.
 
-    The legs (a, b) are (scale, `direction`·(x − loc)), or (x, scale) if `exchanged`.
+    The legs (a, b) are (scale, `direction`·(x − loc)), or (x, scale) if `exchanged`. A `folded`
+    function is constant below x = 0.
     """
 
     given: Derivatives
     factor: float = 1
     direction: int = 1
     exchanged: bool = False
+    folded: bool = False
 
-    def derivative(self, in_x: int, in_scale: int, x: Any, loc: Any, scale: Any) -> Any:
+    def derivative(self, orders: Counter[str], arguments: dict[str, Any]) -> Any:
+        x, loc, scale = arguments["x"], arguments["loc"], arguments["scale"]
         if self.exchanged:
             triangle = Triangle(x, scale, 0.0)
         else:
             high, low = _two_sum(self.direction * x, -self.direction * loc)
             triangle = Triangle(scale, high, np.where(np.isfinite(low), low, 0))
-        return _derivative_of(self, in_x, in_scale).evaluate(triangle)
+        result = _derivative_of(self, orders["x"], orders["scale"]).evaluate(triangle)
+        return np.where(x < 0, 0.0, result) if self.folded else result
 
 
 @functools.cache
@@ -173,8 +178,8 @@ OF_TRIANGLE = {
     "cauchy.logcdf": OfTriangle(_LOG_ANGLE, direction=-1),
     "cauchy.logsf": OfTriangle(_LOG_ANGLE),
     "halfcauchy.entropy": OfTriangle(_LOG_A),
-    "halfcauchy.logpdf": OfTriangle(_LOG_DENSITY),
-    "halfcauchy.cdf": OfTriangle(_ANGLE, -2 / pi),
-    "halfcauchy.logcdf": OfTriangle(_LOG_ANGLE, exchanged=True),
-    "halfcauchy.logsf": OfTriangle(_LOG_ANGLE),
+    "halfcauchy.logpdf": OfTriangle(_LOG_DENSITY, folded=True),
+    "halfcauchy.cdf": OfTriangle(_ANGLE, -2 / pi, folded=True),
+    "halfcauchy.logcdf": OfTriangle(_LOG_ANGLE, exchanged=True, folded=True),
+    "halfcauchy.logsf": OfTriangle(_LOG_ANGLE, folded=True),
 }
