@@ -42,6 +42,10 @@ class Ball:
             other is not None and (self - other).is_zero and self.is_negative == other.is_negative
         )
 
+    def known_to_be(self, exact: Ball) -> Ball:
+        """Give up the interval for the number that it has been shown to hold."""
+        return exact
+
     def __neg__(self) -> Ball:
         return Ball(-self.centre, self.denominator, self.radius)
 

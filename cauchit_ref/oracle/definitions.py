@@ -42,7 +42,7 @@ def change(m: Elementary, eta0: Ball, eta1: Ball) -> Ball:
         sine, cosine = eta1 - eta0, 1 + eta0 * eta1
         if any(x.is_zero for x in (sine, cosine, sine - cosine, sine + cosine)):
             quarters = 4 * difference + HALF
-            return Ball(quarters.centre // quarters.denominator, 4)
+            return difference.known_to_be(Ball(quarters.centre // quarters.denominator, 4))
     return difference
 
 

@@ -1,6 +1,5 @@
 """One entry for each function."""
 
-from dataclasses import replace
 from math import inf, log, pi
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 from cauchit_ref import cauchit, cauchy
 
 from . import axes, joint, log_probability
-from .derivatives import DERIVATIVES
 from .function import ETA, ETA0, ETA1, LOC, LOGP, SCALE, STANDARD, Argument, Function, P, X
 from .points import Floats
 from .region import Region
@@ -30,7 +28,14 @@ def _link() -> list[Function]:
         of(P, "link", "tan(pi*(p - 1/2))", quartiles, direction=1),
         of(ETA, "inverse", "1/2 + atan(eta)/pi", inverted, direction=1, unclamped=cauchy.cdf),
         of(ETA, "inverse_deriv", "1/(pi*(1 + eta^2))", flat, max_ulp=16),
-        of(ETA, "inverse_deriv2", "-2*eta/(pi*(1 + eta^2)^2)", flat | {0: 0}, max_ulp=16),
+        of(
+            ETA,
+            "inverse_deriv2",
+            "-2*eta/(pi*(1 + eta^2)^2)",
+            flat | {0: 0},
+            max_ulp=16,
+            cancelling_slopes=("eta",),
+        ),
         of(P, "deriv", "pi*(1 + link(p)^2)", {0: inf, 1: inf}, max_ulp=16),
         of(P, "deriv2", "2*pi*link(p)*deriv(p)", {0: -inf, 0.5: 0, 1: inf}, max_ulp=16),
         Function(
@@ -131,11 +136,12 @@ def _distribution(*, folded: bool) -> list[Function]:
     def slope(name: str, exact: dict[float, float], **more: Any) -> Function:
         parent, variable = name.split("_")
         limits: dict[float, float] = {-inf: 0, inf: 0}
+        more.setdefault("cancelling_slopes", ("x", "loc", "scale"))
         return of(X, name, f"d/{variable} {parent}(x)", limits | exact, max_ulp=16, **more)
 
     derivatives = [
         slope("logpdf_dx", {0: 0, 1: -1}),
-        slope("cdf_dx", {}),
+        slope("cdf_dx", {}, cancelling_slopes=("scale",)),
         slope("logcdf_dx", {0: inf} if folded else {}),
         slope("logsf_dx", {}),
         of(P, "ppf_dp", "d/dp ppf(p)", {1: inf} if folded else {0: inf, 1: inf}, max_ulp=16),
@@ -151,19 +157,12 @@ def _distribution(*, folded: bool) -> list[Function]:
         of(P, "ppf_dscale", "d/dscale ppf(p)", {p: x for x, p in cdf.items()}, direction=1),
     ]
     return [
-        of(X, "pdf", pdf_text, {-inf: 0, inf: 0}, max_ulp=16),
+        of(X, "pdf", pdf_text, {-inf: 0, inf: 0}, max_ulp=16, cancelling_slopes=("scale",)),
         of(X, "logpdf", "log(pdf(x))", {-inf: -inf, inf: -inf}, crossing, terms=_logpdf_terms),
         of(X, "cdf", cdf_text, cdf, direction=1),
         of(X, "sf", "1 - cdf(x)", sf, direction=-1),
-        of(X, "logcdf", "log(cdf(x))", {start: -inf, inf: 0}, direction=1, is_log_probability=True),
-        of(
-            X,
-            "logsf",
-            "log(1 - cdf(x))",
-            {start: 0, inf: -inf},
-            direction=-1,
-            is_log_probability=True,
-        ),
+        of(X, "logcdf", "log(cdf(x))", {start: -inf, inf: 0}, direction=1),
+        of(X, "logsf", "log(1 - cdf(x))", {start: 0, inf: -inf}, direction=-1),
         quantile("ppf", ppf_text, cdf, 1),
         quantile("isf", "ppf(1 - p)", sf, -1),
         Function(
@@ -180,6 +179,6 @@ def _distribution(*, folded: bool) -> list[Function]:
 
 
 CATALOG: dict[str, Function] = {
-    function.name: replace(function, derivatives=DERIVATIVES.get(function.name, ()))
+    function.name: function
     for function in (*_link(), *_distribution(folded=False), *_distribution(folded=True))
 }

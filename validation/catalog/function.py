@@ -83,23 +83,6 @@ COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 
 
 @dataclass(frozen=True)
-class Derivative:
-    """A derivative in one argument, as a multiple of another function of the catalog."""
-
-    function: str
-    factor: int = 1
-    """Plus or minus a power of two, which changes no error in ULP."""
-    at: Callable[..., tuple[Any, ...]] = lambda *args: args
-    """The arguments of that function."""
-    holds: Callable[..., Mask] | None = None
-    """The points at which all this is exact, if it is not at every point."""
-    terms: Callable[..., Iterable[Floats | float]] | None = None
-    """If the chain rule makes it a sum that can cancel, the terms."""
-    condition: float | None = None
-    """Its condition number, where that is not the other function's."""
-
-
-@dataclass(frozen=True)
 class Function:
     """What the harness knows about one function."""
 
@@ -117,11 +100,12 @@ class Function:
     """1 if the function increases with its first argument, -1 if it decreases, or else 0."""
     support_start: float = -inf
     """Below this first argument there is no probability, and an implementation may raise."""
-    is_log_probability: bool = False
     unclamped: Callable[[Floats], Any] | None = None
     """If the value is held below 1, the same function without that rule."""
-    derivatives: tuple[Derivative | None, ...] = ()
-    """In each argument, as far as the catalog can supply them."""
+    cancelling_slopes: tuple[str, ...] = ()
+    """The arguments in which the chain rule makes its derivative a difference."""
+    kernel_ulp: float = 0.5
+    """How far `kernel` may be from the true value in float64, as the default verdict counts."""
     part_of: str | None = None
     """The function under which reports show it, if not its own name."""
 

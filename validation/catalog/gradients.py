@@ -1,11 +1,14 @@
-"""What autodiff should return: one more function for each derivative that an entry states.
+"""What autodiff should return: one more function for each argument of each entry.
+
+The library's derivative rules screen the answers, and the oracle differentiates the definitions.
 
 >>> gradient = GRADIENTS["cauchit.change d/deta0"]
 >>> gradient.parent.name, gradient.rounded((1.0, 5.0), "float32")
 ('cauchit.change', -0.15915493667125702)
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, product
@@ -14,12 +17,20 @@ from typing import Any
 
 import numpy as np
 
+from cauchit_ref import oracle
+from cauchit_ref._derivatives import first_derivative, is_correctly_rounded
+from cauchit_ref._derivatives.rules import DerivativeRule
+from cauchit_ref.oracle.dual import slope
+
 from .entries import CATALOG
-from .function import Derivative, Function, Subject
+from .formats import FORMATS
+from .function import STANDARD, Function, Subject
 from .points import Arguments, Floats, Mask
 from .region import is_moderate
 
 _MAX_ULP = 16
+_CLOSED_FORM_ULP = 8  # twice the 4 epsilon that the rules state, for a value near a power of two
+_BITS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +40,6 @@ class Gradient(Function):
     parent: Function
     index: int
     """Which argument."""
-    derivative: Derivative
 
     @property
     def identifier(self) -> str:
@@ -39,34 +49,33 @@ class Gradient(Function):
         """Say which points are moderate and valid, and not at a pole, which has no slope."""
         with np.errstate(all="ignore"):
             pole: Mask = self.in_support(args) & np.isinf(self.parent.kernel(*args))
-            known = self.derivative.holds(*args) if self.derivative.holds else True
-        return is_moderate(args) & self.in_domain(args) & ~pole & known
+        return is_moderate(args) & self.in_domain(args) & ~pole
 
     def _compiled(self, *args: Any, out: Floats | None = None) -> Any:
-        values = self._reference.kernel(*self.derivative.at(*args), out=out)
-        values *= self.derivative.factor
-        return values
+        return first_derivative(self.parent.name, self.index, *args)
+
+    def approximate(self, point: tuple[float, ...], bits: int) -> Fraction:
+        return slope(self.parent.name, self.index, *point, bits=bits)
 
     def rounded(self, point: tuple[float, ...], dtype: str) -> float:
-        # Adding 0 gives a zero no sign, as a derivative that is 0 has none.
-        return self.derivative.factor * self._reference.rounded(self._at(point), dtype) + 0
+        return oracle.nearest(self.approximate(point, _BITS), dtype)
 
     def ulp_error(self, got: float, point: tuple[float, ...], dtype: str) -> float:
-        return self._reference.ulp_error(got / self.derivative.factor, self._at(point), dtype)
+        true = self.approximate(point, _BITS)
+        if not (math.isfinite(got) and math.isfinite(oracle.nearest(true, dtype))):
+            return 0.0 if got == oracle.nearest(true, dtype) else math.inf
+        unit = Fraction(float(FORMATS[dtype].ulp(oracle.nearest(true))))
+        return oracle.nearest(abs(Fraction(got) - true) / unit)
 
-    def approximate(self, point: tuple[float, ...], bits: int) -> Fraction | float:
-        return self.derivative.factor * self._reference.approximate(self._at(point), bits)
-
+    @np.errstate(all="ignore")
     def condition(self, point: tuple[float, ...]) -> float:
-        known = self.derivative.condition
-        return self._reference.condition(self._at(point)) if known is None else known
-
-    @property
-    def _reference(self) -> Function:
-        return CATALOG[self.derivative.function]
-
-    def _at(self, point: tuple[float, ...]) -> tuple[float, ...]:
-        return tuple(map(float, self.derivative.at(*point)))
+        first = DerivativeRule(self.parent.name).partials[self.index]
+        second = first and first.of and first.rule.partials[0]
+        if not (first and second):
+            return 0.0
+        args = [np.float64(point[k]) for k in first.of]
+        rise = second.rule.evaluate(*(args[k] for k in second.of))
+        return float(abs(args[0] * rise / first.rule.evaluate(*args)))
 
 
 def gradient_name(parent: Function, argument: str) -> str:
@@ -74,28 +83,41 @@ def gradient_name(parent: Function, argument: str) -> str:
     return f"{parent.name} d/d{argument}"
 
 
-def _gradient(parent: Function, index: int, derivative: Derivative) -> Gradient:
+def _terms(parent: Function, index: int) -> Callable[..., Iterable[Floats | float]] | None:
+    """Where a derivative is a difference, its terms are about the value over a length."""
+    argument, partial = parent.arguments[index], DerivativeRule(parent.name).partials[index]
+    if argument not in parent.cancelling_slopes:
+        kernel = partial and partial.rule.kernel
+        return CATALOG[kernel].terms if kernel and len(parent.variables) == 1 else None
+
+    def terms(*args: Floats) -> list[Floats]:
+        given: dict[str, Any] = STANDARD | dict(zip(parent.arguments, args, strict=True))
+        across = np.hypot(args[0] - given["loc"], given["scale"])
+        return [parent.kernel(*args) / (given["scale"] if argument == "scale" else across)]
+
+    return terms
+
+
+def _gradient(parent: Function, index: int) -> Gradient:
     return Gradient(
         gradient_name(parent, parent.arguments[index]),
         parent.signature,
         f"the derivative of {parent.name} in {parent.arguments[index]}, by autodiff",
         parent.regions,
         max_ulp=_MAX_ULP,
-        terms=derivative.terms,
+        terms=_terms(parent, index),
         support_start=parent.support_start,
+        kernel_ulp=0.5 if is_correctly_rounded(parent.name, index) else _CLOSED_FORM_ULP,
         part_of=parent.name,
         parent=parent,
         index=index,
-        derivative=derivative,
     )
 
 
 GRADIENTS = {
     gradient.name: gradient
     for parent in CATALOG.values()
-    for index, derivative in enumerate(parent.derivatives)
-    if derivative
-    for gradient in [_gradient(parent, index, derivative)]
+    for gradient in (_gradient(parent, index) for index in range(len(parent.arguments)))
 }
 
 
