@@ -45,7 +45,7 @@ def fill_in_templates() -> None:
 
 def extension(name: str, flags: list[str], folder: str = KERNELS) -> Extension:
     return Extension(
-        f"{folder}/{name}".replace("/", "."),
+        f"{folder}/{name}".replace("validation", "cauchit_ref/validation").replace("/", "."),
         [f"{folder}/{name}.pyx"],
         depends=[f"{KERNELS}/lanes.h"],
         include_dirs=[np.get_include(), KERNELS],
@@ -84,6 +84,7 @@ if __name__ == "__main__":  # Cython's workers may import this file
                 *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
                 extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
                 extension("newton", [], "cauchit_ref/regression"),
+                extension("counting", [], "validation/checks/sampler"),
             ],
             nthreads=os.cpu_count(),
             build_dir="build/checked" if CHECKED else "build/cython",

@@ -20,7 +20,9 @@ import numpy as np
 from cauchit_ref.validation import certify
 from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, STANDARD, Function
 from cauchit_ref.validation.catalog.points import Arguments, concatenate, same, select
-from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
+from cauchit_ref.validation.checks.accuracy import cells
+from cauchit_ref.validation.checks.accuracy.errors import screen
+from cauchit_ref.validation.checks.accuracy.rule import Rule
 from cauchit_ref.validation.targets.builtin import stable
 from cauchit_ref.validation.targets.protocol import Answers
 
@@ -134,14 +136,14 @@ def account_for(mutant: Mutant) -> str:
     function, outcome = mutant.function, SAME
     try:
         # Most fail at a fixed point beyond doubt, which is quicker to see without a report.
-        if _exceeds(mutant, _fixed_points(function.name)).any():
+        if _exceeds(mutant, _fixed_points(function.name)):
             return FAILS
     except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
         return FAILS  # it is no longer a function of arrays
     for dtype in DEFAULT_DTYPES:
         args = _other_points(mutant, dtype)
         differs = ~same(mutant.formula(*args), getattr(stable, function.identifier)(*args))
-        if _exceeds(mutant, select(args, differs)).any():
+        if _exceeds(mutant, select(args, differs)):
             outcome = HOLE
         elif differs.any() and outcome == SAME:
             outcome = WITHIN
@@ -155,10 +157,12 @@ def _fixed_points(name: str) -> Arguments:
     return concatenate(region.points("float64") for region in CATALOG[name].regions)
 
 
-def _exceeds(mutant: Mutant, args: Arguments) -> Any:
-    values = np.broadcast_to(mutant.formula(*args), args[0].shape).astype(args[0].dtype)
-    evidence = screen(mutant.function, args, Answers(values, np.zeros(len(values), np.uint8)))
-    return Rule(mutant.function).exceeds(evidence) & evidence.in_range
+def _exceeds(mutant: Mutant, args: Arguments) -> bool:
+    function, dtype = mutant.function, args[0].dtype
+    values = np.broadcast_to(mutant.formula(*args), args[0].shape).astype(dtype)
+    evidence = screen(function, args, cells.place(function, args), Answers.of(values))
+    suspects, is_certain = Rule(function.name, dtype.name).suspects(evidence)
+    return not cells.is_beyond(evidence.cell[suspects[is_certain]]).all()
 
 
 def _other_points(mutant: Mutant, dtype: str) -> Arguments:

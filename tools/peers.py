@@ -8,7 +8,7 @@ from typing import Any
 
 from cauchit_ref.validation import Report, atomic, certify, to_json
 from cauchit_ref.validation.catalog import as_pattern
-from cauchit_ref.validation.checks.accuracy.profile import figure
+from cauchit_ref.validation.checks.accuracy.plot import figure
 from cauchit_ref.validation.report import lineup, markdown, plot
 
 _PLOTTED = "cauchy.ppf"

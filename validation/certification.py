@@ -8,14 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from .catalog.tolerance import ALL
+from .checks import coverage
 from .checks.accuracy import digits
 from .checks.gate import Gate
 from .checks.request import Request
 from .checks.running import run_checks
 from .checks.workers import Progress, workers_for
+from .errors import NoVerdictError
 from .report import Report, environment
 from .targets import TIMEOUT
 from .targets.opening import open_target
+
+
+class NotSavedError(NoVerdictError):
+    """The run came to its `report`, but the baseline could not be written."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message)
+        self.report = report
 
 
 def certify(
@@ -93,6 +103,7 @@ def certify(
     ------
     NoVerdictError
         If the request or a file is unusable, or the target cannot start or offers no function.
+        If only saving the baseline failed, the error has the report as its ``report``.
 
     Examples
     --------
@@ -115,8 +126,6 @@ def certify(
         timeout,
         scope,
     )
-    gate = Gate(request)
-
     tested = open_target(
         target,
         command=command,
@@ -124,15 +133,19 @@ def certify(
         library=library,
         bind=bind,
         thorough=thorough,
+        named=request.named,
         dtype=request.only_dtype,
         timeout=timeout,
         arrays=arrays,
     )
 
+    gate = Gate(request, tested)
     with closing(tested), workers_for(tested, executor, progress) as workers:
         versions = tested.start()
-        checks = run_checks(tested, request, workers, gate)
+        request = replace(request, more_dtypes=tuple(dtype for _, dtype in tested.own_subjects))
+        checks, measured = run_checks(tested, request, workers, gate)
 
+    found = [result for result, _ in measured]
     report = Report(
         tested.name,
         request.command_line(tested),
@@ -140,11 +153,14 @@ def certify(
         environment.versions() | versions,
         environment.machine(),
         checks,
-        (*tested.notes, *digits.notes(tested, request)),
+        (*tested.notes, *coverage.rows_left_out(tested, found), *digits.notes(tested, found)),
         scope,
         verbose,
     )
-    saved = gate.save(report.results, passed=report.passed)
+    try:
+        saved = gate.save(measured, passed=report.passed)
+    except NoVerdictError as error:
+        raise NotSavedError(str(error), report) from None
     return replace(report, notes=(*report.notes, *saved))
 
 

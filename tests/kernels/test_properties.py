@@ -65,3 +65,17 @@ def test_the_half_cauchy_is_the_folded_cauchy(x, scale):
 def test_round_trip(p):
     """Each step adds half an ULP, and the inverse link magnifies no relative error."""
     assert abs(cauchit.inverse(cauchit.link(p)) - p) <= np.spacing(p)
+
+
+@seeded
+@given(st.floats(0.5, 1))
+def test_the_link_is_odd_about_one_half(p):
+    assert cauchit.link(1 - p) == -cauchit.link(p)
+
+
+@seeded
+@given(st.floats(0, allow_infinity=False))
+def test_the_half_cauchy_cdf_is_a_change_and_its_quantile_brings_it_back(x):
+    p = halfcauchy.cdf(x)
+    assert p == cauchit.change(-x, x)
+    assert halfcauchy.ppf(np.nextafter(p, 0)) <= x <= halfcauchy.ppf(np.nextafter(p, 1))

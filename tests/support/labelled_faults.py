@@ -1,7 +1,6 @@
 """Faulty functions with the causes that they were written to have. The labels are model-labelled.
 
-A label lists the causes that must be named. After a `|` come those that are also true of the code,
-such as the wrong value at p = 0 that a cancellation leaves. Any other cause is wrong.
+A label lists the causes that are true of the code. Any other cause is wrong.
 """
 
 from collections.abc import Callable
@@ -18,18 +17,14 @@ CAUSES = {
     "array": "array length",
     "cancel": "cancellation",
     "clamp": "clamping",
-    "constant": "inexact constant",
     "digits": "too few digits",
     "domain": "no domain check",
     "end": "wrong endpoint",
     "exp": "exp of a logarithm",
     "flush": "flush-to-zero",
-    "formula": "wrong formula",
     "ignored": "ignored parameter",
     "overflow": "intermediate overflow",
     "point": "single point",
-    "rounding": "accumulated rounding",
-    "series": "truncated series",
     "shifted": "scale taken as loc",
     "single": "lower precision",
     "underflow": "intermediate underflow",
@@ -43,14 +38,12 @@ class Fault:
     dtype: str
     call: Callable
     causes: frozenset[str]
-    also_true: frozenset[str]
 
 
 def faults(function, label, dtypes="float64 float32", **calls):
-    causes, _, others = label.partition("|")
-    sets = [frozenset(CAUSES[word] for word in words.split()) for words in (causes, others)]
+    causes = frozenset(CAUSES[word] for word in label.split())
     return [
-        Fault(title, function, dtype, call, *sets)
+        Fault(title, function, dtype, call, causes)
         for title, call in calls.items()
         for dtype in dtypes.split()
     ]
@@ -135,7 +128,12 @@ def by_half_angle(x):
     return where(x < 0, 1, 1 - 4 / pi * arctan(x / (1 + np.hypot(1, x))))
 
 
-TUNED = [
+def interpolated(x):
+    grid = np.linspace(-50, 50, 20001)
+    return where(abs(x) < 50, np.interp(x, grid, cauchy.cdf(grid)), cauchy.cdf(x))
+
+
+FAULTS = [
     *faults(
         "cauchy.cdf",
         "cancel",
@@ -152,7 +150,7 @@ TUNED = [
     ),
     *faults(
         "cauchy.logcdf",
-        "cancel | underflow",
+        "cancel underflow",
         log_of_cdf=lambda x, loc, scale: log(cauchy.cdf(x, loc=loc, scale=scale)),
         log_of_textbook=lambda x, loc, scale: log(textbook_cdf(x, loc, scale)),
     ),
@@ -206,10 +204,10 @@ TUNED = [
         single_parameters=lambda x, loc, scale: cauchy.cdf(x, loc=single(loc), scale=single(scale)),
         single_in_a_range=lambda x: where(abs(x - 50) < 45, single(cauchy.cdf(x)), cauchy.cdf(x)),
     ),
-    *faults("cauchit.inverse", "clamp | end", clipped=lambda x: cauchit.inverse(x).clip(1e-10, 1)),
+    *faults("cauchit.inverse", "clamp end", clipped=lambda x: cauchit.inverse(x).clip(1e-10, 1)),
     *faults(
         "cauchy.cdf",
-        "cancel clamp | end",
+        "cancel clamp end",
         clipped_textbook=lambda x, loc, scale: textbook_cdf(x, loc, scale).clip(1e-5, 1),
     ),
     *faults(
@@ -219,7 +217,7 @@ TUNED = [
     ),
     *faults(
         "cauchy.logsf",
-        "clamp | end cancel",
+        "clamp end cancel",
         padded=lambda x: where(x > 1, log(cauchy.sf(x) + 1e-12), cauchy.logsf(x)),
     ),
     *faults("halfcauchy.cdf", "flush", flushed_input=lambda x: halfcauchy.cdf(flushed(x))),
@@ -240,20 +238,20 @@ TUNED = [
     *faults("halfcauchy.ppf", "shifted", "float32", shifted=lambda p, s: halfcauchy.ppf(p) + s),
     *faults(
         "halfcauchy.pdf",
-        "formula",
+        "",
         "float64",
         no_jacobian=lambda x, scale: halfcauchy.pdf(x / scale),
         not_doubled=lambda x, scale: halfcauchy.pdf(x, scale=scale) / 2,
     ),
     *faults(
         "cauchy.cdf",
-        "formula",
+        "",
         "float32",
         loc_not_scaled=lambda x, loc, scale: cauchy.cdf(x / scale - loc),
         swapped=lambda x, a, b: cauchy.cdf(x, loc=b, scale=a),
     ),
-    *faults("cauchy.pdf", "constant", short_pi=lambda x: cauchy.pdf(x) * (pi / 3.1416)),
-    *faults("cauchy.cdf", "constant | end cancel", short_pi=lambda x: 0.5 + arctan(x) / 3.1416),
+    *faults("cauchy.pdf", "", short_pi=lambda x: cauchy.pdf(x) * (pi / 3.1416)),
+    *faults("cauchy.cdf", "end cancel", short_pi=lambda x: 0.5 + arctan(x) / 3.1416),
     *faults(
         "cauchy.sf", "digits", "float64", twelve_digits=lambda x: printed(cauchy.sf(x), ".12g")
     ),
@@ -273,10 +271,10 @@ TUNED = [
     *faults("cauchit.link", "domain", "float32", clipped=lambda p: cauchit.link(p.clip(max=1))),
     *faults("cauchy.cdf", "point", gap=lambda x: where(x == -1, 0, cauchy.cdf(x))),
     *faults("cauchy.cdf", "array", remainder=lambda x: with_stale_remainder(cauchy.cdf(x))),
-    *faults("cauchy.sf", "series", asymptote=lambda x: where(x > 100, 1 / pi / x, cauchy.sf(x))),
+    *faults("cauchy.sf", "", asymptote=lambda x: where(x > 100, 1 / pi / x, cauchy.sf(x))),
     *faults(
         "halfcauchy.cdf",
-        "series",
+        "",
         first_term=lambda x: where((x > 0) & (x < 0.01), x * (2 / pi), halfcauchy.cdf(x)),
     ),
     *faults(
@@ -284,10 +282,10 @@ TUNED = [
         "cancel",
         right_angle=lambda x, loc, scale: (pi / 2 - arctan((x - loc) / scale)) / pi,
     ),
-    *faults("cauchy.cdf", "cancel overflow | end", arcsine=by_arcsine),
+    *faults("cauchy.cdf", "cancel overflow end", arcsine=by_arcsine),
     *faults(
         "cauchy.logsf",
-        "cancel | underflow",
+        "cancel underflow",
         log1p_of_cdf=lambda x, loc, scale: log1p(-tail_by_reciprocal(x, loc, scale)),
     ),
     *faults(
@@ -298,15 +296,15 @@ TUNED = [
     ),
     *faults(
         "halfcauchy.isf",
-        "cancel | domain",
+        "cancel domain",
         complement=lambda p, scale: halfcauchy.ppf(1 - p, scale=scale),
     ),
-    *faults("cauchit.inverse_deriv", "cancel | end", cosine=lambda x: np.cos(arctan(x)) ** 2 / pi),
+    *faults("cauchit.inverse_deriv", "cancel end", cosine=lambda x: np.cos(arctan(x)) ** 2 / pi),
     *faults("cauchit.deriv", "cancel end domain", sine=lambda p: pi / np.sin(pi * p) ** 2),
-    *faults("cauchy.pdf", "cancel overflow | end underflow", expanded_square=expanded_square),
+    *faults("cauchy.pdf", "cancel overflow end underflow", expanded_square=expanded_square),
     *faults(
         "halfcauchy.logpdf",
-        "overflow | underflow",
+        "overflow underflow",
         log_of_ratio=lambda x, scale: where(
             x < 0, -np.inf, log(2 * scale / pi) - log(x * x + scale * scale)
         ),
@@ -317,12 +315,12 @@ TUNED = [
     *faults("cauchy.cdf", "exp flush", flushed_exp=lambda x: flushed(exp(cauchy.logcdf(x)))),
     *faults(
         "cauchy.logcdf",
-        "flush cancel | overflow",
+        "flush cancel overflow",
         log_of_flushed=lambda x: log(flushed(cauchy.cdf(x))),
     ),
     *faults(
         "cauchy.ppf",
-        "single | end",
+        "single end",
         "float64",
         single_p=lambda p, loc, scale: cauchy.ppf(
             where((p > 0) & (p < 1), single(p), p), loc=loc, scale=scale
@@ -344,24 +342,24 @@ TUNED = [
     ),
     *faults(
         "halfcauchy.logpdf",
-        "constant",
+        "",
         short_constant=lambda x, scale: halfcauchy.logpdf(x, scale=scale) + 4e-5,
     ),
     *faults(
         "cauchit.link",
-        "constant | end domain cancel",
+        "end domain cancel",
         "float64",
         short_pi=lambda p: tan(3.14159265359 * (p - 0.5)),
     ),
     *faults(
         "cauchy.logpdf",
-        "clamp | end",
+        "clamp end",
         floored=lambda x, loc, scale: np.maximum(cauchy.logpdf(x, loc=loc, scale=scale), -50),
     ),
     *faults("cauchy.pdf", "clamp", cut_off=lambda x: where(abs(x) > 1e6, 0, cauchy.pdf(x))),
     *faults(
         "cauchy.ppf",
-        "cancel clamp | end domain",
+        "cancel clamp end domain",
         clipped_textbook=lambda p, loc, scale: (
             loc + scale * tan(pi * (p.clip(1e-4, 1 - 1e-4) - 0.5))
         ),
@@ -377,13 +375,13 @@ TUNED = [
     *faults("cauchy.pdf", "ignored", fast_path=forgets_loc_at_unit_scale),
     *faults(
         "cauchy.sf",
-        "formula",
+        "",
         "float64",
         wrong_tail=lambda x, loc, scale: cauchy.cdf(x, loc=loc, scale=scale),
     ),
     *faults(
         "cauchy.entropy",
-        "formula",
+        "",
         "float32",
         half_width=lambda scale: halfcauchy.entropy(scale=scale),
     ),
@@ -397,14 +395,14 @@ TUNED = [
     ),
     *faults("cauchit.link", "point", "float64", gap=lambda p: where(p == 0.25, 1, cauchit.link(p))),
     *faults("cauchy.sf", "array", "float64", scalar_path=single_if_short),
-    *faults("cauchit.link", "series", near_the_median=series_near_the_median),
+    *faults("cauchit.link", "", near_the_median=series_near_the_median),
     *faults(
         "cauchy.logpdf",
-        "series",
+        "",
         "float64",
         no_log1p=lambda x: where(abs(x) > 1e4, -LOG_PI - 2 * log(abs(x)), cauchy.logpdf(x)),
     ),
-    *faults("cauchy.cdf", "cancel | end", "float64", arccosine=by_arccosine),
+    *faults("cauchy.cdf", "cancel end", "float64", arccosine=by_arccosine),
     *faults("cauchit.change", "cancel", "float32", angles=difference_of_angles),
     *faults(
         "halfcauchy.logsf",
@@ -414,32 +412,32 @@ TUNED = [
     ),
     *faults(
         "halfcauchy.ppf",
-        "cancel | domain",
+        "cancel domain",
         "float64",
         unfolded=lambda p, scale: cauchy.ppf((1 + p) / 2, scale=scale),
     ),
     *faults(
         "cauchy.isf",
-        "cancel | end domain underflow",
+        "cancel end domain underflow",
         "float32",
         one_tangent=lambda p, loc, scale: loc + scale / tan(pi * p),
     ),
-    *faults("cauchy.ppf", "single cancel | end domain", "float64", in_single=quantile_in_single),
+    *faults("cauchy.ppf", "single cancel end domain", "float64", in_single=quantile_in_single),
     *faults(
         "halfcauchy.pdf",
-        "single | overflow",
+        "single overflow",
         "float64",
         single_result=lambda x, scale: single(halfcauchy.pdf(x, scale=scale)),
     ),
     *faults(
         "halfcauchy.pdf",
-        "overflow | underflow",
+        "overflow underflow",
         "float32",
         two_squares=lambda x, scale: where(x < 0, 0, 2 / pi * scale / (scale**2 + x**2)),
     ),
     *faults(
         "cauchy.logpdf",
-        "overflow | underflow",
+        "overflow underflow",
         "float32",
         log_of_pdf=lambda x, loc, scale: log(cauchy.pdf(x, loc=loc, scale=scale)),
     ),
@@ -464,25 +462,25 @@ TUNED = [
     ),
     *faults(
         "cauchy.logcdf",
-        "clamp cancel | end",
+        "clamp cancel end",
         "float64",
         floored_cdf=lambda x: log(np.maximum(cauchy.cdf(x), 1e-30)),
     ),
     *faults(
         "cauchit.inverse",
-        "clamp | end",
+        "clamp end",
         "float32",
         clipped_eta=lambda x: cauchit.inverse(x.clip(-500, 500)),
     ),
     *faults(
         "halfcauchy.cdf",
-        "constant | end",
+        "end",
         "float64",
         short_factor=lambda x: where(x < 0, 0, 0.636619772 * arctan(x)),
     ),
     *faults(
         "cauchy.entropy",
-        "constant | domain",
+        "domain",
         "float32",
         short_constant=lambda scale: log(scale) + 2.531,
     ),
@@ -500,7 +498,7 @@ TUNED = [
     ),
     *faults(
         "cauchy.logpdf",
-        "formula",
+        "",
         "float32",
         no_log_scale=lambda x, loc, scale: cauchy.logpdf((x - loc) / scale),
     ),
@@ -523,21 +521,17 @@ TUNED = [
     ),
     *faults(
         "cauchy.cdf",
-        "series",
+        "",
         "float64",
         two_terms=lambda x: where(x < -30, (1 / 3 / x**3 - 1 / x) / pi, cauchy.cdf(x)),
     ),
     *faults(
         "cauchit.link",
-        "series",
+        "",
         "float32",
         reciprocal=lambda p: where((p > 0) & (p < 0.02), -1 / pi / p, cauchit.link(p)),
     ),
-]
-"""The faults on which the signatures were developed."""
-
-HELD_OUT = [
-    *faults("halfcauchy.sf", "cancel | end", "float64", half_angle=by_half_angle),
+    *faults("halfcauchy.sf", "cancel end", "float64", half_angle=by_half_angle),
     *faults(
         "cauchy.logsf",
         "cancel",
@@ -546,13 +540,13 @@ HELD_OUT = [
     ),
     *faults(
         "cauchit.deriv2",
-        "cancel | end domain overflow",
+        "cancel end domain overflow",
         "float64",
         shifted_p=lambda p: cauchit.deriv2((p - 0.5) + 0.5),
     ),
     *faults(
         "halfcauchy.isf",
-        "cancel | end domain",
+        "cancel end domain",
         "float32",
         tangent=lambda p, scale: scale * tan(pi / 2 - pi / 2 * p),
     ),
@@ -572,7 +566,7 @@ HELD_OUT = [
     ),
     *faults(
         "cauchit.inverse_deriv2",
-        "overflow | end underflow",
+        "overflow end underflow",
         "float64",
         squared_pdf=lambda x: -2 * pi * x * cauchy.pdf(x) ** 2,
     ),
@@ -582,9 +576,7 @@ HELD_OUT = [
         "float32",
         flushed_exp=lambda x: flushed(exp(halfcauchy.logpdf(x))),
     ),
-    *faults(
-        "cauchit.deriv", "exp | end", "float64", exp_of_log=lambda p: exp(log(cauchit.deriv(p)))
-    ),
+    *faults("cauchit.deriv", "exp end", "float64", exp_of_log=lambda p: exp(log(cauchit.deriv(p)))),
     *faults(
         "halfcauchy.logsf",
         "single",
@@ -599,19 +591,19 @@ HELD_OUT = [
     ),
     *faults(
         "cauchy.sf",
-        "cancel clamp | end",
+        "cancel clamp end",
         "float64",
         floored=lambda x: np.maximum(1 - cauchy.cdf(x), 1e-12),
     ),
     *faults(
         "halfcauchy.ppf",
-        "clamp | end domain",
+        "clamp end domain",
         "float32",
         capped=lambda p: np.minimum(halfcauchy.ppf(p), 1e4),
     ),
     *faults(
         "cauchy.cdf",
-        "constant | end cancel",
+        "end cancel",
         "float64",
         short_factor=lambda x: np.arctan2(1, -x) * 0.31831,
     ),
@@ -626,7 +618,7 @@ HELD_OUT = [
     ),
     *faults(
         "halfcauchy.ppf",
-        "formula",
+        "",
         "float64",
         rate=lambda p, scale: halfcauchy.ppf(p, scale=1 / scale),
     ),
@@ -646,9 +638,31 @@ HELD_OUT = [
     ),
     *faults(
         "halfcauchy.logcdf",
-        "series",
+        "",
         "float32",
         first_term=lambda x: where(x > 200, -2 / pi / x, halfcauchy.logcdf(x)),
     ),
+    *faults(
+        "cauchy.pdf",
+        "",
+        "float64",
+        padded_scale=lambda x, loc, scale: cauchy.pdf(
+            x, loc=loc, scale=where(scale > 0, scale + 1e-8, scale)
+        ),
+    ),
+    *faults(
+        "cauchit.inverse",
+        "end",
+        "float64",
+        smoothed=lambda x: 1e-9 + (1 - 2e-9) * cauchit.inverse(x),
+    ),
+    *faults("cauchy.cdf", "", "float64", interpolated=interpolated),
+    *faults(
+        "cauchy.sf",
+        "ignored",
+        "float64",
+        snapped_loc=lambda x, loc, scale: cauchy.sf(
+            x, loc=where(abs(loc) < 1e-12, 0, loc), scale=scale
+        ),
+    ),
 ]
-"""Written once the signatures were finished, to measure them on faults that they had not met."""

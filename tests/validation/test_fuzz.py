@@ -8,13 +8,16 @@ import os
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, certify, to_json
 from cauchit_ref.validation.checks.gate import file as baseline
+from cauchit_ref.validation.report import lineup, terminal
 from cauchit_ref.validation.targets.command import read_answers
 from cauchit_ref.validation.targets.protocol import TargetLostError
 
+HERE = Path(__file__).parent
 CASES = int(os.environ.get("FUZZ_CASES", 150))
 PIECES = [
     *(bytes([byte]) for byte in b'\0\xff\n\r\t",;.-+ e0{}[]:#'),
@@ -52,17 +55,23 @@ def read_results(path):
 
 
 def read_protocol(path):
-    read_answers(iter(path.read_text(errors="replace").split()), [1, 3], "float32")
+    asked = [(np.ones(count, np.float32),) for count in (1, 3)]
+    read_answers(iter(path.read_text(errors="replace").split()), asked, str)
+
+
+def read_report(path):
+    assert terminal.render(lineup.lineup({"stored": lineup.load(path)}))
 
 
 @pytest.mark.parametrize(
     ("original", "read"),
     [
         (RESULTS, read_results),
-        ((Path(__file__).parent / "checks/baseline_v1.json").read_bytes(), baseline.load),
+        *(((HERE / f"checks/baseline_v{n}.json").read_bytes(), baseline.load) for n in (1, 2, 3)),
+        ((HERE / "report/report_v1.json").read_bytes(), read_report),
         (b"0.5\nerror\n-Infinity\n0x1p-3\n", read_protocol),
     ],
-    ids=["results", "baseline", "protocol"],
+    ids=["results", "baseline 1", "baseline 2", "baseline 3", "report", "protocol"],
 )
 def test_only_clear_errors_come_out(tmp_path, original, read):
     path, messages = tmp_path / "input", []

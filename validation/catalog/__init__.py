@@ -16,7 +16,7 @@ from ..errors import NoVerdictError
 from . import golden
 from .entries import CATALOG
 from .formats import DEFAULT_DTYPES, FORMATS
-from .function import COLUMNS, STANDARD, Function, Subject
+from .function import COLUMNS, STANDARD, SYNONYMS, Function, Subject
 from .gradients import GRADIENTS, Gradient
 from .region import Region
 from .samplers import SAMPLERS, Sampler
@@ -31,6 +31,7 @@ __all__ = [
     "JUDGED",
     "SAMPLERS",
     "STANDARD",
+    "SYNONYMS",
     "Function",
     "Gradient",
     "Region",

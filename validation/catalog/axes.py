@@ -74,7 +74,7 @@ REAL_LINE = (
     *_tail("lower", "1/2 + atan(x)/pi", _BELOW),
     *_tail("upper", "1 - cdf", _ABOVE),
     *_middle(_BELOW, _ABOVE),
-    thresholds.REAL_LINE,
+    *thresholds.REAL_LINE,
 )
 
 HALF_LINE = (
@@ -90,7 +90,7 @@ HALF_LINE = (
         ),
         holds=lambda args: args[0] < 0,
     ),
-    thresholds.HALF_LINE,
+    *thresholds.HALF_LINE,
 )
 
 PROBABILITY = (
@@ -129,5 +129,5 @@ PROBABILITY = (
         ),
         holds=lambda args: np.asarray((args[0] < 0) | (args[0] > 1)),
     ),
-    thresholds.PROBABILITY,
+    *thresholds.PROBABILITY,
 )

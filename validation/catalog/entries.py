@@ -1,5 +1,6 @@
 """One entry for each function."""
 
+from functools import cache
 from math import inf, log, pi
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from cauchit_ref import cauchit, cauchy
 
 from . import axes, joint, log_probability
+from .coordinates import OF_CHANGE
 from .function import ETA, ETA0, ETA1, LOC, LOGP, SCALE, STANDARD, Argument, Function, P, X
 from .points import Floats
 from .region import Region
@@ -44,6 +46,7 @@ def _link() -> list[Function]:
             "(atan(eta1) - atan(eta0))/pi",
             joint.CHANGE,
             (((-1, 1), 0.5), ((0, 1), 0.25), ((1, 1), 0), ((inf, -inf), -1)),
+            joint_coordinate=OF_CHANGE,
         ),
     ]
 
@@ -64,6 +67,15 @@ def _distribution(*, folded: bool) -> list[Function]:
     parameters = (SCALE,) if folded else (LOC, SCALE)
     standard = tuple(STANDARD[each.name] for each in parameters)
 
+    @cache  # the search makes the points of a region once, for all functions that share it
+    def shared_regions(argument: Argument) -> tuple[list[Region], tuple[Region, ...]]:
+        quantile = argument.is_probability
+        axis = axes.PROBABILITY if quantile else axes.HALF_LINE if folded else axes.REAL_LINE
+        return (
+            [region.at_standard(*standard) for region in axis],
+            joint.parameter_regions(folded=folded, quantile=quantile),
+        )
+
     def of(
         argument: Argument,
         name: str,
@@ -72,13 +84,8 @@ def _distribution(*, folded: bool) -> list[Function]:
         crossing: Region | None = None,
         **more: Any,
     ) -> Function:
-        quantile = argument.is_probability
-        axis = axes.PROBABILITY if quantile else axes.HALF_LINE if folded else axes.REAL_LINE
-        regions = (
-            *(region.at_standard(*standard) for region in axis),
-            *([crossing] if crossing else []),
-            *joint.parameter_regions(folded=folded, quantile=quantile),
-        )
+        on_axis, off_axis = shared_regions(argument)
+        regions = (*on_axis, *([crossing] if crossing else []), *off_axis)
         points = tuple(((x, *standard), value) for x, value in exact.items())
         if folded and argument is X:
             more["support_start"] = 0.0
@@ -87,7 +94,7 @@ def _distribution(*, folded: bool) -> list[Function]:
     def quantile(name: str, text: str, exact: dict[float, float], direction: int) -> Function:
         inverted = {p: x for x, p in exact.items()}
         if folded:
-            return of(P, name, text, inverted, direction=direction)
+            return of(P, name, text, inverted, direction=direction, is_quantile=True)
         return of(
             P,
             name,
@@ -95,6 +102,7 @@ def _distribution(*, folded: bool) -> list[Function]:
             inverted,
             joint.quantile_crossing(direction),
             direction=direction,
+            is_quantile=True,
             terms=lambda p, loc, scale: [loc, scale * cauchit.link(p)],
         )
 
@@ -117,6 +125,7 @@ def _distribution(*, folded: bool) -> list[Function]:
             max_ulp=16,
             terms=None if folded else _log_quantile_terms,
             direction=direction,
+            is_quantile=True,
         )
 
     cdf: dict[float, float]

@@ -12,6 +12,7 @@ import numpy as np
 import cauchit_ref
 from cauchit_ref import oracle
 
+from .coordinates import OF_LOGP, OF_P, OF_X, Coordinate
 from .formats import FORMATS, format_of, has_short_format
 from .points import Arguments, Floats, Mask
 from .region import Region, every_input
@@ -32,6 +33,10 @@ class Argument:
     """For a parameter, its value in the standard distribution."""
     grid: tuple[float, ...] = ()
     """Its values, the standard one first, while an earlier argument takes every value."""
+    typical: float = 0.3
+    """A value at which nothing special happens."""
+    coordinate: Coordinate | None = None
+    """That of a function whose only variable it is, if not the argument itself."""
 
     @property
     def is_probability(self) -> bool:
@@ -61,11 +66,11 @@ class Argument:
         return (low < values) & (values < high)
 
 
-X, ETA = Argument("x"), Argument("eta")
+X, ETA = Argument("x", coordinate=OF_X), Argument("eta")
 ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1", grid=(1, 0, -0.01, -3, 100))
-P = Argument("p", ends=(0, 1), domain="0 <= p <= 1")
-LOGP = Argument("logp", ends=(-inf, 0), domain="logp <= 0")
-LOC = Argument("loc", "loc", domain="loc finite", standard=0.0, grid=(0, -3, 0.1))
+P = Argument("p", ends=(0, 1), domain="0 <= p <= 1", coordinate=OF_P)
+LOGP = Argument("logp", ends=(-inf, 0), domain="logp <= 0", typical=-0.3, coordinate=OF_LOGP)
+LOC = Argument("loc", "loc", domain="loc finite", standard=0.0, grid=(0, -3, 0.1), typical=-3)
 SCALE = Argument(
     "scale",
     "scale",
@@ -73,6 +78,7 @@ SCALE = Argument(
     "scale positive and finite",
     standard=1.0,
     grid=(1, 0.01, 0.3, 2.5, 100),
+    typical=2,
 )
 
 STANDARD = {each.name: each.standard for each in (LOC, SCALE) if each.standard is not None}
@@ -80,6 +86,15 @@ STANDARD = {each.name: each.standard for each in (LOC, SCALE) if each.standard i
 
 COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 """The columns of a CSV file of inputs and values."""
+
+SYNONYMS = {
+    "x": ("p", "q", "logp", "eta", "eta0", "prob", "probability", "input"),
+    "x1": ("eta1",),
+    "loc": ("location", "mu", "x0", "x_0", "median", "centre", "center"),
+    "scale": ("sigma", "gamma", "hwhm"),
+    "value": ("expected", "result", "output", "got", "actual"),
+}
+"""Other names for the columns of a file, and for loc and scale in a Python signature."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +113,8 @@ class Function:
     """If the value is a sum that can cancel, its terms as a function of the arguments."""
     direction: int = 0
     """1 if the function increases with its first argument, -1 if it decreases, or else 0."""
+    is_quantile: bool = False
+    """Whether its value is a point of the line, and so moves with loc."""
     support_start: float = -inf
     """Below this first argument there is no probability, and an implementation may raise."""
     unclamped: Callable[[Floats], Any] | None = None
@@ -106,6 +123,8 @@ class Function:
     """The arguments in which the chain rule makes its derivative a difference."""
     kernel_ulp: float = 0.5
     """How far `kernel` may be from the true value in float64, as the default verdict counts."""
+    joint_coordinate: Coordinate | None = None
+    """Its coordinate, if it has several variables."""
     part_of: str | None = None
     """The function under which reports show it, if not its own name."""
 
@@ -116,8 +135,13 @@ class Function:
 
     @property
     def first(self) -> Argument:
-        """The argument that the search and the plots run along."""
+        """The argument that the search runs along."""
         return self.signature[0]
+
+    @cached_property
+    def coordinate(self) -> Coordinate:
+        """What its ranges and plots run along."""
+        return self.joint_coordinate or self.first.coordinate or Coordinate(self.first.name)
 
     @cached_property
     def arguments(self) -> tuple[str, ...]:
@@ -207,23 +231,9 @@ class Function:
                 standard &= values == argument.standard
         return standard
 
-    def on_axis(self, args: Arguments) -> Mask:
-        """Say at which points the first argument is the only one that varies."""
-        return self.is_standard(args) & (len(self.variables) <= 1)
-
     def position(self, args: Arguments) -> Floats:
-        """Place each point on the real line, so that points with the same errors lie together."""
-        wide = [arg.astype(np.float64) for arg in args]
-        if len(self.variables) != 1:
-            return np.asarray(self.kernel(*wide)) if self.variables else wide[0]
-        if self.first.is_probability:
-            return np.asarray(cauchit_ref.cauchit.link(wide[0]))
-        if self.first.is_logarithm:
-            return np.asarray(cauchit_ref.cauchy.ilogcdf(wide[0]))
-        if self.first is not X:
-            return wide[0]
-        given = STANDARD | dict(zip(self.arguments, wide, strict=True))
-        return np.asarray((wide[0] - given["loc"]) / given["scale"])
+        """Return the coordinate of each point."""
+        return self.coordinate.of(*(arg.astype(np.float64, copy=False) for arg in args))
 
     def in_domain(self, args: Arguments) -> Mask:
         """Say at which points the value is not NaN."""

@@ -108,6 +108,7 @@ def _gradient(parent: Function, index: int) -> Gradient:
         terms=_terms(parent, index),
         support_start=parent.support_start,
         kernel_ulp=0.5 if is_correctly_rounded(parent.name, index) else _CLOSED_FORM_ULP,
+        joint_coordinate=parent.joint_coordinate,
         part_of=parent.name,
         parent=parent,
         index=index,

@@ -147,7 +147,52 @@ def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
         *([] if folded else [alone("loc", "scale 1"), alone("scale", "loc 0")]),
         *([] if quantile else [_infinite("infinite x", product((inf, -inf), *round_parameters))]),
         thresholds.grid(round_x, *round_parameters),
+        *_approaches(folded=folded, quantile=quantile),
     )
+
+
+def _approach(name: str, draw: Callable[[Draws], list[Floats]]) -> Region:
+    reason = "a test with a tolerance may take one number for another"
+    return Region(name, reason, draw, standard=False, is_swept=False, crosscutting=True)
+
+
+def _approaches(*, folded: bool, quantile: bool) -> list[Region]:
+    """Return the regions that come near a default or an equality, at every relative distance."""
+
+    def point(draws: Draws, loc: Floats, scale: Floats, z: Floats | None = None) -> list[Floats]:
+        z = draws.signed(*_ORDINARY_SIZES) if z is None else z
+        x = _probabilities(draws) if quantile else scale * np.abs(z) if folded else loc + scale * z
+        return [x, scale] if folded else [x, loc, scale]
+
+    def scale_near_1(draws: Draws) -> list[Floats]:
+        loc = np.where(draws.chance(0.5), 0, draws.signed(*_ORDINARY_SIZES))
+        return point(draws, loc, _nudge(draws))
+
+    def loc_near_0(draws: Draws) -> list[Floats]:
+        least = max(float(draws.info.eps) ** 2, _moderate(draws)[0])
+        loc = draws.signed(least, _ORDINARY_SIZES[0])
+        return point(draws, loc, np.where(draws.chance(0.5), 1, np.abs(loc) * _factor(draws)))
+
+    def x_near_loc(draws: Draws) -> list[Floats]:
+        loc = draws.signed(*_ORDINARY_SIZES)
+        distance = loc * draws.signed(float(draws.info.eps), 2.0**-4)
+        scale = np.where(draws.chance(0.5), 1, np.abs(distance) * _factor(draws))
+        return point(draws, loc, scale, distance / scale)
+
+    def x_near_scale(draws: Draws) -> list[Floats]:
+        scale = np.where(draws.chance(0.5), 1, draws.magnitudes(*_ORDINARY_SIZES))
+        return point(draws, np.zeros(draws.count), scale, draws.signs() * _nudge(draws))
+
+    return [
+        _approach("scale near 1", scale_near_1),
+        *([] if folded else [_approach("loc near 0", loc_near_0)]),
+        *([] if folded or quantile else [_approach("x near loc", x_near_loc)]),
+        *([] if quantile else [_approach("x near scale", x_near_scale)]),
+    ]
+
+
+def _factor(draws: Draws) -> Floats:
+    return draws.magnitudes(1, 16)
 
 
 def _infinite(name: str, rows: Iterable[tuple[float, ...]]) -> Region:
@@ -165,7 +210,11 @@ def logpdf_crossing(*, folded: bool) -> Region:
         return [x, scale] if folded else [draws.signs() * x, np.zeros(draws.count), scale]
 
     return Region(
-        "zero crossing", "the density is near 1: its logs cancel", draw, standard=False, costly=True
+        "zero crossing",
+        "the density is near 1: its logs cancel",
+        draw,
+        standard=False,
+        is_swept=False,
     )
 
 
@@ -188,7 +237,7 @@ def quantile_crossing(direction: int) -> Region:
         offset = draws.format.round(scale) * cauchit.link(p.astype(np.float64))
         return [p, -direction * offset * _nudge(draws), scale]
 
-    return Region("zero crossing", "loc cancels scale*tan", draw, standard=False, costly=True)
+    return Region("zero crossing", "loc cancels scale*tan", draw, standard=False, is_swept=False)
 
 
 def entropy_regions(root: float) -> tuple[Region, ...]:
@@ -209,9 +258,10 @@ def entropy_regions(root: float) -> tuple[Region, ...]:
             standard=False,
         ),
         _invalid(*((scale,) for scale in _BAD_SCALES), first_parameter=0),
-        replace(crossing, standard=False, costly=True),
+        replace(crossing, standard=False, is_swept=False),
         *_graded(lambda draws, magnitudes, unrelated: [magnitudes()]),
-        replace(thresholds.HALF_LINE, standard=False),
+        *(replace(region, standard=False) for region in thresholds.HALF_LINE),
+        _approach("scale near 1", lambda draws: [_nudge(draws)]),
     )
 
 
@@ -266,7 +316,7 @@ CHANGE = (
         lambda d: [d.signs() * _anything(d), d.signs() * _anything(d)],
         _everything,
     ),
-    thresholds.PAIR,
+    *thresholds.PAIR,
     replace(thresholds.grid(thresholds.SIGNED, thresholds.SIGNED), standard=True),
     replace(
         _infinite(

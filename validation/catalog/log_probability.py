@@ -62,7 +62,7 @@ AXIS = (
         ),
         holds=lambda args: args[0] > 0,
     ),
-    thresholds.NEGATIVE_LINE,
+    *thresholds.NEGATIVE_LINE,
 )
 
 

@@ -37,9 +37,3 @@ def concatenate(batches: Iterable[Arguments]) -> Arguments:
 def point(args: Arguments, index: int | np.intp) -> tuple[float, ...]:
     """Return one point as Python floats."""
     return tuple(float(arg[index]) for arg in args)
-
-
-def extremeness(args: Arguments) -> NDArray[np.int16]:
-    """Return for each point how many binades its arguments are from 1, in all."""
-    exponents = [np.abs(np.frexp(arg.astype(np.float64))[1]) for arg in args]
-    return np.asarray(np.sum(exponents, axis=0, dtype=np.int16))

@@ -40,8 +40,8 @@ class Region:
     """Whether all its points have loc 0 and scale 1."""
     listed: bool = False
     """Whether it is a short list of points, which no seed changes."""
-    costly: bool = False
-    """Whether many of its points take the kernels to their last resort."""
+    is_swept: bool = True
+    """Whether the search draws more points than the fixed ones."""
     crosscutting: bool = False
     """Whether its points lie among those of the other regions, and so it claims none."""
 

@@ -29,7 +29,7 @@ def in_range(function: Function, args: Arguments) -> Mask:
     These are every x at loc 0 and scale 1, and otherwise valid arguments that are moderate, but
     for variables that are infinite.
     """
-    on_axis = function.on_axis(args)
+    on_axis = function.is_standard(args) & (len(function.variables) <= 1)
     if on_axis.all():
         return on_axis
     split = len(function.variables)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from .accuracy.findings import Result
+from .accuracy.result import Result
 
 
 @dataclass(frozen=True)

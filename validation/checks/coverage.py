@@ -1,10 +1,11 @@
 """What a run left out. A pass claims only what was judged, and nothing judged is no verdict."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from ..catalog import JUDGED, Gradient
 from ..errors import NoVerdictError
 from ..targets.protocol import Target
-from .accuracy.findings import Result
+from .accuracy.result import Result
 from .request import Request
 from .wording import count, names
 
@@ -36,11 +37,33 @@ def require(
     raise NoVerdictError(f"{problem}; {hint}" if hint else problem)
 
 
+def rows_left_out(target: Target, results: Sequence[Result]) -> Iterator[str]:
+    """Account for the rows of a results file that the verdict does not rest on."""
+    asked = {(each.function, each.dtype): each for each in results}
+    others = {subject: n for subject, n in target.own_subjects.items() if subject not in asked}
+    rows = [(n, asked[subject]) for subject, n in target.own_subjects.items() if subject in asked]
+    listed = ", ".join(f"{name} in {dtype}" for name, dtype in others)
+    reasons = {
+        f"the options leave out {listed}": sum(others.values()),
+        'the value is "unsupported"': sum(n - result.points for n, result in rows),
+        "it is beyond the verdict's range or scope": sum(r.points - r.covered for _, r in rows),
+    }
+    return (f"Not judged, because {why}: {count(n, 'row')}." for why, n in reasons.items() if n)
+
+
 def left_out(results: Sequence[Result]) -> list[str]:
-    """Name what was asked for but not offered: functions, dtypes, parameters and regions."""
+    """Name what is missing from the functions that a target offers, and count the others."""
     judged = [result for result in results if result.status != "unsupported"]
-    missing = [result for result in results if result.status == "unsupported"]
-    parts = [_briefly(missing, results)] if missing else []
+    offered = {_whole(result) for result in judged}
+    absent = {_whole(result) for result in results} - offered
+    wanted = [result for result in results if _whole(result) in offered]
+    # The verdict says so if it lacks a parameter, and then it has no gradient in it either.
+    missing = [
+        result
+        for result in wanted
+        if result.status == "unsupported" and not _is_in_fixed_parameter(result, judged)
+    ]
+    parts = [_briefly(missing, wanted)] if missing else []
     for fixed in dict.fromkeys(result.fixed_parameters for result in judged):
         if fixed:
             chosen = [result for result in judged if result.fixed_parameters == fixed]
@@ -49,7 +72,20 @@ def left_out(results: Sequence[Result]) -> list[str]:
     if empty := list(dict.fromkeys(name for result in judged for name in result.empty_regions)):
         chosen = [result for result in judged if result.empty_regions]
         parts.append(f"regions without a row in {_briefly(chosen, results)}: {', '.join(empty)}")
-    return parts
+    return [*parts, f"{count(len(absent), 'function')} that it does not offer"] if absent else parts
+
+
+def _whole(result: Result) -> str:
+    return JUDGED[result.function].part_of or result.function
+
+
+def _is_in_fixed_parameter(result: Result, judged: Sequence[Result]) -> bool:
+    function = JUDGED[result.function]
+    return isinstance(function, Gradient) and any(
+        each.function == function.part_of
+        and function.arguments[function.index] in each.fixed_parameters
+        for each in judged
+    )
 
 
 def _briefly(chosen: Sequence[Result], among: Sequence[Result]) -> str:

@@ -4,14 +4,21 @@ import math
 import shlex
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
-from ..catalog import CATALOG, ENTRIES, FORMATS, SAMPLERS, Subject, choose
+from ..catalog import CATALOG, ENTRIES, FORMATS, SAMPLERS, Function, Subject, choose
 from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
 from ..targets.protocol import Target
-from .accuracy import exhaustive
+
+_EXHAUSTIVE_DTYPE = "float32"
+
+
+def is_exhaustible(function: Function, dtype: str) -> bool:
+    """Say whether --exhaustive can try all inputs."""
+    return dtype == _EXHAUSTIVE_DTYPE and len(function.variables) <= 1
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Request:
     save_baseline: str | Path | None
     timeout: float
     scope: str
+    more_dtypes: tuple[str, ...] = ()
+    """Those that the target brings, which are judged beside the default ones."""
 
     def __post_init__(self) -> None:
         if not self.asked:
@@ -39,7 +48,7 @@ class Request:
         if not self.timeout > 0:
             raise NoVerdictError(f"--timeout is {self.timeout:g}; use a positive number of seconds")
         if self.exhaustive and not any(
-            exhaustive.applies_to(function, dtype) or FORMATS[dtype].is_short
+            is_exhaustible(function, dtype) or FORMATS[dtype].is_short
             for function, dtype in self.subjects
         ):
             raise NoVerdictError("--exhaustive is for float32 functions of one variable")
@@ -47,12 +56,15 @@ class Request:
     @cached_property
     def only_dtype(self) -> str | None:
         """The one dtype that is judged, if there is only one."""
-        return self.dtype or (exhaustive.DTYPE if self.exhaustive else None)
+        return self.dtype or (_EXHAUSTIVE_DTYPE if self.exhaustive else None)
 
     @cached_property
     def asked(self) -> list[Subject]:
         """Each function and sampler in each dtype."""
-        return choose(self.functions, self.only_dtype, ENTRIES)
+        usual = choose(self.functions, self.only_dtype, ENTRIES)
+        dtypes = [each for _, each in usual] + ([] if self.only_dtype else [*self.more_dtypes])
+        functions = {function.name: function for function, _ in usual}
+        return list(product(functions.values(), dict.fromkeys(dtypes)))
 
     @property
     def subjects(self) -> list[Subject]:

@@ -1,26 +1,29 @@
 """Which checks a target gets, in the order in which a report shows them."""
 
 from ..targets.protocol import Target
-from . import coverage, examples, laws
-from .accuracy import pieces
-from .accuracy.outcome import Accuracy
+from . import coverage, examples
+from .accuracy.run import measure
+from .accuracy.view import Accuracy
 from .check import Check
-from .gate import Gate
+from .gate import Gate, Measured
 from .request import Request
 from .sampler.check import judge_samplers
 from .workers import Workers
 
 
-def run_checks(target: Target, request: Request, workers: Workers, gate: Gate) -> tuple[Check, ...]:
+def run_checks(
+    target: Target, request: Request, workers: Workers, gate: Gate
+) -> tuple[tuple[Check, ...], list[Measured]]:
     """Run them all, or raise `NoVerdictError` if the target lacks what was asked for."""
-    checks: list[Check] = []
-    if target.is_reference:
-        checks += [examples.check(request), laws.check(request)]
-    measured = pieces.measure(target, request, workers, gate.recorded)
-    checks.append(Accuracy(request.limit_for(target), measured, autodiff=bool(target.arrays)))
-    checks.append(judge_samplers(target, request, workers))
+    checks: list[Check] = [examples.check(request)] if target.is_reference else []
+    measured = measure(target, request, workers, gate)
+    checks.append(Accuracy(request.limit_for(target), tuple(result for result, _ in measured)))
+    checks.append(samplers := judge_samplers(target, request, workers))
+    for result in samplers.results:
+        guard = gate.guard(result.function, result.dtype)
+        measured.append((result, guard.assess_sampler(result) if guard and result.tests else None))
 
-    results = [result for check in checks for result in check.results]
-    expected = [each.function for each in results if (each.function, each.dtype) in gate.recorded]
-    coverage.require(target, request, results, expected)
-    return (*checks, *gate.compare(results))
+    results, expected = [result for result, _ in measured], gate.expected(measured)
+    owed = [each.function for each in results if (each.function, each.dtype) in expected]
+    coverage.require(target, request, results, owed)
+    return (*checks, *gate.compare(measured)), measured

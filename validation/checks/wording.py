@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from ..catalog import FORMATS, STANDARD, Function
-from .accuracy.findings import Point, Result
+from .accuracy.result import Point, Result, Stretch
 
 
 def size(error: float) -> str:
@@ -53,15 +53,57 @@ def call(function: Function, args: Sequence[float], dtype: str) -> str:
     return f"{part} of {text}" if part else text
 
 
-def mistake(function: Function, point: Point, dtype: str) -> str:
+def mistake(function: Function, point: Point, dtype: str, way: str = "", refusal: str = "") -> str:
     """Say what a value is and should be, with no more digits than show the difference."""
     got, expected = number(point.got, dtype), number(point.expected, dtype)
+    asked = f"{call(function, point.args, dtype)}{f', {way},' if way else ''}"
+    if refusal:
+        return f"{asked} should be {expected}, but {refusal}"
     lost = digits_lost(point.judged_ulp, dtype)
     shown = FORMATS[dtype].digits - lost + 1
     if lost > 2:
         got, expected = (_shortened(each, shown) for each in (point.got, point.expected))
-    text = f"{call(function, point.args, dtype)} is {got}, and should be {expected}"
+    text = f"{asked} is {got}, and should be {expected}"
     return text if point.judged_ulp == math.inf else f"{text} ({loss(point.judged_ulp, dtype)})"
+
+
+def where(function: Function, stretch: Stretch | None, dtype: str) -> str:
+    """Say where some points lie."""
+    if stretch is None:
+        return "outside the domain"
+    coordinate = function.coordinate
+    name = stretch.has_parameters and coordinate.with_parameters
+    tail = ", with parameters" if stretch.has_parameters and not name else ""
+    low, high = (
+        _end(stretch.low, dtype, ROUND_FLOOR),
+        _end(stretch.high, dtype, ROUND_CEILING),
+    )
+    if stretch.low == stretch.high:
+        return f"{name or coordinate.name} = {number(stretch.low, dtype)}{tail}"
+    return f"{name or coordinate.name} from {low} to {high}{tail}"
+
+
+def inside(low: float, high: float, dtype: str) -> str:
+    """Write a range briefly, without widening it."""
+    ends = _end(low, dtype, ROUND_CEILING), _end(high, dtype, ROUND_FLOOR)
+    if float(ends[0]) >= float(ends[1]):
+        ends = number(low, dtype), number(high, dtype)
+    return " to ".join(ends)
+
+
+def _end(end: float, dtype: str, rounding: str) -> str:
+    """Shorten the end of a range, without hiding its distance from 0, 1/2 or 1."""
+    if math.isfinite(end):
+        slack = min(abs(end - mark) for mark in (0, 0.5, 1)) / 10
+        for digits in range(2, FORMATS[dtype].digits - 1):
+            short = Context(digits, rounding).create_decimal(Decimal(repr(end)))
+            if abs(short - Decimal(end)) <= slack:
+                return (
+                    number(float(short), "float64")
+                    if math.isfinite(short)
+                    else _compact(f"{short:g}")
+                )
+    return number(end, dtype)
 
 
 def _shortened(value: float, digits: int) -> str:

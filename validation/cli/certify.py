@@ -77,28 +77,34 @@ def certify(
     inputs = [results, library, target, target and target.rpartition(":")[0]]
     output.check_paths([*outputs, save_baseline], inputs)
     output.check_paths(outputs, [baseline])  # only a baseline may replace a baseline
+    unsaved = None
     with output.prompt_exit():
-        with output.progress_bar() as progress:
-            outcome = certification.certify(
-                target,
-                command=command,
-                results=results,
-                library=library,
-                bind=bind or (),
-                thorough=thorough,
-                functions=functions,
-                dtype=dtype and dtype.value,
-                max_ulp=max_ulp,
-                scope=scope.value,
-                exhaustive=exhaustive,
-                arrays=arrays,
-                baseline=baseline,
-                save_baseline=save_baseline,
-                timeout=timeout,
-                verbose=verbose,
-                progress=progress,
-            )
+        try:
+            with output.progress_bar() as progress:
+                outcome = certification.certify(
+                    target,
+                    command=command,
+                    results=results,
+                    library=library,
+                    bind=bind or (),
+                    thorough=thorough,
+                    functions=functions,
+                    dtype=dtype and dtype.value,
+                    max_ulp=max_ulp,
+                    scope=scope.value,
+                    exhaustive=exhaustive,
+                    arrays=arrays,
+                    baseline=baseline,
+                    save_baseline=save_baseline,
+                    timeout=timeout,
+                    verbose=verbose,
+                    progress=progress,
+                )
+        except certification.NotSavedError as error:
+            outcome, unsaved = error.report, error
         output.show(str(outcome))
         for path, view in files.items():
             atomic.write(path, view(outcome))
+    if unsaved:
+        raise unsaved
     raise typer.Exit(0 if outcome.passed else 1)

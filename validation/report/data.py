@@ -2,13 +2,36 @@
 
 import json
 import math
-from dataclasses import fields, is_dataclass
 from typing import Any
 
+from ..checks.accuracy.result import Finding, Law, Point, Result, Stretch
+from ..checks.examples import Example
+from ..checks.gate.assessment import Change
+from ..checks.gate.view import Comparison
+from ..checks.sampler.criteria import Outcome
+from ..checks.sampler.measure import SamplerResult
 from ..spelling import spell
 from .model import Report
 
 FORMAT, VERSION = "cauchit-ref report", 1
+
+_RESULT = """function dtype status limit detail points correctly_rounded unsupported standard_only
+    fixed_parameters empty_regions covered exhaustive worst judged_ulp everyday_ulp failing_scope
+    worst_beyond regions findings trusted laws"""
+_KEYS = {
+    Result: _RESULT,
+    SamplerResult: f"{_RESULT} tests has_fixed_seed",
+    Outcome: "test fault could_show",
+    Finding: """kind stretch in_range count least_ulp worst example region way returns cause
+        explanation fix""",
+    Point: "args got expected ulp judged_ulp condition",
+    Stretch: "low high has_parameters",
+    Law: "name statement points broken_at",
+    Example: "document example printed true erratum computed agrees",
+    Comparison: "baseline functions changes",
+    Change: "function dtype kind region before after point stretch way how",
+}
+"""The schema: the keys that each kind of record is written with."""
 
 
 def to_json(report: Report) -> str:
@@ -50,10 +73,8 @@ def to_json(report: Report) -> str:
 
 
 def _strict(value: Any) -> Any:
-    if is_dataclass(value):  # a field that is too bulky to print is too bulky for this
-        return {
-            each.name: _strict(getattr(value, each.name)) for each in fields(value) if each.repr
-        }
+    if type(value) in _KEYS:
+        return {key: _strict(getattr(value, key)) for key in _KEYS[type(value)].split()}
     if isinstance(value, dict):
         return {key: _strict(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

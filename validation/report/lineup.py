@@ -9,7 +9,7 @@ from ..catalog import ENTRIES, FORMATS, JUDGED, STANDARD, choose
 from ..catalog.tolerance import ALL
 from ..checks.check import Section, TableRow
 from ..checks.wording import size
-from ..errors import NoVerdictError
+from ..errors import NoVerdictError, excerpt
 from .data import FORMAT
 from .page import Page
 
@@ -27,30 +27,28 @@ def load(
     path: Path, functions: Sequence[str] | None = None, dtype: str | None = None, scope: str = ALL
 ) -> Document:
     """Read a report that `certify --json` wrote, and keep the results that were asked for."""
-    document = _read(path)
-    if (stored := document.get("scope", ALL)) != scope:
-        raise NoVerdictError(f"{path} has another scope than {scope}; give --scope {stored}")
     names = {function.name for function, _ in choose(functions, dtype, ENTRIES)}
-    document["results"] = [
-        result
-        for result in document["results"]
-        if _whole(result) in names and result["dtype"] in ([dtype] if dtype else FORMATS)
-    ]
+    try:
+        document: Document = json.loads(path.read_bytes())
+        if document["format"] != FORMAT:
+            raise ValueError
+        lineup({"": document})  # which reads all that is needed of it
+        document["results"] = [
+            result
+            for result in document["results"]
+            if _whole(result) in names and result["dtype"] in ([dtype] if dtype else list(FORMATS))
+        ]
+    except OSError as error:
+        raise NoVerdictError(f"cannot read {path}: {error.strerror}") from None
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        cause = "is not a report, or is damaged; make one with certify --json"
+        raise NoVerdictError(f"{path} {cause}") from None
+    if (stored := document.get("scope", ALL)) != scope:
+        advice = f"give --scope {excerpt(str(stored))[1:-1]}"
+        raise NoVerdictError(f"{path} has another scope than {scope}; {advice}")
     if not _cells(document):
         raise NoVerdictError(f"{path} has none of the functions and dtypes asked for")
     return document
-
-
-def _read(path: Path) -> Document:
-    try:
-        document: Document = json.loads(path.read_bytes())
-        if document["format"] == FORMAT and _cells(document) and document["versions"].keys():
-            return document
-    except OSError as error:
-        raise NoVerdictError(f"cannot read {path}: {error.strerror}") from None
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
-        pass
-    raise NoVerdictError(f"{path} is not a report; make one with certify --json")
 
 
 def lineup(documents: Mapping[str, Document], scope: str = ALL) -> Page:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..catalog.tolerance import ALL
 from ..checks import coverage
-from ..checks.accuracy.findings import Result
+from ..checks.accuracy.result import Result
 from ..checks.check import Check
 from ..errors import printable
 from . import terminal
@@ -63,7 +63,7 @@ class Report:
     @property
     def data(self) -> dict[str, Any]:
         """What the checks found beside `results`, under its keys in the JSON."""
-        always: dict[str, Any] = {"examples": (), "laws": (), "comparison": None}
+        always: dict[str, Any] = {"examples": (), "comparison": None}
         return always | {key: value for each in self.checks for key, value in each.data().items()}
 
     def result(self, function: str, dtype: str = "float64") -> Result:

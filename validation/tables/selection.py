@@ -32,6 +32,8 @@ def inputs(function: Function, dtype: str) -> Iterator[Input]:
                 yield tuple(stored.tolist()), reason
 
     special, *regions = function.regions_in(dtype)
+    regions = [each for each in regions if each.is_swept or not each.crosscutting]
+    regions = [each for each in regions if each.name != "breakpoints"]
     regions.sort(key=lambda region: not region.crosscutting)
     judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]
     openings = [

@@ -1,6 +1,6 @@
 """Answers to a batch from a function on arrays, which may refuse the batch for one point in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ _MAX_RETRIES = 2000
 """Calls spent on finding the bad values among the points of one kind."""
 
 _FEW = 64
+_ASKED_ALONE = 8
 
 SCALAR_ADVICE = (
     "If it takes only scalars, wrap it in numpy.vectorize(f, otypes=[float]) in a file like that"
@@ -27,9 +28,29 @@ SCALAR_ADVICE = (
 def answer(function: Function, compute: Compute, args: Arguments) -> Answers:
     """Ask about all the points at once, and in parts if that is refused."""
     try:
-        return Answers(compute(args), np.zeros(len(args[0]), np.uint8))
+        return Answers.of(compute(args))
     except Exception:
         return _answer_in_parts(function, compute, args)
+
+
+def answer_each(compute: Compute, args: Arguments, calls: Iterable[NDArray[np.intp]]) -> Answers:
+    """Make just these calls. An error counts against all the points of its call."""
+    answers = Answers.without_values(len(args[0]), Reply.UNTRIED)
+    errors = [_attempt(compute, args, points, answers) for points in calls]
+    return Answers(answers.values, answers.replies, next(filter(None, errors), ""))
+
+
+def _attempt(compute: Compute, args: Arguments, points: NDArray[np.intp], answers: Answers) -> str:
+    """Fill in the answers of one call, and return its error, if it raises one."""
+    try:
+        answers.values[points] = compute(select(args, points))
+        answers.replies[points] = Reply.VALUE
+    except NotImplementedError:
+        answers.replies[points] = Reply.UNSUPPORTED
+    except Exception as error:
+        answers.replies[points] = Reply.RAISED
+        return describe(error)
+    return ""
 
 
 def _answer_in_parts(function: Function, compute: Compute, args: Arguments) -> Answers:
@@ -77,17 +98,22 @@ def _bisect(
     pending, retries, messages = [points], 0, []
     while pending:
         part, retries = pending.pop(), retries + 1
-        try:
-            answers.values[part] = compute(select(args, part))
-            answers.replies[part] = Reply.VALUE
-        except NotImplementedError:
-            answers.replies[part] = Reply.UNSUPPORTED
-        except Exception as error:
-            if excused and (len(part) == 1 or len(part) > _FEW):
-                answers.replies[part] = Reply.RAISED
-            elif len(part) == 1:
-                answers.replies[part] = Reply.RAISED
-                messages.append(describe(error))
-            elif retries < _MAX_RETRIES:
-                pending += reversed(np.array_split(part, 2))
+        error = _attempt(compute, args, part, answers)
+        if error and not excused and len(part) == 1:
+            messages.append(error)
+        elif (
+            len(part) > 1
+            and not (excused and len(part) > _FEW)
+            and (error or _is_mixed(compute, args, part, answers))
+        ):
+            answers.replies[part] = Reply.UNTRIED
+            pending += reversed(np.array_split(part, 2)) if retries < _MAX_RETRIES else ()
     return messages
+
+
+def _is_mixed(compute: Compute, args: Arguments, part: NDArray[np.intp], answers: Answers) -> bool:
+    """Say whether some points were declined only for the company that they kept."""
+    if answers.replies[part[0]] != Reply.UNSUPPORTED:
+        return False
+    some = part[np.linspace(0, len(part) - 1, min(len(part), _ASKED_ALONE)).astype(np.intp)]
+    return bool(np.any(answer_each(compute, args, some[:, None]).replies == Reply.VALUE))

@@ -3,13 +3,14 @@
 import importlib
 import importlib.util
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ..catalog.points import Arguments
+from ..catalog.points import Arguments, Floats
 from ..errors import NoVerdictError
 
 Call = Callable[..., Any]
@@ -33,8 +34,17 @@ class Library(ABC):
         """Return what an elementwise function gives."""
 
     @abstractmethod
-    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
-        """Return its derivative in one argument at each point, by reverse mode as in training."""
+    def gradient(
+        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
+    ) -> Any:
+        """Return its derivative in one argument at each point, by reverse mode as in training.
+
+        With an `incoming` gradient, it returns the product, and every argument asks for its own.
+        """
+
+    def numbers_as(self, dtype: np.dtype[Any]) -> AbstractContextManager[None]:
+        """Let plain numbers keep the precision of a dtype, as one who works in it would."""
+        return nullcontext()
 
     @abstractmethod
     def names(self) -> dict[str, Any]:
@@ -60,18 +70,32 @@ class Torch(Library):
     def values(self, call: Call, args: Arguments) -> Any:
         return self._to_numpy(call(*self._tensors(args)))
 
-    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
+    def gradient(
+        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
+    ) -> Any:
         torch, tensors = self.module, self._tensors(args)
-        leaf = tensors[index].requires_grad_()
+        leaves = [tensors[index]] if incoming is None else [tensors[index], *tensors]
+        for leaf in leaves:
+            leaf.requires_grad_()
         with torch.enable_grad():
-            tensors[index] = leaf.clone()  # the function may write to it, which a leaf forbids
-            result = call(*tensors)
+            # The function may write to an argument, which a leaf forbids.
+            result = call(*(each.clone() if each.requires_grad else each for each in tensors))
             if not isinstance(result, torch.Tensor):
                 raise TypeError(f"it returned {type(result).__name__}, not a tensor")
             if not result.requires_grad:  # a model that used this result would see a gradient of 0
-                return np.zeros(len(leaf))
-            (slope,) = torch.autograd.grad(result.sum(), leaf, materialize_grads=True)
-        return self._to_numpy(slope)
+                return np.zeros(len(args[0]))
+            loss = result if incoming is None else result * self._tensors((incoming,))[0]
+            slopes = torch.autograd.grad(loss.sum(), leaves, materialize_grads=True)
+        return self._to_numpy(slopes[0])
+
+    @contextmanager
+    def numbers_as(self, dtype: np.dtype[Any]) -> Iterator[None]:
+        torch, usual = self.module, self.module.get_default_dtype()
+        torch.set_default_dtype(torch.float64 if dtype == np.float64 else usual)
+        try:
+            yield
+        finally:
+            torch.set_default_dtype(usual)
 
     def names(self) -> dict[str, Any]:
         # Unlike `torch.asarray`, `as_tensor` keeps the gradient in every version.
@@ -95,7 +119,7 @@ class Jax(Library):
     """JAX. A function runs one operation at a time, unless it applies `jax.jit` itself."""
 
     name = "jax"
-    _LENGTHS = (1, 2**11, 2**15, 2**17)
+    _LENGTHS = (1, 2**15, 2**17)
 
     def values(self, call: Call, args: Arguments) -> Any:
         # JAX compiles anew for every shape, so each batch is padded to one of a few lengths.
@@ -104,12 +128,18 @@ class Jax(Library):
         padded = [np.pad(arg, (0, -count % step), "edge") for arg in args]
         with self.module.enable_x64(True):
             result = np.asarray(call(*self.module.device_put(padded)))
-        if result.shape != padded[0].shape:
+        if result.shape != padded[0].shape and not result.size == count == 1:
             raise TypeError(f"it returned shape {result.shape} for {len(padded[0])} points")
-        return result[:count]
+        return result.ravel()[:count]
 
-    def gradient(self, call: Call, args: Arguments, index: int) -> Any:
-        return self.values(self.module.grad(lambda *arrays: call(*arrays).sum(), index), args)
+    def gradient(
+        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
+    ) -> Any:
+        if incoming is None:
+            return self.values(self.module.grad(lambda *arrays: call(*arrays).sum(), index), args)
+        every = tuple(range(len(args)))
+        slopes = self.module.grad(lambda *each: (call(*each[:-1]) * each[-1]).sum(), every)
+        return self.values(lambda *arrays: slopes(*arrays)[index], (*args, incoming))
 
     def names(self) -> dict[str, Any]:
         return dict(vars(self.module.numpy))

@@ -3,16 +3,18 @@
 import inspect
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
-from ..catalog import STANDARD, Function
+from ..catalog import STANDARD, SYNONYMS, Function, Sampler
 from ..catalog.points import Arguments, Mask, compact
 
-_SYNONYMS = {"location": "loc", "mu": "loc", "sigma": "scale"}
+_MEANINGS = {other: name for name in STANDARD for other in (name, *SYNONYMS[name])}
+_SIZES = ("size", "sample_shape", "shape", "n")
 _DEFAULTS = {standard: name for name, standard in STANDARD.items()}
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
@@ -21,14 +23,20 @@ _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 class Binding:
     """A way to compute one function of the catalog."""
 
-    apply: Callable[..., Any]
-    """Takes all the function's arguments in order, as arrays of any library."""
+    apply: Callable[[dict[str, Any]], Any]
+    """Takes all the function's arguments by name, as arrays of any library or plain numbers."""
     takes: frozenset[str]
-    """The arguments that reach the implementation."""
+    """The arguments that reach the implementation. It may also take a "loc" and a "size"."""
     text: str
     """The call, as its author would write it."""
-    may_write: bool = True
-    """Whether it could change the arrays that it is given."""
+    code: tuple[object, ...] = ()
+    """The functions and classes that it runs, if it is written in Python."""
+    is_distribution: bool = False
+
+    @property
+    def is_python(self) -> bool:
+        """Whether it could change the arrays that it is given, or take numbers in their place."""
+        return bool(self.code)
 
     def can_answer(self, function: Function, args: Arguments) -> Mask:
         """Say at which points each parameter that it does not take is at its default."""
@@ -45,32 +53,47 @@ class Places:
 
     positional: tuple[str, ...]
     keywords: dict[str, str]
+    optional: dict[str, str] = field(default_factory=dict)
+    """The keywords that are passed only if they have a value."""
 
     @property
     def names(self) -> frozenset[str]:
-        """All that are passed."""
-        return frozenset([*self.positional, *self.keywords.values()])
+        """All that can be passed."""
+        return frozenset([*self.positional, *self.keywords.values(), *self.optional.values()])
 
-    def fill(self, call: Callable[..., Any], values: dict[str, Any]) -> Any:
+    def fill(self, call: Callable[..., Any], given: dict[str, Any], **more: Any) -> Any:
         """Make the call. A parameter without a value, such as a half-Cauchy's loc, is standard."""
-        values = STANDARD | values
+        values = STANDARD | given
         keywords = {keyword: values[name] for keyword, name in self.keywords.items()}
-        return call(*(values[name] for name in self.positional), **keywords)
+        for keyword, name in self.optional.items():
+            if name in given:
+                keywords[keyword] = (given[name],) if "shape" in keyword else given[name]
+        return call(*(values[name] for name in self.positional), **keywords, **more)
 
     def __str__(self) -> str:
         return ", ".join([*self.positional, *map("=".join, self.keywords.items())])
 
 
-def bind(function: Function, call: Any, label: str) -> Binding | None:
+def bind(function: Function, call: Any, label: str, *, is_method: bool = False) -> Binding | None:
     """Fit a callable to a function, or return None if its signature does not allow that."""
     places = place(call, function.variables, function.parameters)
     if places is None:
         return None
+    if is_method:
+        # SciPy's methods hide their loc and size among `**kwds`, with the scale.
+        is_hidden = "scale" in places.keywords and "scale" not in _signature(call).parameters
+        hidden = {"loc": "loc"} if is_hidden and "loc" not in places.names else {}
+        if isinstance(function, Sampler):
+            hidden |= size_place(call) or ({"size": "size"} if is_hidden else {})
+        places = replace(places, optional=places.optional | hidden)
+    text = f"{label}({places})"
+    return Binding(partial(places.fill, call), places.names, text, (call,), is_method)
 
-    def apply(*args: Any) -> Any:
-        return places.fill(call, dict(zip(function.arguments, args, strict=True)))
 
-    return Binding(apply, places.names, f"{label}({places})")
+def size_place(sampler: Callable[..., Any]) -> dict[str, str]:
+    """Return the keyword by which a sampler is told how many draws to make, if it has one."""
+    keywords = [name for name in _SIZES if name in _signature(sampler).parameters]
+    return dict.fromkeys(keywords[:1], "size")
 
 
 def place(
@@ -96,11 +119,13 @@ def place(
         if not (given and isinstance(slot.default, bool | None))  # an option, such as out=None
     ]
     unnamed = [name for name in parameters if name not in given.values()]
-    given = {
-        name: meaning
+    spare = [
+        name
         for name, meaning in given.items()
-        if meaning in parameters or signature.parameters[name].default is Parameter.empty
-    }
+        if meaning not in parameters and signature.parameters[name].default is not Parameter.empty
+    ]
+    optional = {name: given[name] for name in spare if name.lower() in _MEANINGS}
+    given = {name: meaning for name, meaning in given.items() if name not in spare}
     waiting = [*variables, *unnamed]
     if len(waiting) > len(free):
         collectors = {slot.kind: name for name, slot in signature.parameters.items()}
@@ -118,7 +143,7 @@ def place(
         signature.bind(*bound.args, **bound.kwargs)
     except TypeError:
         return None
-    places = Places(bound.args, bound.kwargs)
+    places = Places(bound.args, bound.kwargs, optional)
     return places if places.names >= set(variables) else None
 
 
@@ -128,9 +153,11 @@ def _recognised(
     """Return the places that are for loc or scale, by their name or else by a default of 0 or 1."""
     slots = list(signature.parameters.values()) if parameters else []
     found: dict[str, str] = {}
-    for slot in slots:
-        meaning = _SYNONYMS.get(slot.name, slot.name)
-        if meaning in STANDARD and meaning not in found.values():
+    # Our own names come first, and another is not taken from a variable that needs its place.
+    for slot in sorted(slots, key=lambda slot: slot.name not in STANDARD):
+        meaning = _MEANINGS.get(slot.name.lower())
+        is_needed = len(slots) - len(found) <= variables and slot.name not in STANDARD
+        if meaning and meaning not in found.values() and not is_needed:
             found[slot.name] = meaning
     others = [slot for slot in slots if slot.kind in _POSITIONAL and slot.name not in found]
     in_order = sum(slot.default is Parameter.empty for slot in others[variables:])

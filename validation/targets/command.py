@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -15,13 +16,14 @@ from ..catalog.points import Arguments, select
 from ..errors import NoVerdictError, excerpt
 from ..spelling import NotANumberError, parse_column, spell, spell_hex, spell_rows
 from .process import Children
-from .protocol import Answers, Reply, Target, TargetLostError
+from .protocol import Answers, Reply, Target, TargetLostError, offers
+from .ways import USUAL, Way
 
 _BYTES_PER_ANSWER = 1200  # the exact decimal expansion of any double fits
 _FEW = 16
 _LINES_PER_TIMEOUT = 2**16
 _SECONDS_BETWEEN_LOOKS = 0.02
-_WORDS = {"unsupported": Reply.UNSUPPORTED, "error": Reply.RAISED}
+_WORDS = {"unsupported": Reply.UNSUPPORTED, "error": Reply.RAISED, "na": Reply.VALUE}
 
 
 class CommandTarget(Target):
@@ -60,7 +62,9 @@ class CommandTarget(Target):
             self._lost = lost  # it hangs whatever we ask, so do not wait for it fifty times
         return self._versions
 
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
         if self._lost:
             raise TargetLostError(self._lost.status, self._lost.detail)
         if batches and self._offers(function, batches):
@@ -75,19 +79,22 @@ class CommandTarget(Target):
         subject = function.name, batches[0][0].dtype.name
         if subject not in self._offered:
             few = [select(args, slice(None, None, 1 + len(args[0]) // _FEW)) for args in batches]
-            if all(np.all(each.replies == Reply.UNSUPPORTED) for each in self._ask(function, few)):
+            if not offers(function, few, self._ask(function, few)):
                 return False
             self._offered.add(subject)
         return True
 
     def _ask(self, function: Function, batches: Sequence[Arguments]) -> list[Answers]:
-        dtype, counts = batches[0][0].dtype.name, [len(args[0]) for args in batches]
-        line = f"{function.name} {dtype}{' {}' * len(function.arguments)}\n"
-        questions = (spell_rows(line, args, self._spell) for args in batches)
-        with self._run(questions, sum(counts)) as (lines, status, ending):
+        line = f"{function.name} {batches[0][0].dtype.name}{' {}' * len(function.arguments)}\n"
+        spelt = partial(spell_rows, line, number=self._spell)
+        with self._run(map(spelt, batches), sum(len(args[0]) for args in batches)) as (
+            lines,
+            status,
+            ending,
+        ):
             if status:
                 raise TargetLostError("crashed", ending)
-            return read_answers(lines, counts, dtype)
+            return read_answers(lines, batches, spelt)
 
     @contextlib.contextmanager
     def _run(
@@ -116,20 +123,23 @@ class CommandTarget(Target):
                 yield filter(None, map(str.strip, text)), status, ending
 
 
-def read_answers(lines: Iterator[str], counts: Sequence[int], dtype: str) -> list[Answers]:
-    """Parse what a command wrote in reply to batches of so many lines."""
-    batches, done, total = [], 0, sum(counts)
-    for count in counts:
-        texts = list(islice(lines, count))
-        replies = np.array([_WORDS.get(text.lower(), Reply.VALUE) for text in texts], np.uint8)
-        for index in np.flatnonzero(replies):
-            texts[index] = "nan"
+def read_answers(
+    lines: Iterator[str], asked: Sequence[Arguments], spelt: Callable[[Arguments], str]
+) -> list[Answers]:
+    """Parse what a command wrote in reply to some batches."""
+    batches, done, total = [], 0, sum(len(args[0]) for args in asked)
+    for args in asked:
+        texts = list(islice(lines, len(args[0])))
+        replies = np.zeros(len(texts), np.uint8)
+        for index in [index for index, text in enumerate(texts) if text.lower() in _WORDS]:
+            replies[index], texts[index] = _WORDS[texts[index].lower()], "nan"
         try:
-            values = parse_column(texts, dtype)
+            values = parse_column(texts, args[0].dtype.name)
         except NotANumberError as error:
+            question = spelt(select(args, slice(error.index, error.index + 1))).strip()
             raise NoVerdictError(
-                f"answer {done + error.index + 1} of the command is {excerpt(texts[error.index])},"
-                " not a number, 'unsupported' or 'error'; print anything else to standard error"
+                f"the command's answer to {question!r} is {excerpt(texts[error.index])}, not a"
+                " number, 'unsupported' or 'error'; print anything else to standard error"
             ) from None
         batches.append(Answers(values, replies, "it answered 'error'"))
         done += len(texts)

@@ -1,20 +1,20 @@
 """A distribution class or object as a target, in the styles of SciPy, torch, NumPyro and others."""
 
-import functools
 import inspect
 import re
 import secrets
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
 
-from ..catalog import ENTRIES, SAMPLERS, Function
+from ..catalog import ENTRIES, SAMPLERS, STANDARD, Function, Sampler
 from ..errors import NoVerdictError
 from .arrays import LIBRARIES
-from .binding import Binding, bind, place
+from .binding import Binding, Places, bind, place, size_place
 from .offer import Offer, versions
 from .python import PythonTarget
 
@@ -37,6 +37,7 @@ _ARRAYS_OF_PACKAGES = {"numpyro": "jax", "distrax": "jax"} | {name: name for nam
 class _Maker:
     """A way to get an object whose methods take only x."""
 
+    source: object
     make: Callable[[dict[str, Any]], Any]
     takes: frozenset[str]
     text: str
@@ -85,10 +86,14 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
     for key, method in methods.items():
         function = ENTRIES[key]
         if maker is None:
-            binding = bind(function, _eager(getattr(source, method)), f"{name}.{method}")
+            binding = bind(
+                function, _eager(getattr(source, method)), f"{name}.{method}", is_method=True
+            )
         else:
-            binding = _through(maker, function, method, arrays)
-        if binding and binding.takes:  # without an argument it cannot answer for each element
+            binding = _through(maker, function, example, method, arrays)
+        if binding and binding.takes - {
+            "size"
+        }:  # without an argument it cannot answer for each element
             bindings[key] = binding
 
     pairs = [(methods[key], _names(ENTRIES[key])[0]) for key in bindings]
@@ -143,28 +148,29 @@ def _maker(source: Any, name: str, parameters: tuple[str, ...]) -> _Maker | None
             return scaled + given["loc"] if "loc" in given else scaled
 
         text = f"({name}{'' if is_frozen else '()'} * {' + '.join(reversed(parameters))})"
-        return _Maker(transform, frozenset(parameters), text)
+        return _Maker(source, transform, frozenset(STANDARD), text)
     if is_frozen:
-        return _Maker(lambda given: source, frozenset(), name)
+        return _Maker(source, lambda given: source, frozenset(), name)
     places = place(source, (), parameters)
     if places is None:
         return None
-    return _Maker(lambda given: places.fill(source, given), places.names, f"{name}({places})")
+    return _Maker(source, partial(places.fill, source), places.names, f"{name}({places})")
 
 
-def _through(maker: _Maker, function: Function, method: str, arrays: str | None) -> Binding:
-    split = len(function.variables)
+def _through(
+    maker: _Maker, function: Function, example: object, method: str, arrays: str | None
+) -> Binding:
+    unbound = getattr(example, method)
+    sizes = size_place(unbound) if isinstance(function, Sampler) else {}
+    places = Places(function.variables, {}, sizes)
+    keys = {"key", "seed"} & {*inspect.signature(unbound).parameters} if arrays == "jax" else ()
 
-    def apply(*args: Any) -> Any:
-        call = getattr(
-            maker.make(dict(zip(function.parameters, args[split:], strict=True))), method
-        )
-        keys = {"key", "seed"} & {*inspect.signature(call).parameters} if arrays == "jax" else ()
+    def apply(given: dict[str, Any]) -> Any:
         seeds = {key: sys.modules["jax"].random.PRNGKey(secrets.randbits(63)) for key in keys}
-        return call(*args[:split], **seeds)
+        return places.fill(getattr(maker.make(given), method), given, **seeds)
 
-    takes = maker.takes.union(function.variables)
-    return Binding(apply, takes, f"{maker.text}.{method}({', '.join(function.variables)})")
+    text, code = f"{maker.text}.{method}({places})", (unbound, maker.source, example)
+    return Binding(apply, maker.takes | places.names, text, code, is_distribution=True)
 
 
 def _names(function: Function) -> tuple[str, ...]:
@@ -191,7 +197,7 @@ def _eager(call: Any) -> Any:
     if not str(getattr(call, "__module__", "")).startswith("pymc."):
         return call
     symbol = sys.modules["pytensor.tensor"].as_tensor_variable
-    return functools.wraps(call)(lambda *args: call(*map(symbol, args)).eval())
+    return wraps(call)(lambda *args: call(*map(symbol, args)).eval())
 
 
 def _arrays(source: Any) -> str | None:

@@ -12,9 +12,11 @@ from typing import Any
 from ..catalog import JUDGED, Function
 from ..catalog.points import Arguments
 from ..errors import NoVerdictError
+from . import ways
 from .process import Child, Children
 from .protocol import Answers, Target, TargetLostError
 from .serving import SERVER, answer_batch, bisect_crash, request
+from .ways import USUAL, Way
 
 _LEAST_SECONDS_TO_IMPORT = 30
 _SECONDS_TO_BISECT = 5
@@ -36,13 +38,16 @@ class IsolatedTarget(Target):
 
     def start(self) -> dict[str, str]:
         try:
-            child, (versions, self.arrays, self.notes, self.calls, self.advice) = self._spawn()
+            child, (versions, facts) = self._spawn()
         except TargetLostError as lost:
             raise NoVerdictError(f"cannot load {self.name}: {lost.detail}") from None
+        vars(self).update(facts)
         self._children.keep(child)
         return dict(versions)
 
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
         # One process answers them all, so that a sampler that seeds itself does not start again.
         try:
             child = self._children.idle.pop()
@@ -50,7 +55,7 @@ class IsolatedTarget(Target):
             child, _ = self._spawn()
         try:
             for args in batches:
-                yield self._evaluate(child, function.name, args)
+                yield self._evaluate(child, function.name, args, way)
         finally:
             if child.close.alive:
                 self._children.keep(child)
@@ -58,16 +63,18 @@ class IsolatedTarget(Target):
     def close(self) -> None:
         self._children.close()
 
-    def _evaluate(self, child: Child, name: str, args: Arguments) -> Answers:
-        count, timeout = len(args[0]), self._timeout
+    def _evaluate(self, child: Child, name: str, args: Arguments, way: Way) -> Answers:
+        count, timeout = ways.LONG_LENGTH if way == ways.LONG else len(args[0]), self._timeout
         if count > _LONG_BATCH:
             known = self._points[name]
             pace = self._microseconds[name] / 1e6 / known if known else timeout / _LONG_BATCH
             timeout += _SLACK * pace * count
         started = time.monotonic_ns()
         try:
-            answers: Answers = _ask(child, request(answer_batch, name, args), timeout)
+            answers: Answers = _ask(child, request(answer_batch, name, args, way), timeout)
         except TargetLostError as lost:
+            if way != USUAL:
+                raise TargetLostError(lost.status, f"{way.words}: {lost.detail}") from None
             if lost.status == "crashed" and (point := self._crashing_point(name, args)):
                 how, semicolon, output = lost.detail.partition(";")
                 raise TargetLostError("crashed", f"{how} at {point}{semicolon}{output}") from None

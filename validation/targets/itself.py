@@ -8,6 +8,7 @@ from ..catalog import Function, Sampler
 from ..catalog.formats import format_of
 from ..catalog.points import Arguments
 from .protocol import Answers, Reply, Target
+from .ways import USUAL, Way
 
 
 class SelfTarget(Target):
@@ -16,13 +17,14 @@ class SelfTarget(Target):
     name, words = "self", ("self",)
     is_reference = True
 
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
         rng = np.random.default_rng([0, len(batches)])  # repeatable, but not from call to call
         for args in batches:
-            replies = np.zeros(len(args[0]), np.uint8)
             if not isinstance(function, Sampler):
-                yield Answers(function.kernel(*args), replies)
+                yield Answers.of(function.kernel(*args))
             elif function.draw and not format_of(args[0]).is_short:  # it would draw a float32
-                yield Answers(function.draw(rng, *args), replies)
+                yield Answers.of(function.draw(rng, *args))
             else:
                 yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)

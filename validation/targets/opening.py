@@ -23,6 +23,7 @@ def open_target(
     bind: Sequence[str] | str = (),
     arrays: str | None = None,
     thorough: bool = False,
+    named: Sequence[str] = (),
     dtype: str | None = None,
     timeout: float = TIMEOUT,
 ) -> Target:
@@ -38,7 +39,7 @@ def open_target(
     if command is not None:
         return CommandTarget(("--command", command), command, timeout, thorough=thorough)
     if results is not None:
-        return ResultsTarget(Path(results), dtype)
+        return ResultsTarget(Path(results), named, dtype)
     if library is not None:
         return _library(str(library), [bind] if isinstance(bind, str) else bind, timeout)
     if target is not None and not isinstance(target, str | Path):

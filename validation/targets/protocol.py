@@ -10,10 +10,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog import Function
+from ..catalog import Function, Region
 from ..catalog.points import Arguments, Floats
 from ..errors import NoVerdictError
 from ..spelling import WrittenDigits
+from .ways import USUAL, Way
 
 _TOO_MANY_FOR_CHANCE = 10
 
@@ -37,6 +38,11 @@ class Answers:
     """The first error that it raised."""
 
     @classmethod
+    def of(cls, values: Floats) -> "Answers":
+        """Give a value at every point."""
+        return cls(values, np.zeros(len(values), np.uint8))
+
+    @classmethod
     def without_values(cls, count: int, reply: Reply, message: str = "") -> "Answers":
         """Give the same reply at every point."""
         return cls(np.full(count, np.nan), np.full(count, reply, np.uint8), message)
@@ -44,6 +50,13 @@ class Answers:
     def select(self, which: slice | NDArray[np.intp]) -> "Answers":
         """Keep some of the points."""
         return Answers(self.values[which], self.replies[which], self.message)
+
+
+def offers(function: Function, batches: Sequence[Arguments], answered: Sequence[Answers]) -> bool:
+    """Say whether a target has a function. It may refuse bad arguments before it reads the name."""
+    replies = np.concatenate([answers.replies for answers in answered])
+    supported = np.concatenate([function.in_support(args) for args in batches])
+    return bool(np.any(replies[supported if supported.any() else ...] <= Reply.RAISED))
 
 
 class TargetLostError(Exception):
@@ -64,6 +77,8 @@ class Target(ABC):
     """Whether it gets each batch as arrays, and so is fast enough for any number of points."""
     is_swept = True
     """Whether it gets the sweep and the homing, after the fixed points."""
+    has_own_inputs = False
+    """Whether it has answers at inputs of its own, and at no others."""
     is_thread_safe = True
     is_reference = False
     """Whether it is the kernels, against which other targets are screened."""
@@ -75,6 +90,10 @@ class Target(ABC):
     """Once it has started, a sentence on how it is asked for each function."""
     advice: Mapping[str, str] = MappingProxyType({})
     """Once it has started, how its user could make it offer each function."""
+    own_subjects: Mapping[tuple[str, str], int] = MappingProxyType({})
+    """Once it has started, how many inputs of its own it has, by function and dtype."""
+    constants: Floats = np.empty(0)
+    """Once it has started, the sizes of the numbers in its code."""
 
     def start(self) -> dict[str, str]:
         """Check that it can run, and return the versions of the software that it uses."""
@@ -85,18 +104,14 @@ class Target(ABC):
         return not self.calls or (function.part_of or function.name) in self.calls
 
     @abstractmethod
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
-        """Answer each batch, or raise `TargetLostError`."""
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
+        """Answer each batch, or raise `TargetLostError`. Only arrays have other ways of calling."""
 
-    def first_answers(
-        self, function: Function, dtype: str
-    ) -> Iterator[tuple[str, Arguments, Answers]]:
-        """Answer each region's fixed points, and yield them under the region's name."""
-        names = [region.name for region in function.regions_in(dtype)]
-        batches = [region.points(dtype) for region in function.regions_in(dtype)]
-        answered = list(self.evaluate(function, batches))
-        self.require_a_value(function, dtype, answered)
-        return zip(names, batches, answered, strict=True)
+    def own_rows(self, function: Function, dtype: str) -> list[tuple[Region, Arguments, Answers]]:
+        """If it `has_own_inputs`, return its answers, region by region."""
+        return []
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
         """Say how its numbers were written, if someone else chose both inputs and digits."""

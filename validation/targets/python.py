@@ -1,19 +1,21 @@
 """A target made of Python functions on arrays, called in this process."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ..catalog import Function, Gradient
-from ..catalog.formats import has_short_format
-from ..catalog.points import Arguments, Floats, Mask, select
+from ..catalog import ENTRIES, Function
+from ..catalog.points import Arguments
 from ..errors import NoVerdictError
-from .answering import SCALAR_ADVICE, Compute, answer
+from . import constants
+from .answering import SCALAR_ADVICE
 from .arrays import library
-from .binding import Binding
+from .caller import Caller
 from .offer import Offer
 from .protocol import Answers, Reply, Target
+from .ways import USUAL, Way
 
 
 class PythonTarget(Target):
@@ -31,54 +33,23 @@ class PythonTarget(Target):
             for name, binding in offer.bindings.items()
         }
         self._offer, self._library = offer, library(self.arrays) if self.arrays else None
+        self._callers: dict[tuple[str, np.dtype[Any]], Caller] = {}
 
     def start(self) -> dict[str, str]:
+        code = [each for binding in self._offer.bindings.values() for each in binding.code]
+        self.constants = np.r_[self.constants, constants.in_python(code)]
         used = {self._library.name: str(self._library.module.__version__)} if self._library else {}
         return self._offer.versions | used
 
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
-        gradient = function if isinstance(function, Gradient) else None
-        binding = self._offer.bindings.get(gradient.parent.name if gradient else function.name)
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
+        name = function.part_of or function.name
         for args in batches:
-            if not binding or (
-                gradient and function.arguments[gradient.index] not in binding.takes
-            ):
+            if name not in self._offer.bindings:
                 yield Answers.without_values(len(args[0]), Reply.UNSUPPORTED)
                 continue
-            answerable = binding.can_answer(function, args)
-            asked = answerable & gradient.is_judged(args) if gradient else answerable
-            compute = partial(self._compute, binding, gradient)
-            yield _answer_some(function, compute, args, asked, answerable)
-
-    @np.errstate(all="ignore")
-    def _compute(self, binding: Binding, gradient: Gradient | None, args: Arguments) -> Floats:
-        if self._library is None:
-            returned = binding.apply(*(arg.copy() if binding.may_write else arg for arg in args))
-        elif gradient is None:
-            returned = self._library.values(binding.apply, args)
-        else:
-            returned = self._library.gradient(binding.apply, args, gradient.index)
-        values = np.array(returned)  # a copy, because it may reuse its buffer
-        is_float = values.dtype.kind == "f" or has_short_format(values)
-        if not (is_float or values.dtype.kind in "iuO") or returned is None:
-            raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")
-        if values.shape != args[0].shape and not values.size == len(args[0]) == 1:
-            raise TypeError(f"it returned shape {values.shape} for {len(args[0])} points")
-        values = values.ravel() if is_float else values.ravel().astype(np.float64)
-        if np.ma.is_masked(returned):  # what lies under a mask is not an answer
-            values[np.ma.getmaskarray(returned).ravel()] = np.nan
-        return values
-
-
-def _answer_some(
-    function: Function, compute: Compute, args: Arguments, asked: Mask, answerable: Mask
-) -> Answers:
-    if asked.all():
-        return answer(function, compute, args)
-    values = np.full(len(asked), np.nan)
-    replies = np.where(answerable, Reply.UNTRIED, Reply.UNSUPPORTED).astype(np.uint8)
-    if not asked.any():
-        return Answers(values, replies)
-    part = answer(function, compute, select(args, asked))
-    values[asked], replies[asked] = part.values, part.replies
-    return Answers(values, replies, part.message)
+            if (key := (name, args[0].dtype)) not in self._callers:
+                caller = Caller(ENTRIES[name], self._offer.bindings[name], self._library)
+                self._callers[key] = caller.fitted(args[0].dtype)
+            yield replace(self._callers[key], function=function).answer(args, way)

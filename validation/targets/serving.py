@@ -16,9 +16,11 @@ from ..catalog.points import Arguments, compact, select
 from ..errors import NoVerdictError
 from .process import reuse_freed_blocks
 from .protocol import Answers, Target
+from .ways import USUAL, Way
 
 SERVER = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 
+_KNOWN_ONCE_STARTED = ("arrays", "notes", "calls", "advice", "constants")
 _SURVIVED = 113  # not 0, since the target may call exit(0)
 
 
@@ -47,24 +49,24 @@ def serve() -> None:
         warnings.simplefilter("ignore")  # extreme inputs are the point
         try:
             target = load()
-            send((target.start(), target.arrays, target.notes, target.calls, target.advice))
+            send((target.start(), {name: getattr(target, name) for name in _KNOWN_ONCE_STARTED}))
             reuse_freed_blocks()
             while requests.peek(1):
-                work, name, count, sent = pickle.load(requests)
+                work, name, count, sent, more = pickle.load(requests)
                 args = tuple(np.broadcast_to(arg, count) for arg in sent)
-                send(work(target, JUDGED[name], args))
+                send(work(target, JUDGED[name], args, *more))
         except NoVerdictError as error:
             send(error)
 
 
-def request(work: Callable[..., Any], name: str, args: Arguments) -> object:
+def request(work: Callable[..., Any], name: str, args: Arguments, *more: object) -> object:
     """Pack some work on a batch, which is one of the functions below, for the pipe."""
-    return work, name, len(args[0]), [*map(compact, args)]
+    return work, name, len(args[0]), [*map(compact, args)], more
 
 
-def answer_batch(target: Target, function: Function, args: Arguments) -> Answers:
+def answer_batch(target: Target, function: Function, args: Arguments, way: Way = USUAL) -> Answers:
     """Ask the target."""
-    return next(target.evaluate(function, [args]))
+    return next(target.evaluate(function, [args], way))
 
 
 def bisect_crash(target: Target, function: Function, args: Arguments) -> Arguments:

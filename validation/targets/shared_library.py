@@ -1,6 +1,7 @@
 """The functions of a shared library as a target."""
 
 import ctypes
+import os
 import platform
 import re
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from ..catalog.formats import format_of
 from ..catalog.points import Floats, compact
 from ..errors import NoVerdictError, excerpt
 from ..spelling import parse
+from . import constants
 from .binding import Binding
 from .offer import Offer
 from .python import PythonTarget
@@ -100,7 +102,16 @@ def load(file: str, prototypes: Sequence[Prototype]) -> PythonTarget:
     }
     advice |= dict.fromkeys(bindings, "a function of floats is not judged in a wider dtype")
     listed = "; ".join(f"{name} is {binding.text}" for name, binding in bindings.items())
-    return PythonTarget(file, Offer(bindings, advice, (f"In {file}, {listed}.",)))
+    target = PythonTarget(file, Offer(bindings, advice, (f"In {file}, {listed}.",)))
+    target.constants = constants.in_file(_file_of(library[prototypes[0].symbol]))
+    return target
+
+
+def _file_of(function: Any) -> Path:
+    """Ask the loader where it found a function."""
+    found = (ctypes.c_char_p * 4)()  # a Dl_info, which starts with the path
+    ctypes.CDLL(None).dladdr(function, found)
+    return Path(os.fsdecode(found[0] or b""))
 
 
 def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Binding:
@@ -111,20 +122,19 @@ def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Bi
         except AttributeError:
             raise NoVerdictError(f"{file} has no symbol {each.symbol}") from None
 
-    def apply(*args: Floats) -> Floats:
+    def apply(given: dict[str, Floats]) -> Floats:
+        first = given[function.arguments[0]]
+        named: dict[str | float, Floats] = {name: compact(arg) for name, arg in given.items()}
         for prototype, address in addresses.items():  # the narrowest that can hold the arguments
-            if (dtype := _TYPES[prototype.type]).itemsize >= args[0].itemsize:
-                named: dict[str | float, Floats] = dict(
-                    zip(function.arguments, map(compact, args), strict=True)
-                )
+            if (dtype := _TYPES[prototype.type]).itemsize >= first.itemsize:
                 floats = [np.asarray(named.get(each, each), dtype) for each in prototype.floats]
-                out = np.empty(len(args[0]), dtype)
+                out = np.empty(len(first), dtype)
                 floats = [np.broadcast_to(each, len(out)) for each in floats]
                 foreign.call(address, floats, prototype.integers, out)
-                return format_of(args[0]).round(out)
+                return format_of(first).round(out)
         raise NotImplementedError
 
     takes = frozenset(
         name for name in function.arguments if all(name in p.floats for p in prototypes)
     )
-    return Binding(apply, takes, " and ".join(each.text for each in prototypes), may_write=False)
+    return Binding(apply, takes, " and ".join(each.text for each in prototypes))

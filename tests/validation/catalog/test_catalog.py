@@ -8,7 +8,7 @@ from cauchit_ref import oracle
 from cauchit_ref.validation import NoVerdictError
 from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, FORMATS, lookup
 from cauchit_ref.validation.catalog.points import concatenate
-from cauchit_ref.validation.checks.accuracy.survey import digest
+from cauchit_ref.validation.checks.gate.entry import digest
 
 each_function = pytest.mark.parametrize("function", CATALOG.values(), ids=CATALOG)
 

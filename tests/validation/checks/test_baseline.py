@@ -1,17 +1,22 @@
+import functools
 import json
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from cauchit_ref import cauchy
+from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, certify
-from cauchit_ref.validation.checks.accuracy import exhaustive
+from cauchit_ref.validation.checks.accuracy import search
+from cauchit_ref.validation.checks.gate import file
 from cauchit_ref.validation.targets.builtin import stable, textbook
 
 NAME = "cauchy.cdf"
 FIRST_FORMAT = Path(__file__).with_name("baseline_v1.json")
+FORMATS = [FIRST_FORMAT.with_name(f"baseline_v{version}.json") for version in (1, 2, 3)]
 pytestmark = pytest.mark.usefixtures("quick_search")
 
 
@@ -65,8 +70,7 @@ def test_a_new_error_is_not_hidden_by_a_broken_tail(recorded):
 
     report = run(cdf, baseline=recorded)
     assert not report.passed
-    assert "centre" in {change.region for change in comparison(report).regressions}
-    assert "worse  cauchy.cdf  float64  centre" in str(report)
+    assert "worse  cauchy.cdf  float64  x from 2 to 3" in str(report)
 
 
 @pytest.mark.parametrize("target", [{NAME: lambda x: textbook.cauchy_cdf(x, 0, 1)}, {}])
@@ -83,18 +87,33 @@ def test_every_kind_of_target_shares_the_fixed_points(tmp_path):
     assert not certify(command="sed s/.*/1/", baseline=tmp_path / "self.json", **options).passed
 
 
-def test_a_file_of_the_first_format_still_opens():
-    report = run(textbook.cauchy_cdf, baseline=FIRST_FORMAT)
-    assert (report.passed, comparison(report).regions) == (True, 15)
-    assert "again, in format 2" in " ".join(str(report).split())
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.stem)
+def test_a_stored_file_passes_unchanged_code_and_fails_worse_code(stored, tmp_path):
+    (path := tmp_path / "accuracy.json").write_bytes(stored.read_bytes())
+    certify(stable, functions="cauchy.entropy", dtype="float32", save_baseline=path)
+    assert file.load(path).items() > file.load(stored).items()
+    for baseline in (stored, path):
+        assert run(textbook.cauchy_cdf, baseline=baseline)
+        assert run(stable.cauchy_cdf, baseline=baseline)
+        for where, value in [
+            (lambda z, s: z > 1, lambda z, p: p - 1e-14),
+            (lambda z, s: (z < -10) & (z > -1000), lambda z, p: p + 1e-13),
+            (lambda z, s: (z < -1e40) & (z > -1e50), lambda z, p: np.nan),
+        ]:
+            assert not run(changed(textbook.cauchy_cdf, where, value), baseline=baseline)
 
 
-def test_the_first_format_still_catches_and_survives_a_partial_save(tmp_path):
-    (path := tmp_path / "accuracy.json").write_bytes(FIRST_FORMAT.read_bytes())
-    certify("stable", functions="cauchy.entropy", dtype="float32", save_baseline=path)
-    for baseline in (FIRST_FORMAT, path):
-        assert comparison(run(textbook.cauchy_cdf, baseline=baseline)).regions == 15
-        assert not run(lambda *args: textbook.cauchy_cdf(*args) + 1e-9, baseline=baseline)
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.stem)
+def test_a_fault_that_only_a_new_kind_of_point_finds_is_named_as_that(stored):
+    gap = changed(textbook.cauchy_cdf, lambda z, s: z == 11 / 16, lambda z, p: 0)
+    report, is_new = run(gap, baseline=stored), stored != FORMATS[-1]
+    assert report.passed == is_new == ("new kinds of point" in report.verdict)
+    assert "cauchy.cdf(0.6875) is 0" in str(report)
+
+
+def test_the_second_format_tells_a_result_that_is_far_too_large():
+    half = changed(textbook.cauchy_cdf, lambda z, s: z < -1e20, lambda z, p: 0.5)
+    assert not run(half, baseline=FORMATS[1])
 
 
 def test_the_first_format_passes_a_fault_that_only_the_new_range_covers():
@@ -109,10 +128,10 @@ def test_the_first_format_passes_a_fault_that_only_the_new_range_covers():
     [
         (lambda text: text[:200], "not a baseline"),
         (lambda text: json.dumps({"passed": True}), "not a baseline"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "upgrade"),
-        (lambda text: text.replace('"points"', '"pints"'), "damaged at 'cauchy.cdf float64'"),
-        (lambda text: text.replace('"inputs": "', '"inputs": "0'), "made on other inputs"),
-        (lambda text: text.replace("{126}", "{99}"), "damaged at 'cauchy.cdf float64'"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "upgrade"),
+        (lambda text: text.replace('"rows"', '"roes"'), "damaged at 'cauchy.cdf float64'"),
+        (lambda text: text.replace('"tails"', '"heads"'), "damaged at 'cauchy.cdf float64'"),
+        (lambda text: text.replace("float64", "float64 0123"), "made on other inputs"),
         (lambda text: text.replace(NAME, "cauchy.sf"), "none of these functions"),
     ],
 )
@@ -144,11 +163,11 @@ def changed(cdf, where, value):
 @pytest.mark.parametrize(
     ("where", "value", "shown"),
     [
-        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "cauchy.cdf(-16384) is 3.9e-5"),
-        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "it was 1.94280936"),
-        (lambda z, s: (z < -1e4) & (s > 1e9), lambda z, p: -2 / np.pi / z, "wide parameters"),
-        (lambda z, s: z < -1e20, lambda z, p: 1 / np.pi / z, "wrong sign"),
-        (lambda z, s: z < -1e20, lambda z, p: 0.5, "far too large"),
+        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "x from -1.8e308 to -10000"),
+        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "the error there was at most"),
+        (lambda z, s: (z < -1e4) & (s > 1e9), lambda z, p: -2 / np.pi / z, "(x - loc)/scale from"),
+        (lambda z, s: z < -1e20, lambda z, p: 1 / np.pi / z, "at worst it gave 0 there"),
+        (lambda z, s: z < -1e20, lambda z, p: 0.5, "cauchy.cdf(-1e21) is 0.5"),
         (lambda z, s: z == -1e8, lambda z, p: 0, "cauchy.cdf(-1e8) is 0"),
     ],
 )
@@ -166,16 +185,17 @@ def exact(tmp_path_factory, quick_search):
 
 
 def test_a_fault_that_only_the_sweep_finds_fails(exact):
-    narrow = changed(stable.cauchy_cdf, lambda z, s: (z > 0.7001) & (z < 0.702), lambda z, p: 0)
+    narrow = changed(stable.cauchy_cdf, lambda z, s: abs(z - float("0.701")) < 9e-4, lambda z, p: 0)
     assert run(stable.cauchy_cdf, baseline=exact)
     assert not run(narrow, baseline=exact)
 
 
 def test_a_fault_that_only_the_exhaustive_search_finds_fails(exact, monkeypatch):
-    monkeypatch.setattr(exhaustive, "PIECES", range(129 << 23, 130 << 23, exhaustive.PIECE))
-    needle = changed(stable.cauchy_cdf, lambda z, s: z == np.float32(5.4321), lambda z, p: 0)
+    monkeypatch.setattr(search, "BINADES", range(129 << 23, 130 << 23, 1 << 23))
+    needle = changed(stable.cauchy_cdf, lambda z, s: z == np.float32("5.4321"), lambda z, p: 0)
     assert certify({NAME: needle}, functions=NAME, dtype="float32", baseline=exact)
-    assert not certify({NAME: needle}, functions=NAME, exhaustive=True, baseline=exact)
+    report = certify({NAME: needle}, functions=NAME, exhaustive=True, baseline=exact)
+    assert (report.passed, "they may be old" in " ".join(str(report).split())) == (False, True)
 
 
 def test_an_explicit_limit_keeps_a_library_correctly_rounded(exact, recorded):
@@ -196,9 +216,7 @@ def test_a_wrong_size_may_not_become_a_wrong_sign(tmp_path):
 
     options = {"functions": "cauchy.ppf", "dtype": "float64"}
     certify(textbook, save_baseline=tmp_path / "b.json", **options)
-    assert "wrong sign" in str(
-        certify({"cauchy.ppf": flipped}, baseline=tmp_path / "b.json", **options)
-    )
+    assert not certify({"cauchy.ppf": flipped}, baseline=tmp_path / "b.json", **options)
 
 
 def test_a_scope_limits_the_gate(exact):
@@ -241,4 +259,71 @@ def test_a_passing_gate_is_short_and_a_failing_one_shows_only_what_got_worse(rec
     assert len(str(run(stable.cauchy_cdf, baseline=recorded)).splitlines()) <= 10
     upper = changed(textbook.cauchy_cdf, lambda z, s: z > 1e4, lambda z, p: 1)
     text = str(run(upper, baseline=recorded))
-    assert ("far upper tail" in text, "lower tail" in text, "cause" in text) == (True, False, False)
+    assert ("x from 10000 to" in text, "x from -" in text, "cause" in text) == (True, False, False)
+
+
+def test_a_gap_at_a_round_number_hides_no_fault_around_it(tmp_path):
+    gap = changed(stable.cauchy_cdf, lambda z, s: z == 1, lambda z, p: 0)
+    run(gap, save_baseline=(path := tmp_path / "accuracy.json"))
+    assert run(gap, baseline=path)
+    assert not run(changed(gap, lambda z, s: abs(z - 1) < 0.1, lambda z, p: 0), baseline=path)
+
+
+def test_a_timeout_or_a_missing_function_erases_no_entry(exact, tmp_path):
+    (path := tmp_path / "accuracy.json").write_bytes(exact.read_bytes())
+    (target := tmp_path / "slow.py").write_text(
+        "import time\nfrom cauchit_ref.cauchy import sf as cauchy_sf\n"
+        "cauchy_cdf = lambda x: time.sleep(60)"
+    )
+    report = certify(target, dtype="float64", save_baseline=path, timeout=1)
+    assert report.result(NAME).status == "timed out"
+    assert file.load(path).items() > file.load(exact).items()
+
+
+def test_runs_that_save_at_once_lose_nothing(tmp_path):
+    path, names = tmp_path / "accuracy.json", ["cauchy.cdf", "cauchy.sf", "cauchy.pdf"]
+    started = threading.Barrier(len(names))
+
+    def save(name):
+        wait = functools.cache(started.wait)  # so that each reads the file before any writes it
+        options = {"functions": name, "dtype": "float32", "save_baseline": path}
+        return certify(stable, progress=lambda *_: wait(), **options)
+
+    with ThreadPoolExecutor(len(names)) as pool:
+        assert all(pool.map(save, names))
+    assert {key.function for key in file.load(path)} == set(names)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_save_that_fails_keeps_the_report(tmp_path):
+    path = tmp_path / "accuracy.json"
+    with pytest.raises(NoVerdictError, match="is not a baseline") as caught:
+        run(cauchy.cdf, save_baseline=path, progress=lambda *_: path.write_text("notes"))
+    assert caught.value.report.passed
+
+
+def test_results_files_share_a_baseline(tmp_path):
+    def judge(name, rows, **options):
+        (tmp_path / name).write_text("\n".join(["function,x,value", *rows]))
+        return certify(results=tmp_path / name, dtype="float64", **options)
+
+    path, cdf, sf = tmp_path / "accuracy.json", "cauchy.cdf,1,0.75", "cauchy.sf,1,0.25"
+    judge("a.csv", [cdf, "cauchit.link,0.75,1"], save_baseline=path)
+    judge("b.csv", [sf, "cauchy.cdf,-1,0.25"], save_baseline=path)
+    assert judge("a.csv", [cdf, "cauchit.link,0.75,1"], baseline=path)
+    assert judge("b.csv", [sf, "cauchy.cdf,-1,0.25"], baseline=path)
+    assert not judge("a.csv", [cdf, "cauchit.link,0.75,7"], baseline=path)
+    assert not judge("renamed.csv", [cdf], baseline=path)
+
+
+def test_a_sampler_that_already_fails_may_not_get_worse(tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "accuracy.json"
+
+    def judge(bits, **options):
+        def sample(scale):
+            return scale * halfcauchy.ppf((rng.integers(0, 2**bits, len(scale)) + 0.5) / 2**bits)
+
+        return certify({"halfcauchy.sample": sample}, dtype="float64", **options)
+
+    assert not judge(32, save_baseline=path)
+    assert [judge(bits, baseline=path).passed for bits in (32, 50, 28)] == [True, True, False]

@@ -19,20 +19,20 @@ def declining(unless):
 
 
 @pytest.mark.parametrize(
-    ("unless", "region"),
+    ("unless", "place"),
     [
-        (lambda x, loc, scale: ~(x < -1), "lower tail"),
-        (lambda x, loc, scale: ~np.isinf(x), "special values"),
-        (lambda x, loc, scale: ~(scale > 1e50), "wide parameters"),
+        (lambda x, loc, scale: ~(x < -1), "x from -inf to"),
+        (lambda x, loc, scale: ~np.isinf(x), "x = -inf"),
+        (lambda x, loc, scale: ~(scale > 1e50), "(x - loc)/scale from"),
         (lambda x, loc, scale: len(x) > 1, "one element"),
     ],
 )
-def test_declining_part_of_the_range_fails_and_names_it(unless, region):
+def test_declining_part_of_the_range_fails_and_names_it(unless, place):
     report = declining(unless)
     (result,) = report.results
     assert (report.passed, result.status) == (False, "declined")
     assert not np.all(unless(*np.array(result.findings[0].example.args)[:, None]))
-    assert region in " ".join(str(report).split())
+    assert place in " ".join(str(report).split())
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,9 @@ def test_the_verdict_names_missing_functions_and_dtypes():
         return halfcauchy.cdf(x, scale=scale)
 
     report = certify({"halfcauchy.cdf": cdf}, functions=["halfcauchy.[cp]df"])
-    assert report.verdict.endswith("cdf in float64. Not judged: float32, halfcauchy.pdf.")
+    assert report.verdict.endswith(
+        "cdf in float64. Not judged: float32; 1 function that it does not offer."
+    )
 
 
 def test_a_missing_function_that_was_named_gives_no_verdict(tmp_path):

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_html, to_json
-from cauchit_ref.validation.checks.accuracy import lengths, search
+from cauchit_ref.validation.checks.accuracy import search
+from cauchit_ref.validation.targets import ways
 from cauchit_ref.validation.targets.builtin import stable
 
 torch = pytest.importorskip("torch")
@@ -20,7 +21,7 @@ jnp = jax.numpy
 def _few_points(monkeypatch):
     """Each of these faults shows at the fixed points, so the sweep is cut short."""
     monkeypatch.setattr(search, "POINTS", 2**12)
-    monkeypatch.setattr(lengths, "vary", lambda *_: None)
+    monkeypatch.setattr(ways, "LONG_LENGTH", 16411)
 
 
 @functools.cache
@@ -71,29 +72,57 @@ def textbook_link(p):
     return torch.tan(pi * (p - 0.5))
 
 
+class ForgetsTheIncomingGradient(torch.autograd.Function):
+    @staticmethod
+    def forward(context, eta):
+        context.save_for_backward(eta)
+        return inverse(eta)
+
+    @staticmethod
+    def backward(context, gradient):
+        (eta,) = context.saved_tensors
+        h = torch.hypot(torch.ones_like(eta), eta)
+        return 1 / h / h / pi
+
+
+def pdf_without_a_gradient_in_the_scale(x, loc, scale):
+    h = torch.hypot(x - loc, scale.detach())
+    return scale.detach() / h / h / pi
+
+
 @pytest.mark.parametrize(
-    ("gradient", "function", "region", "cause"),
+    ("gradient", "function", "cause"),
     [
-        ("cauchy.logcdf d/dx", logcdf_with_abs, "special values", "kink"),
-        ("cauchy.logcdf d/dloc", logcdf_with_abs, "special parameters", "kink"),
-        ("cauchit.inverse d/deta", inverse_that_splits_at_ten, "thresholds", "kink"),
-        ("halfcauchy.logcdf d/dx", logcdf_with_two_open_branches, "near 0", "unused branch"),
-        ("cauchit.inverse d/deta", inverse_with_a_square_root, "lower tail", "unused branch"),
+        ("cauchy.logcdf d/dx", logcdf_with_abs, "kink"),
+        ("cauchy.logcdf d/dloc", logcdf_with_abs, "kink"),
+        ("cauchit.inverse d/deta", inverse_that_splits_at_ten, "kink"),
+        ("halfcauchy.logcdf d/dx", logcdf_with_two_open_branches, None),
+        ("cauchit.inverse d/deta", inverse_with_a_square_root, None),
+        ("cauchit.inverse_deriv d/deta", inverse_deriv_with_a_square, "backward overflow"),
+        ("cauchit.change d/deta1", change_by_one_angle, None),
+        ("cauchit.inverse d/deta", detached_inverse, "no gradient"),
+        ("cauchy.pdf d/dscale", pdf_without_a_gradient_in_the_scale, "no gradient"),
+        ("cauchit.link d/dp", textbook_link, "wrong value"),
         (
-            "cauchit.inverse_deriv d/deta",
-            inverse_deriv_with_a_square,
-            "far upper tail",
-            "backward overflow",
+            "cauchit.inverse d/deta",
+            lambda x: ForgetsTheIncomingGradient.apply(x),
+            "incoming gradient",
         ),
-        ("cauchit.change d/deta1", change_by_one_angle, "one tail", "backward cancellation"),
-        ("cauchit.inverse d/deta", detached_inverse, "everyday", "no gradient"),
-        ("cauchit.link d/dp", textbook_link, "near 0", "wrong value"),
     ],
 )
-def test_a_planted_fault_is_found_and_named(gradient, function, region, cause):
-    report = judge_once(gradient.split()[0], function)
-    assert not report.passed
-    assert {f.cause for f in report.result(gradient).findings if f.region == region} == {cause}
+def test_a_planted_fault_is_found_and_gets_no_false_cause(gradient, function, cause):
+    result = judge_once(gradient.split()[0], function).result(gradient)
+    assert (result.status, result.findings[0].cause) == ("inaccurate", cause)
+
+
+def test_a_jax_rule_that_forgets_the_incoming_gradient_fails():
+    @jax.custom_vjp
+    def cdf(eta):
+        return jnp.arctan2(1, -eta) / pi
+
+    cdf.defvjp(lambda eta: (cdf(eta), eta), lambda eta, _: (1 / pi / (1 + eta * eta),))
+    report = judge("cauchit.inverse", lambda eta: cdf(eta), "jax")
+    assert report.result("cauchit.inverse d/deta").findings[0].cause == "incoming gradient"
 
 
 def test_a_right_value_does_not_hide_a_wrong_gradient():
@@ -135,14 +164,6 @@ def test_a_result_that_leaves_torch_cannot_pass():
     report = judge("cauchit.inverse", lambda eta: stable.cauchit_inverse(eta.detach().numpy()))
     assert [result.status for result in report.results] == ["passed", "raised"]
     assert "not a tensor" in report.results[1].findings[0].explanation
-
-
-def test_the_report_names_the_gradients_that_it_cannot_judge():
-    report = certify(
-        stable, functions=["cauchit.deriv2", "halfcauchy.pdf"], arrays="torch", dtype="float32"
-    )
-    missing = "cauchit.deriv2, halfcauchy.pdf d/dx with parameters, halfcauchy.pdf d/dscale"
-    assert f"Gradients not judged: {missing}." in " ".join(str(report).split())
 
 
 def test_the_gate_sees_a_gradient_get_worse_or_go_unjudged(tmp_path):

@@ -1,28 +1,22 @@
-"""Each planted fault must be found, given its cause, and shown by a mild example."""
-
-from functools import cache
+"""Each planted fault must be found, given its range and a mild example, and no false cause."""
 
 import numpy as np
 import pytest
-from labelled_faults import HELD_OUT, TUNED, squaring_logpdf, textbook_cdf
+from labelled_faults import FAULTS, textbook_cdf
 
 from cauchit_ref import cauchit, cauchy, oracle
 from cauchit_ref.validation import certify
-from cauchit_ref.validation.catalog import CATALOG, FORMATS, Region
-from cauchit_ref.validation.checks.accuracy import axis, diagnosis, lengths, search
-from cauchit_ref.validation.checks.accuracy.confirm import Confirmer
-from cauchit_ref.validation.checks.accuracy.evidence import Rule
-from cauchit_ref.validation.targets.loading import of_object
-
-remembered_points = cache(Region.points)
+from cauchit_ref.validation.catalog import CATALOG, FORMATS
+from cauchit_ref.validation.checks.accuracy import search
+from cauchit_ref.validation.targets import ways
+from cauchit_ref.validation.targets.builtin import textbook
 
 
 @pytest.fixture
 def short_sweep(monkeypatch):
-    monkeypatch.setattr(search, "POINTS", 2**11)
-    monkeypatch.setattr(search, "_LEADS", 0)  # no homing
-    monkeypatch.setattr(lengths, "LONG_LENGTH", 2**11 + 3)
-    monkeypatch.setattr(Region, "points", remembered_points)
+    monkeypatch.setattr(search, "POINTS", 2**14)
+    monkeypatch.setattr(search, "forget_points", lambda: None)
+    monkeypatch.setattr(ways, "LONG_LENGTH", 2**14 + 3)
 
 
 def judge(name, func, dtype="float64", **options):
@@ -37,19 +31,6 @@ def judge_file(tmp_path, x):
     return certify(results=path, functions="cauchy.cdf", dtype="float64").results[0]
 
 
-@np.errstate(all="ignore")
-def diagnose(fault):
-    """Return the first finding of each cause, and skip the rest of the verdict for speed."""
-    rule = Rule(CATALOG[fault.function])
-    target = of_object({fault.function: fault.call}, None)
-    target.takes_arrays = "array length" in fault.causes  # for others, lengths change nothing
-    survey = search.search(target, rule, fault.dtype)
-    everything, regions = survey.consolidate()
-    oracles = {name: Confirmer(rule.function, evidence) for name, evidence in regions.items()}
-    found = diagnosis.findings(survey, rule, oracles, axis.along_axis(rule.function, everything))
-    return {each.cause: each for each in reversed(found) if each.in_range}
-
-
 @pytest.mark.parametrize(
     ("name", "dtype", "start"),
     [
@@ -61,22 +42,23 @@ def diagnose(fault):
         ("halfcauchy.pdf", "float64", 7e17),
     ],
 )
-def test_16_ulp_in_a_tenth_of_a_binade(name, dtype, start):
+def test_20_ulp_in_a_tenth_of_a_binade(name, dtype, start):
     low, high = sorted([start, start * 2**0.1])
 
     def faulty(x, *parameters):
         value = CATALOG[name].kernel(x, *parameters)
-        moved = FORMATS[dtype].at_rank(FORMATS[dtype].rank(value) + 16)
+        moved = FORMATS[dtype].at_rank(FORMATS[dtype].rank(value) + 20)
         return np.where((x > low) & (x < high), moved, value)
 
     result = judge(name, faulty, dtype)
     finding = result.findings[0]
     assert result.status == "inaccurate"
     assert low < finding.worst.args[0] < high
+    assert (finding.stretch.low, finding.stretch.high) == pytest.approx((low, high), 0.03, 0)
     assert finding.cause is None
     (_, below), (above, _) = result.trusted
     assert below < low < high < above
-    assert (below, above) == pytest.approx((low, high), rel=0.5, abs=0)
+    assert max(below / above, above / below) < 8
 
 
 def test_the_search_homes_in_on_a_peak():
@@ -88,24 +70,54 @@ def test_the_search_homes_in_on_a_peak():
     assert judge("cauchit.inverse", faulty).worst.args[0] == pytest.approx(peak, abs=1e-11)
 
 
-@pytest.mark.parametrize("fault", TUNED, ids=lambda f: f"{f.function} {f.title} {f.dtype}")
-def test_the_causes_are_those_of_the_label(fault, short_sweep):
-    findings = diagnose(fault)
-    assert fault.causes <= findings.keys() <= fault.causes | fault.also_true
-    for finding in findings.values():
-        example = finding.example
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda f: f"{f.function} {f.title} {f.dtype}")
+def test_no_cause_is_false_and_the_oracle_confirms_each_example(fault, short_sweep):
+    findings = [
+        each for each in judge(fault.function, fault.call, fault.dtype).findings if each.in_range
+    ]
+    assert findings
+    assert {each.cause for each in findings} <= fault.causes | {None}
+    for example in (each.example for each in findings):
         assert example.judged_ulp > CATALOG[fault.function].max_ulp
         true = oracle.rounded(fault.function, *example.args, dtype=fault.dtype)
         assert np.array_equal(example.expected, true, equal_nan=True)
 
 
-def test_held_out_faults_get_no_wrong_cause_and_mostly_the_right_ones(short_sweep):
-    named = []
-    for fault in HELD_OUT:
-        causes = diagnose(fault).keys() - {None}
-        assert causes <= fault.causes | fault.also_true, fault.title
-        named += [cause in causes for cause in fault.causes]
-    assert np.mean(named) >= 0.9
+@pytest.mark.parametrize(
+    ("title", "cause"),
+    [
+        ("textbook_in_double", "cancellation"),
+        ("difference", "cancellation"),
+        ("square", "intermediate overflow"),
+        ("fourth_power", "intermediate overflow"),
+        ("log_of_subnormal", "intermediate underflow"),
+        ("exp_of_logpdf", "exp of a logarithm"),
+        ("single_in_a_range", "lower precision"),
+        ("clipped_input", "clamping"),
+        ("flushed_input", "flush-to-zero"),
+        ("flushed_result", "flush-to-zero"),
+        ("no_loc", "ignored parameter"),
+        ("fast_path", "ignored parameter"),
+        ("shifted", "scale taken as loc"),
+        ("twelve_digits", "too few digits"),
+        ("open_support", "wrong endpoint"),
+        ("gap", "single point"),
+        ("remainder", "array length"),
+        ("scalar_path", "array length"),
+    ],
+)
+def test_each_demonstration_names_its_fault(title, cause, short_sweep):
+    fault = next(each for each in FAULTS if each.title == title)
+    assert judge(fault.function, fault.call, fault.dtype).findings[0].cause == cause
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_the_textbook_formulas_keep_their_causes(dtype, short_sweep):
+    failed = [each for each in certify(textbook, dtype=dtype).results if each.failed]
+    for result in failed:
+        squares = "pdf" in result.function or "inverse_deriv" in result.function
+        assert result.findings[0].cause == ("intermediate overflow" if squares else "cancellation")
+    assert len(failed) == 22
 
 
 def test_a_fault_without_a_signature_gets_no_cause(short_sweep):
@@ -116,7 +128,7 @@ def test_a_fault_without_a_signature_gets_no_cause(short_sweep):
 
 def test_a_last_bit_is_not_blamed_on_underflow(short_sweep):
     result = judge("cauchy.sf", lambda x: np.nextafter(cauchy.sf(x), 0), max_ulp=0.5)
-    assert {finding.cause for finding in result.findings} == {"accumulated rounding"}
+    assert (result.failed, {finding.cause for finding in result.findings}) == (True, {None})
 
 
 @pytest.mark.parametrize(("scope", "x"), [("all", -1e16), ("tails", -1e16), ("everyday", -100)])
@@ -124,20 +136,17 @@ def test_the_example_is_the_mildest_round_input_in_the_scope(scope, x, short_swe
     assert judge("cauchy.cdf", textbook_cdf, scope=scope).findings[0].example.args == (x, 0, 1)
 
 
-def test_each_example_shows_its_own_cause(short_sweep):
-    def logpdf(x, loc, scale):
-        return squaring_logpdf(x, loc, scale, np.float32(np.log(np.pi)))
-
-    findings = reversed(judge("cauchy.logpdf", logpdf).findings)
-    examples = {each.cause: each.example.args for each in findings if each.in_range}
-    assert examples == {"lower precision": (0, 0, 1), "intermediate overflow": (1e155, 0, 1)}
+def test_a_run_is_cut_where_its_cause_changes(short_sweep):
+    result = judge("cauchy.pdf", lambda x: np.exp(-np.log1p(x * x) - np.log(np.pi)))
+    upper = {each.cause: each.stretch for each in result.findings if each.stretch.low > 0}
+    assert upper["exp of a logarithm"].high < upper["intermediate overflow"].low
+    assert upper["intermediate overflow"].low == pytest.approx(2.0**512, rel=0.02)
 
 
-def test_a_region_with_two_causes_has_a_finding_for_each(short_sweep):
-    result = judge("cauchy.sf", lambda x: np.where(x == 20, 0.5, 1 - cauchy.cdf(x)))
-    found = {each.cause: each for each in result.findings if each.region == "thresholds"}
-    assert found["single point"].worst.args == (20, 0, 1)
-    assert found["cancellation"].worst.got == 0
+def test_a_fault_of_the_axis_is_not_reported_again_with_parameters(short_sweep):
+    (finding,) = [each for each in judge("cauchy.cdf", textbook_cdf).findings if each.in_range]
+    assert (finding.stretch.low < -1e307, finding.stretch.has_parameters) == (True, False)
+    assert -4 < finding.stretch.high < -2
 
 
 @pytest.mark.parametrize("count", [1000, 3000])

@@ -106,7 +106,7 @@ class TestWithFewerDraws:
         assert "could have shown" in str(report)
         assert "true probability of the tail" in to_html(report)
         (result,) = json.loads(to_json(report))["results"]
-        assert [each["fault"] for each in result["tests"]] == [""] * 6
+        assert [each["fault"] for each in result["tests"]] == [""] * 7
 
     def test_the_gate_fails_a_test_that_passed(self, rng, tmp_path):
         def run(stretch, **gate):

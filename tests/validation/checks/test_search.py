@@ -6,15 +6,13 @@ import pytest
 from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import certify, table
 from cauchit_ref.validation.catalog import CATALOG, FORMATS
-from cauchit_ref.validation.checks.accuracy import lengths
+from cauchit_ref.validation.targets import ways
+
+USUAL = ("thresholds", "loc alone", "scale alone", "infinite x", "round arguments")
 
 
 def judge(name, func, dtype="float64", **options):
     return certify({name: func}, functions=name, dtype=dtype, **options).results[0]
-
-
-def failing_regions(result):
-    return {finding.region for finding in result.findings if finding.in_range}
 
 
 def every_point(name, dtype):
@@ -95,23 +93,23 @@ def first_scale_in_short_arrays(x, scale):
         ("cauchit.change", lambda a, b: np.arctan2(b - a, 1 + a * b) / np.pi, "infinite end"),
         ("halfcauchy.logpdf_dscale", not_quite_zero_below_the_support, "below the support"),
         ("halfcauchy.cdf", wrong_below_the_support_of_a_wide_scale, "round arguments"),
-        ("cauchy.cdf", textbook_for_one_element, lengths.ONE),
-        ("halfcauchy.sf", first_scale_in_short_arrays, lengths.SHORT),
-        ("cauchy.cdf", drops_the_last_chunk, lengths.LONG),
+        ("cauchy.cdf", textbook_for_one_element, ways.ONE.name),
+        ("halfcauchy.sf", first_scale_in_short_arrays, ways.SHORT.name),
+        ("cauchy.cdf", drops_the_last_chunk, ways.LONG.name),
     ],
 )
 def test_the_mistake_is_found(name, func, region, monkeypatch):
     monkeypatch.setattr("cauchit_ref.validation.checks.accuracy.search.POINTS", 2**14)
     result = judge(name, func)
     assert result.status == "inaccurate"
-    assert region in failing_regions(result)
+    assert result.regions[region] > result.limit
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
 def test_a_default_table_has_a_row_of_each_kind(dtype):
     for name, function in CATALOG.items():
         kinds = {row.reason.partition(":")[0] for row in table(name, dtype=dtype)}
-        assert {region.name for region in function.regions if region.crosscutting} <= kinds, name
+        assert {region.name for region in function.regions if region.name in USUAL} <= kinds, name
 
 
 @pytest.mark.parametrize("func", [forgets_loc, compensated])

@@ -24,7 +24,7 @@ def test_no_mutant_of_a_sample_slips_through():
 
 def test_a_hole_would_be_noticed():
     def link(p):
-        return np.where(p == 0.3141, 0, stable.cauchit_link(p))
+        return np.where(p == float("0.3141"), 0, stable.cauchit_link(p))
 
     hidden = replace(next(mutants.mutants()), formula=link, constants=(0.3141,))
     assert mutants.account_for(hidden) == mutants.HOLE

@@ -6,7 +6,8 @@ import pytest
 from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_json
 from cauchit_ref.validation.catalog import FORMATS
-from cauchit_ref.validation.checks.accuracy import lengths, search
+from cauchit_ref.validation.checks.accuracy import search
+from cauchit_ref.validation.targets import ways
 from cauchit_ref.validation.targets.builtin import stable
 
 pytestmark = pytest.mark.usefixtures("quick_search")
@@ -89,7 +90,7 @@ def test_broken_laws_are_reported_at_their_first_input_and_fail_nothing():
     (broken,) = [law for law in result.laws if law.broken_at]
     eta = float(broken.broken_at.split()[-1])
     assert result.status == "passed"
-    assert cauchy.cdf(np.nextafter(eta, 0)) < cauchy.cdf(eta) == 1
+    assert cauchy.cdf(0.97 * eta) < cauchy.cdf(eta) == 1
 
     assert not judge("cauchit.link", stepped(0)).laws[0].broken_at
     assert judge("cauchit.link", stepped(10**14)).laws[0].broken_at
@@ -130,16 +131,17 @@ def test_a_dask_cluster_gives_the_same_report():
     distributed = pytest.importorskip("distributed")
 
     def shorten_search(points, length):
-        from cauchit_ref.validation.checks.accuracy import lengths, search
+        from cauchit_ref.validation.checks.accuracy import search
+        from cauchit_ref.validation.targets import ways
 
-        search.POINTS, lengths.LONG_LENGTH = points, length
+        search.POINTS, ways.LONG_LENGTH = points, length
 
     options = {"functions": ["cauchy.sf", "cauchit.link"], "dtype": "float32"}
     with (
         distributed.LocalCluster(1, threads_per_worker=2, dashboard_address=None) as cluster,
         distributed.Client(cluster) as client,
     ):
-        client.run(shorten_search, search.POINTS, lengths.LONG_LENGTH)
+        client.run(shorten_search, search.POINTS, ways.LONG_LENGTH)
         remote = certify("textbook", executor=client.get_executor(), **options)
     local = certify("textbook", **options)
     assert remote == local

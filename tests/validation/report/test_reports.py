@@ -12,8 +12,8 @@ import pytest
 
 from cauchit_ref import cauchit
 from cauchit_ref.validation import NoVerdictError, certify, to_html, to_json, to_junit, to_markdown
-from cauchit_ref.validation.checks.accuracy.outcome import Accuracy
-from cauchit_ref.validation.checks.accuracy.profile import figure
+from cauchit_ref.validation.checks.accuracy.plot import figure
+from cauchit_ref.validation.checks.accuracy.view import Accuracy
 from cauchit_ref.validation.report import lineup, markdown, plot, terminal
 from cauchit_ref.validation.targets.builtin import stable, textbook
 

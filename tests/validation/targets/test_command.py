@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from screening import covered_and_failing
 
 from cauchit_ref.validation import NoVerdictError, certify
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.catalog.points import concatenate
-from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
 from cauchit_ref.validation.targets.builtin import r
 from cauchit_ref.validation.targets.opening import open_target
 from cauchit_ref.validation.targets.protocol import Reply
@@ -39,10 +39,8 @@ def test_each_example_adapter_is_accurate(name, tmp_path):
         for function in map(CATALOG.get, OFFERED):
             batches = [region.points("float64", 20) for region in function.regions]
             args = concatenate(batches)
-            (answers,) = target.evaluate(function, [args])
-            evidence, rule = screen(function, args, answers), Rule(function)
-            assert len(evidence) == len(args[0])
-            assert not np.any(rule.exceeds(evidence) & rule.covers(evidence))
+            covered, failing = covered_and_failing(target, function, args)
+            assert (covered > 100, failing) == (True, [])
         (answers,) = target.evaluate(CATALOG["cauchy.entropy"], [(np.ones(1),)])
         assert answers.replies == [Reply.UNSUPPORTED]
 

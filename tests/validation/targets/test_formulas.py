@@ -4,11 +4,11 @@ import functools
 
 import numpy as np
 import pytest
+from screening import covered_and_failing
 
 from cauchit_ref.validation.catalog import CATALOG, GRADIENTS
 from cauchit_ref.validation.catalog.points import concatenate, select
 from cauchit_ref.validation.checks.accuracy import advice
-from cauchit_ref.validation.checks.accuracy.evidence import Rule, screen
 from cauchit_ref.validation.targets import arrays, loading
 from cauchit_ref.validation.targets.builtin import stable, textbook
 
@@ -54,14 +54,9 @@ def test_the_recommended_values_and_gradients_are_within_the_limits(name, scope)
     pytest.importorskip(name)
     target = loading.of_object(stable, name)
     for function in (*CATALOG.values(), *GRADIENTS.values()):
-        args, rule = (
-            few_points(CATALOG[function.part_of or function.name]),
-            Rule(function, None, scope),
-        )
-        with np.errstate(all="ignore"):
-            evidence = screen(function, args, *target.evaluate(function, [args]))
-            assert rule.covers(evidence).sum() > 100, function.name
-            assert not (rule.exceeds(evidence) & rule.covers(evidence)).any(), function.name
+        args = few_points(CATALOG[function.part_of or function.name])
+        covered, failing = covered_and_failing(target, function, args, scope=scope)
+        assert (covered > 100, failing) == (True, []), function.name
 
 
 def test_all_advice_fits_a_report():

@@ -1,1 +1,4 @@
-"""How wrong a target's values are, where and why: search, confirm by the oracle, diagnose."""
+"""How wrong a target's values are, and where.
+
+points -> answers -> errors -> cells -> verdict, findings, trusted ranges, plot, baseline
+"""

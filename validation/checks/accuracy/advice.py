@@ -4,27 +4,27 @@ import inspect
 import re
 from functools import cache
 
-import numpy as np
-
-from ...catalog import FORMATS, Function, Gradient
+from ...catalog import Function, Gradient
 from ...targets.builtin import stable
 from ...targets.protocol import Answers
-from .evidence import Rule, screen
-from .findings import Point
+from . import cells
+from .errors import screen
+from .result import Point
+from .rule import Rule
 
 _WIDEN = "# Convert the arguments to float64 first, and round only the result.\n"
 
 
-def fix(rule: Rule, worst: Point, dtype: str) -> str | None:
+def fix(rule: Rule, example: Point) -> str | None:
     """Return the recommended formula, if it is within the limit at this point."""
     function = rule.function
-    source = (_WIDEN if FORMATS[dtype].is_short else "") + formula(function)
+    source = (_WIDEN if rule.format.is_short else "") + formula(function)
     if isinstance(function, Gradient):
         return source
-    args = tuple(FORMATS[dtype].round([arg]) for arg in worst.args)
-    values = getattr(stable, function.identifier)(*args)
-    evidence = screen(function, args, Answers(values, np.zeros(1, np.uint8)))
-    return None if rule.exceeds(evidence)[0] else source
+    args = tuple(rule.format.round([arg]) for arg in example.args)
+    answers = Answers.of(getattr(stable, function.identifier)(*args))
+    _, is_certain = rule.suspects(screen(function, args, cells.place(function, args), answers))
+    return None if is_certain.any() else source
 
 
 def formula(function: Function) -> str:

@@ -1,18 +1,22 @@
 """Whether a file's errors could come of writing its numbers with too few digits."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...catalog import FORMATS
+from ...catalog import FORMATS, JUDGED
 from ...catalog.formats import format_of
-from ...catalog.points import Floats, Mask
+from ...catalog.points import Floats
 from ...errors import NoVerdictError
 from ...spelling import WrittenDigits
-from ...targets.protocol import Target
-from ..request import Request
-from .confirm import Confirmer
-from .evidence import Evidence, Rule, screen
+from ...targets.protocol import Reply, Target
+from .causes import TOO_FEW_DIGITS
+from .errors import Evidence, Excuse
+from .result import Result
+from .rule import Rule
 
 ADVICE = (
     'Write inputs and values with 17: sprintf("%.17g", x) in R (write.csv keeps 15), "%.17g" in C'
@@ -24,26 +28,28 @@ _KEPT_BY_R_AND_EXCEL = 15
 _MORE_THAN_ARE_TYPED = 100
 
 
-@np.errstate(all="ignore")
-def notes(target: Target, request: Request) -> tuple[str, ...]:
+def excuse(target: Target, rule: Rule) -> Callable[[Evidence], NDArray[np.uint8]] | None:
+    """Return a way to mark the errors that lost digits could explain, if any were lost."""
+    written = target.written_digits(rule.function, rule.dtype)
+    return (
+        partial(_plausible, rule, written) if written and _shortfall(written, rule.dtype) else None
+    )
+
+
+def notes(target: Target, results: Sequence[Result]) -> tuple[str, ...]:
     """Say so if lost digits could explain some errors. If they could explain all, refuse."""
-    written = {(f.name, dtype): target.written_digits(f, dtype) for f, dtype in request.subjects}
-    if not any(digits and _shortfall(digits, dtype) for (_, dtype), digits in written.items()):
-        return ()
-    blurred, wrong = [], False
-    for function, dtype in request.subjects:
-        if digits := written[function.name, dtype]:
-            for _, args, answers in target.first_answers(function, dtype):
-                evidence = screen(function, args, answers)
-                explained, unexplained = _explain(
-                    Rule(function, request.max_ulp, request.scope), evidence, digits
-                )
-                blurred += [_shortfall(digits, dtype)] if explained else []
-                wrong |= unexplained
+    failures = [(each, found) for each in results for found in each.findings if found.in_range]
+    blurred = [
+        shortfall
+        for result, finding in failures
+        if finding.cause == TOO_FEW_DIGITS.name
+        if (written := target.written_digits(JUDGED[result.function], result.dtype))
+        if (shortfall := _shortfall(written, result.dtype))
+    ]
     if not blurred:
         return ()
     problem = f"{target.name} has {blurred[0]}, which could explain"
-    if not wrong:
+    if len(blurred) == len(failures):
         raise NoVerdictError(f"{problem} every error. {ADVICE}")
     return (f"{problem} some errors, but not all. {ADVICE}",)
 
@@ -61,22 +67,6 @@ def _shortfall(digits: WrittenDigits, dtype: str) -> str | None:
     return None
 
 
-def _explain(rule: Rule, evidence: Evidence, digits: WrittenDigits) -> tuple[bool, bool]:
-    """Say whether there are failures that lost digits could explain, and others."""
-    doubtful = rule.may_exceed(evidence) & rule.covers(evidence)
-    if not doubtful.any():
-        return False, False
-    evidence = evidence.select(doubtful)
-    plausible = np.zeros(len(evidence), bool)
-    if _shortfall(digits, evidence.got.dtype.name):
-        plausible = _plausible(rule, evidence, digits) & ~evidence.raised
-    oracle = Confirmer(rule.function, evidence)
-    return (
-        oracle.worst_failure(rule, plausible) is not None,
-        oracle.worst_failure(rule, ~plausible) is not None,
-    )
-
-
 def _ends(values: Floats, digits: int) -> tuple[Floats, Floats]:
     """Return the least and greatest numbers that could have been written as these."""
     largest = float(format_of(values).info.max)
@@ -86,7 +76,7 @@ def _ends(values: Floats, digits: int) -> tuple[Floats, Floats]:
     return np.fmin(wide, inner - half), np.fmax(wide, inner + half)
 
 
-def _plausible(rule: Rule, evidence: Evidence, written: WrittenDigits) -> Mask:
+def _plausible(rule: Rule, written: WrittenDigits, evidence: Evidence) -> NDArray[np.uint8]:
     function, fmt = rule.function, format_of(evidence.got)
     choices = [[arg] for arg in evidence.args]
     if (digits := written.arguments) < fmt.digits:
@@ -104,4 +94,5 @@ def _plausible(rule: Rule, evidence: Evidence, written: WrittenDigits) -> Mask:
     )
     low, high = _ends(evidence.got, written.values)
     either_nan = np.isnan(evidence.got) & np.isnan(values).any(axis=0)
-    return np.asarray((high >= least) & (low <= most) | either_nan)
+    is_plausible = ((high >= least) & (low <= most) | either_nan) & (evidence.reply == Reply.VALUE)
+    return np.where(is_plausible, Excuse.TOO_FEW_DIGITS, Excuse.NONE).astype(np.uint8)

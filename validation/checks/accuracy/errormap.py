@@ -1,183 +1,233 @@
-"""A map of all the errors that a run saw, fine enough that one bad stretch hides no other.
+"""The map of errors, from which everything is read.
 
-Points lie on strips, by the size of their parameters and the sign of their `Function.position`.
-A strip is cut into cells by the exponent of that position, and is written with one mark a cell:
-"." if its errors are within the limit, and otherwise the bits lost, from 0-9, a-z and A-Z, or one
-of `_GROSS`. "x{n}" stands for n marks x.
+It is a table of the few points that speak for each cell: the worst, and among the failures the
+first, the last and the roundest. They carry the counts of the rest, so its size has a bound.
 """
 
-import math
-import re
-import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import Function
-from ...catalog.formats import format_of
-from ...catalog.points import Floats, Mask, extremeness, select
-from ...catalog.thresholds import THRESHOLDS
-from ...catalog.tolerance import EVERYDAY, SCOPES
-from ...spelling import parse, spell
-from .confirm import Confirmer
-from .evidence import Evidence, Rule
-from .findings import Change, ErrorMap
+from ...catalog import STANDARD, Function
+from ...catalog.points import Arguments, Floats, Mask, select
+from ...catalog.tolerance import SCOPES
+from ...targets.protocol import Answers, Reply
+from ...targets.ways import USUAL, WAYS, Way
+from . import cells
+from .cells import ENOUGH_POINTS, Indices, best_of_each
+from .errors import Evidence, Excuse, has_no_digit, oddness, screen, shortfall
+from .rule import Rule
 
-# Kinds of error that are worse than having no digit right, as if they lost more bits still.
-_WILD, _NOT_FINITE, _WRONG_SIGN = 2.0**62, 2.0**66, 2.0**70
-_GROSS = {_WILD: "!", _NOT_FINITE: "?", _WRONG_SIGN: "-"}
-_GROSS_WORDS = {_WILD: "far too large", _WRONG_SIGN: "wrong sign"}
-_BITS = string.digits + string.ascii_letters
-_LEVELS = {".": 0.0} | {mark: 2.0**bits for bits, mark in enumerate(_BITS)}
-_LEVELS |= {mark: level for level, mark in _GROSS.items()}
-
-# Two binades a cell where the fixed points are dense, and 32 beyond.
-_EDGES = np.array([*range(-1056, -64, 32), *range(-64, 64, 2), *range(64, 1024, 32)])
-_CELLS = len(_EDGES) + 1
-_CELL_OF_EXPONENT = np.searchsorted(_EDGES, np.arange(2048) - 1023, "right")
-_STRIPS = [
-    f"{parameters}, {side}"
-    for parameters in ("standard", "ordinary", "wide")
-    for side in ("negative", "positive", "-inf", "zero", "inf", "invalid")
-]
-
-_ENOUGH_POINTS = 32  # for the largest error among them not to be luck
-_SLACK_WHERE_GOOD, _SLACK_WHERE_BAD = 2, 4
+FIXED = "fixed points"
+_MOST_BATCHES = 8  # of one source, before they are thinned together
+_CLOSE = 2 / 3  # of the limit: a point with such an error has neighbours that fail
 
 
-def badness(function: Function, evidence: Evidence) -> Floats:
-    """Return each point's error as the default verdict counts it, or else one of `_GROSS`."""
-    fmt, error = format_of(evidence.got), evidence.error / evidence.allowance
-    levels = np.minimum(error, 2.0**fmt.precision)
-    lost = np.flatnonzero(error >= 2.0 ** (fmt.precision - 1))
-    got, true = (each[lost].astype(np.float64) for each in (evidence.got, evidence.expected))
-    # Cancellation leaves noise of about eps, which is not wild however small the true value is.
-    wild = np.abs(got) > np.maximum(16 * np.abs(true), math.sqrt(fmt.info.eps))
-    # Once one term of a sum is wrong, the other decides by luck what sign and size it has.
-    telling = function.is_standard(select(evidence.args, lost)) | (function.terms is None)
-    flipped = np.sign(got) * np.sign(true) < 0
-    kinds = [flipped & telling, error[lost] == np.inf, wild & telling]
-    levels[lost] = np.select(kinds, [_WRONG_SIGN, _NOT_FINITE, _WILD], levels[lost])
-    return np.asarray(np.where(evidence.in_range, levels, 0))
+@dataclass(frozen=True)
+class Source:
+    """Where some points come from."""
+
+    region: str
+    step: str
+    """The step of the search, which may be a way of calling."""
+    is_picked: bool = False
+    """Whether they were picked one by one, and so say nothing of the points between them."""
+
+    @property
+    def way(self) -> Way:
+        return WAYS.get(self.step, USUAL)
 
 
-def _places(function: Function, evidence: Evidence) -> NDArray[np.intp]:
-    """Return each point's index into the cells of all strips, laid end to end."""
-    position = function.position(evidence.args)
-    kinds = [np.isnan(position), position == np.inf, position == 0, position == -np.inf]
-    side = np.select([*kinds, position > 0], [5, 4, 3, 2, 1], 0)
-    ordinary, sizes = np.ones(len(evidence), bool), SCOPES[EVERYDAY](format_of(evidence.got))
-    for argument, values in zip(function.signature, evidence.args, strict=True):
-        if argument.standard is not None and sizes:
-            ordinary &= argument.is_sized(values, *sizes)
-    parameters = np.select([function.is_standard(evidence.args), ordinary], [0, 1], 2)
-    cell = _CELL_OF_EXPONENT[position.view(np.int64) >> 52 & 0x7FF]
-    return np.asarray((6 * parameters + side) * _CELLS + cell)
+@dataclass(frozen=True)
+class Batch:
+    """Points to ask about."""
+
+    source: Source
+    args: Arguments
+    cell: Indices
+
+    @classmethod
+    def of(cls, function: Function, source: Source, args: Arguments) -> "Batch":
+        return cls(source, args, cells.place(function, args))
+
+    def select(self, which: Mask | Indices | slice) -> "Batch":
+        """Keep some of the points."""
+        return Batch(self.source, select(self.args, which), self.cell[which])
 
 
-def draw(function: Function, regions: Mapping[str, Evidence]) -> ErrorMap:
-    """Map the errors of all regions."""
-    levels, counts = np.zeros(len(_STRIPS) * _CELLS), np.zeros(len(_STRIPS) * _CELLS, int)
-    for evidence in regions.values():
-        places = _places(function, evidence)
-        np.maximum.at(levels, places, badness(function, evidence))
-        counts += np.bincount(places[evidence.in_range], minlength=len(counts))
-    good = levels <= function.max_ulp
-    strips = {
-        name: _spell(_spread_over_sparse_cells(*cells), function.max_ulp)
-        for name, *cells in zip(
-            _STRIPS, levels.reshape(-1, _CELLS), counts.reshape(-1, _CELLS), strict=True
+@dataclass
+class ErrorMap:
+    """All that is known of one function in one dtype."""
+
+    rule: Rule
+    defaults: tuple[str, ...] = ()
+    """The parameters that the target keeps at their defaults."""
+    excuse: Callable[[Evidence], NDArray[np.uint8]] | None = None
+    parts: dict[Source, list[Evidence]] = field(default_factory=dict)
+    messages: dict[Source, str] = field(default_factory=dict)
+    """The first error that the target raised."""
+    correctly_rounded: int = 0
+    unsupported: int = 0
+    failing_scope: int = len(SCOPES)
+    """The number of the narrowest scope in which the verdict covers a failure without excuse."""
+
+    def add(self, batch: Batch, answers: Answers) -> None:
+        """Fold in the answers to a batch."""
+        if answers.message:
+            self.messages.setdefault(batch.source, answers.message)
+        if answers.replies.max(initial=0) > Reply.RAISED:
+            declined = answers.replies == Reply.UNSUPPORTED
+            self.unsupported += int(np.count_nonzero(declined))
+            (kept,) = np.nonzero((answers.replies <= Reply.RAISED) | declined & self._owes(batch))
+            batch, answers = batch.select(kept), answers.select(kept)
+        self.fold(batch.source, screen(self.rule.function, batch.args, batch.cell, answers))
+
+    def fold(self, source: Source, evidence: Evidence) -> None:
+        """Fold in points whose errors have been estimated."""
+        self.correctly_rounded += int(evidence.tried.sum(where=evidence.error == 0))
+        is_fixed = source.step == FIXED or source.way != USUAL
+        self._append(source, [self._thin(self._judge(evidence), is_fixed=is_fixed)])
+
+    def merge(self, other: "ErrorMap") -> None:
+        """Fold in the map of other points."""
+        for source, parts in other.parts.items():
+            self._append(source, parts)
+        self.messages = other.messages | self.messages
+        self.correctly_rounded += other.correctly_rounded
+        self.unsupported += other.unsupported
+        self.failing_scope = min(self.failing_scope, other.failing_scope)
+
+    def points(self) -> Evidence:
+        """Return the table. Its sources are numbered in the order of `parts`."""
+        return Evidence.join(
+            [
+                replace(part, source=np.broadcast_to(number, len(part)))
+                for number, parts in enumerate(self.parts.values())
+                for part in parts
+            ]
         )
-        if cells[1].any()
-    }
-    values = {}
-    if THRESHOLDS in regions and len(function.variables) < 2:
-        rounds = regions[THRESHOLDS]
-        places, first = np.unique(_places(function, rounds), return_index=True)
-        chosen = rounds.select(first[~good[places]])
-        pairs = zip(chosen.args[0].tolist(), chosen.got.tolist(), strict=True)
-        values = {repr(x): spell(got) for x, got in pairs}
-    return ErrorMap(math.ceil(100 * levels[good].max(initial=0)) / 100, strips, values)
 
+    def _append(self, source: Source, new: list[Evidence]) -> None:
+        parts = self.parts.setdefault(source, [])
+        parts += new
+        if len(parts) > _MOST_BATCHES:
+            parts[:] = [self._thin(Evidence.join(parts), is_fixed=True)]
 
-def _spread_over_sparse_cells(levels: Floats, counts: NDArray[np.int_]) -> Floats:
-    """Give a cell with few points the worst level out to where each side has enough."""
-    spread, below = levels.copy(), np.append(0, np.cumsum(counts))
-    for cell in np.flatnonzero(counts < _ENOUGH_POINTS):
-        start = np.searchsorted(below, below[cell + 1] - _ENOUGH_POINTS, "right") - 1
-        stop = np.searchsorted(below, below[cell] + _ENOUGH_POINTS)
-        spread[cell] = levels[max(start, 0) : stop].max()
-    return spread
+    def _owes(self, batch: Batch) -> Mask:
+        """A target may leave out a parameter, but not some x."""
+        function = self.rule.function
+        owed = function.in_support(batch.args)
+        for name in self.defaults:
+            owed &= batch.args[function.arguments.index(name)] == STANDARD[name]
+        return owed
 
+    def _judge(self, evidence: Evidence) -> Evidence:
+        """Mark the failures. The oracle settles a doubt only where that could change a verdict."""
+        rule = self.rule
+        indices, fails = rule.suspects(evidence)
+        if not len(indices):
+            return evidence
+        suspects = evidence.select(indices)
+        if self.excuse:
+            evidence.excuse[indices] = suspects.excuse[:] = self.excuse(suspects)
+        covered, scopes = rule.covers(suspects), cells.scope_of(suspects.cell)
+        counts = covered & (suspects.excuse == Excuse.NONE)
+        self.failing_scope = int(scopes.min(where=fails & counts, initial=self.failing_scope))
+        is_open = (scopes < self.failing_scope) | (suspects.error == np.inf)
+        (doubts,) = np.nonzero(~fails & covered & is_open)
+        settled: set[tuple[int, int]] = set()
+        for doubt in doubts[np.argsort(-rule.errors(suspects)[doubts])].tolist():
+            key = suspects.cell[doubt], suspects.excuse[doubt]
+            if key in settled or (
+                scopes[doubt] >= self.failing_scope and suspects.error[doubt] < np.inf
+            ):
+                continue
+            error = rule.confirm(suspects, doubt)
+            unit = suspects.allowance[doubt] if rule.max_ulp is None else 1
+            evidence.error[indices[doubt]], fails[doubt] = error * unit, error > rule.limit
+            if fails[doubt]:
+                settled.add(key)
+            if fails[doubt] and counts[doubt]:
+                self.failing_scope = min(self.failing_scope, int(scopes[doubt]))
+        failed = np.zeros(len(evidence), int)
+        failed[indices[fails]] = 1
+        return replace(evidence, failed=failed)
 
-def _spell(levels: Floats, limit: float) -> str:
-    marks = "".join(
-        "." if level <= limit else _GROSS.get(level) or _BITS[math.ceil(math.log2(level))]
-        for level in levels.tolist()
-    )
-    return re.sub(r"(.)\1{4,}", lambda run: f"{run[1]}{{{len(run[0])}}}", marks)
+    def _thin(self, evidence: Evidence, *, is_fixed: bool) -> Evidence:
+        """Keep the points that speak for each cell. A point with an excuse speaks for no other."""
+        function, groups = self.rule.function, evidence.cell
+        if evidence.excuse.any():
+            groups = groups + cells.CELLS * evidence.excuse.astype(np.intp)
+        worst = best_of_each(groups, evidence.judged if function.terms else evidence.error)
+        chosen = [worst, best_of_each(groups, evidence.error) if function.terms else worst]
+        if is_fixed:
+            chosen += _ends(groups, function.position(evidence.args))
+        (failing,) = np.nonzero(evidence.failed)
+        failures, own = evidence.select(failing), groups[failing]
+        own = own if groups.strides[0] else groups[: len(failing)]
+        worst_failures = failing[best_of_each(own, self.rule.errors(failures))]
+        if len(failing):
+            chosen += [worst_failures, *(failing[each] for each in self._telling(failures, own))]
+        if len(failing) and is_fixed:
+            chosen.append(failing[best_of_each(own, -oddness(function, failures.args))])
 
-
-def read_strip(text: str) -> Floats:
-    """Return the level of each cell, or raise `ValueError` or `KeyError`."""
-    marks = re.sub(r"(.)\{(\d{1,3})\}", lambda run: run[1] * int(run[2]), text)
-    if len(marks) != _CELLS:
-        raise ValueError
-    return np.array([_LEVELS[mark] for mark in marks])
-
-
-def setbacks(rule: Rule, before: ErrorMap, regions: Mapping[str, Evidence]) -> Iterator[Change]:
-    """Yield a change for each region that has a point worse than the map allows."""
-    recorded = np.full((len(_STRIPS), _CELLS), np.inf)  # a strip that it lacks is new coverage
-    for row, name in zip(recorded, _STRIPS, strict=True):
-        if name in before.strips:
-            # Another formula, or math library, can move the start of a fault into the next cell.
-            padded = np.pad(read_strip(before.strips[name]), 1)
-            row[:] = np.lib.stride_tricks.sliding_window_view(padded, 3).max(axis=1)
-    least = max(rule.limit, _SLACK_WHERE_GOOD * before.good_ulp)
-    for region, evidence in regions.items():
-        levels, then = (
-            badness(rule.function, evidence),
-            recorded.ravel()[_places(rule.function, evidence)],
+        kept = np.unique(np.concatenate(chosen))
+        tried, failed = np.zeros(len(kept), int), np.minimum(evidence.failed[kept], 1)
+        tried[np.searchsorted(kept, worst)] = _totals(groups, evidence.tried)
+        # The worst failure of a cell stands for all that are not kept.
+        others = _totals(own, failures.failed) - _totals(
+            groups[kept[failed > 0]], failed[failed > 0]
         )
-        allowed = np.maximum(least, _SLACK_WHERE_BAD * then)
-        oracle = Confirmer(rule.function, evidence)
-        no_digit = 2.0 ** format_of(evidence.got).precision
-        old_values = _recorded_values(before, region, evidence)
-        worse = (levels > allowed) & rule.covers(evidence)
-        for index in _most_telling_first(evidence, levels, worse, old_values):
-            if oracle.error(index, judged=True) > min(allowed[index], no_digit / 4):
-                point, level = oracle.point(index), float(then[index])
-                bound = min(level, no_digit) or before.good_ulp + 0.5  # an estimate is 0.5 out
-                yield Change(
-                    rule.function.name,
-                    evidence.got.dtype.name,
-                    region,
-                    "worse",
-                    math.inf if level >= _NOT_FINITE else bound,
-                    point.judged_ulp,
-                    point,
-                    old_values.get(index),
-                    _GROSS_WORDS.get(float(levels[index]), ""),
-                )
-                break
+        failed[np.searchsorted(kept, worst_failures)] += others
+        return replace(evidence.select(kept), tried=tried, failed=failed)
+
+    def _telling(self, failures: Evidence, groups: Indices) -> list[Indices]:
+        function = self.rule.function
+        chosen = _ends(groups, function.position(failures.args))
+        if has_no_digit(failures).any():
+            chosen.append(best_of_each(groups, shortfall(function, failures)))
+        return chosen
 
 
-def _recorded_values(before: ErrorMap, region: str, evidence: Evidence) -> dict[int, float]:
-    """Return the baseline's values by the index of their points."""
-    known = {parse(x): parse(value) for x, value in before.values.items() if region == THRESHOLDS}
-    x = evidence.args[0].astype(np.float64)
-    return {int(i): known[float(x[i])] for i in np.flatnonzero(np.isin(x, list(known)))}
+def _ends(groups: Indices, positions: Floats) -> list[Indices]:
+    positions = np.where(np.isnan(positions), 0, positions)
+    return [best_of_each(groups, positions), best_of_each(groups, -positions)]
 
 
-def _most_telling_first(
-    evidence: Evidence, levels: Floats, among: Mask, with_values: Mapping[int, float]
-) -> list[int]:
-    """Order by whether the old value is known, by the bits lost, and by mildness."""
-    indices = np.flatnonzero(among)
-    unknown = ~np.isin(indices, list(with_values))
-    order = np.lexsort(
-        (extremeness(select(evidence.args, indices)), -np.ceil(np.log2(levels[indices])), unknown)
-    )
-    return list(map(int, indices[order]))
+def _totals(groups: Indices, counts: NDArray[np.int_]) -> NDArray[np.int_]:
+    """Add up the counts of each group that occurs, in order."""
+    if not len(groups) or not groups.strides[0]:
+        return np.array([counts.sum()] * min(len(groups), 1), int)
+    groups = groups - groups.min()
+    sizes = np.bincount(groups)
+    totals = np.bincount(groups, counts) if counts.strides[0] else sizes * counts[0]
+    return totals[sizes > 0].astype(int)
+
+
+def soundness(rule: Rule, points: Evidence) -> tuple[NDArray[np.int_], Mask]:
+    """Return the points tried at each step, and whether all of them kept clear of the limit."""
+    steps = cells.step_of(points.cell)
+    is_close = (rule.errors(points) >= max(_CLOSE * rule.limit, 0.51)) | points.is_failing
+    tried = np.bincount(steps, points.tried, cells.STEPS).astype(int)
+    return tried, np.bincount(steps[is_close], minlength=cells.STEPS) == 0
+
+
+def runs(rule: Rule, points: Evidence, among: Mask, most: int) -> list[Indices]:
+    """Group some points into stretches that sound ones divide, but into no more than `most`."""
+    (indices,) = np.nonzero(among)
+    if not len(indices):
+        return []
+    steps = cells.step_of(points.cell[indices])
+    tried, is_sound = soundness(rule, points)
+    tried[cells.ZERO] = 0  # an exact zero says nothing of its neighbours
+    vouching = np.cumsum(tried.clip(max=ENOUGH_POINTS // 2) * is_sound)  # one float can be lucky
+    distinct = np.unique(steps)
+    between = vouching[distinct[1:] - 1] - vouching[distinct[:-1]]
+    between[distinct[1:] == cells.INVALID] = np.iinfo(int).max
+    (breaks,) = np.nonzero(between >= ENOUGH_POINTS)
+    breaks = np.sort(breaks[np.argsort(-between[breaks], kind="stable")[: most - 1]])
+    starts = [0, *distinct[breaks + 1], cells.STEPS]
+    return [indices[(start <= steps) & (steps < stop)] for start, stop in pairwise(starts)]

@@ -1,170 +1,182 @@
-"""What the accuracy check found."""
+"""Reads the findings and the trusted ranges off the map."""
 
-from dataclasses import astuple, dataclass, field
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise, product
+from operator import itemgetter
+from typing import Any
 
-Status = Literal[
-    "passed", "inaccurate", "raised", "declined", "crashed", "timed out", "unsupported"
-]
+import numpy as np
 
+from ...catalog import Function
+from ...catalog.points import Floats, Mask, same
+from ...targets.protocol import Reply
+from ...targets.ways import USUAL, Way
+from . import advice, causes, cells
+from .causes import Cause, Probe, Run, Sample
+from .errormap import ErrorMap, Source, runs, soundness
+from .errors import Evidence, describe, oddness
+from .result import Finding, Stretch
+from .rule import Rule
 
-@dataclass(frozen=True, eq=False)
-class Point:
-    """One input and its error, confirmed by the oracle."""
-
-    args: tuple[float, ...]
-    got: float
-    expected: float
-    ulp: float
-    """The error in plain ULP of the true value."""
-    judged_ulp: float
-    """The error as the default verdict counts it: less than `ulp` where a sum cancels."""
-    condition: float
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Point) and repr(astuple(self)) == repr(astuple(other))  # for NaN
-
-    def __hash__(self) -> int:
-        return hash(repr(astuple(self)))
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The failures of one cause in one region."""
-
-    region: str
-    kind: Literal["inaccurate", "raised", "declined"]
-    in_range: bool
-    """False if it is beyond the range of the verdict, and so does not fail the target."""
-    count: int
-    """How many of the points tried in the region are this wrong; an estimate if causes mix."""
-    worst: Point
-    example: Point
-    """The mildest input, in any region, that shows the cause and fails badly if any does."""
-    cause: str | None
-    explanation: str
-    """What the cause means, or the error that was raised."""
-    fix: str | None
-    """The source of a formula that is right at the example."""
+_MOST_RUNS = 8
+_NEARBY = 2  # steps
+_MOST_TRUSTED = 3
+_WIDEST_GAP = 3  # binades without a point
+_KINDS: dict[int, Any] = {Reply.UNSUPPORTED: "declined", Reply.RAISED: "raised"}
+_DECLINING = "a target may leave out a function, a dtype or a parameter, but not some x"
 
 
-@dataclass(frozen=True)
-class RegionRecord:
-    """A region's fixed points: what a baseline records."""
-
-    points: int
-    """How many were judged."""
-    max_ulp: float
-    """The largest error among them, as the default verdict counts it."""
-    inputs: str
-    """A digest of the points."""
-    worst: Point | None = field(default=None, repr=False)
-    """Where that error is."""
-    fault: str = field(default="", repr=False)
-    """What is wrong, if it is not an error in ULP."""
-
-
-@dataclass(frozen=True)
-class ErrorMap:
-    """How wrong a function is along each stretch of its inputs. See errormap.py."""
-
-    good_ulp: float
-    """The largest error in the cells that are within the limit."""
-    strips: dict[str, str]
-    values: dict[str, str]
-    """What the target returned at one round number in each bad cell."""
-
-
-@dataclass(frozen=True)
-class Recorded:
-    """What a baseline has on one function in one dtype."""
-
-    fixed: dict[str, RegionRecord]
-    status: str = ""
-    plain_ulp: dict[str, float] = field(default_factory=dict)
-    """As `Result.regions`."""
-    error_map: ErrorMap | None = None
+def findings(errors: ErrorMap, points: Evidence, probe: Probe) -> tuple[Finding, ...]:
+    """Report the failures that the verdict covers, the most urgent first, and then the rest."""
+    rule, sources, ranked = errors.rule, list(errors.parts), []
+    shown: dict[int, Floats] = {}
+    for _, shares in groupby(_shares(rule, points, sources, probe), key=itemgetter(0)):
+        earlier = {reply: sizes.copy() for reply, sizes in shown.items()}
+        for _, cause, share in shares:
+            share = share.select(rule.covers(share))
+            if not len(share):
+                continue
+            steps, sizes, reply = cells.step_of(share.cell), rule.errors(share), share.reply[0]
+            for offset in range(-_NEARBY, _NEARBY + 1):
+                line = shown.setdefault(reply, np.zeros(cells.STEPS))
+                np.maximum.at(line, (steps + offset).clip(0, cells.INVALID), sizes)
+            # A fault of the axis is no news with parameters, nor in another way of calling.
+            news = share.select(
+                sizes > 2**_NEARBY * earlier[reply][steps] if reply in earlier else slice(None)
+            )
+            if len(news):
+                ranked.append((_urgency(rule, cause, news), _finding(errors, cause, news)))
+    found = [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])]
+    found = [each for n, each in enumerate(found) if not any(_repeats(each, f) for f in found[:n])]
+    is_valid = cells.step_of(points.cell) != cells.INVALID
+    if len(others := points.select(points.is_failing & ~rule.covers(points) & is_valid)):
+        found.append(replace(_finding(errors, Cause(None), others), in_range=False, fix=None))
+    return tuple(found)
 
 
-@dataclass(frozen=True)
-class Change:
-    """A difference from the baseline."""
-
-    function: str
-    dtype: str
-    region: str
-    kind: Literal["worse", "lost", "new", "better"]
-    before: float
-    after: float
-    """Errors in ULP, or for lost coverage, numbers of points."""
-    point: Point | None = None
-    """An input that shows it."""
-    was: float | None = None
-    """The value there in the baseline, if that has it."""
-    how: str = ""
-    """What is wrong now, where a figure cannot say it."""
-
-
-@dataclass(frozen=True)
-class Law:
-    """A property that the exact functions have."""
-
-    name: str
-    statement: str
-    points: int
-    broken_at: str | None = None
-    """The first input that breaks it."""
+def _shares(
+    rule: Rule, points: Evidence, sources: list[Source], probe: Probe
+) -> Iterator[tuple[tuple[Way, bool], Cause, Evidence]]:
+    """Cut the failures of each way, on the axis and off it, into runs, and each run by cause."""
+    points = points.select(rule.in_range(points))
+    ways = np.array([source.way for source in sources])
+    failing_ways = dict.fromkeys([USUAL, *ways[np.unique(points.source[points.is_failing])]])
+    for family in product(failing_ways, (True, False)):
+        way, is_on_axis = family
+        is_member = (ways == way)[points.source] & (cells.is_on_axis(points.cell) == is_on_axis)
+        members = points.select(is_member)
+        passing = Sample(rule.function, members.select(~members.is_failing))
+        for indices in runs(rule, members, members.is_failing, _MOST_RUNS):
+            failures = Sample(rule.function, evidence := members.select(indices))
+            run = Run(failures, failures, passing, probe)
+            shares = [(Cause(None), evidence.reply == reply) for reply in _KINDS]
+            if way == USUAL:
+                shares += causes.explain(run)
+            else:
+                shares.append((causes.of_way(run, way), evidence.reply == Reply.VALUE))
+            yield from ((family, cause, evidence.select(s)) for cause, s in shares if s.any())
 
 
-@dataclass(frozen=True)
-class Result:
-    """One function in one dtype."""
+def _urgency(rule: Rule, cause: Cause, failures: Evidence) -> tuple[Any, ...]:
+    """Put refusals first, then the narrowest scope, the axis, and the largest error."""
+    is_edge = cause.name in ("wrong endpoint", "no domain check")
+    return (
+        cause is causes.TOO_FEW_DIGITS,
+        -int(failures.reply[0]),
+        int(cells.scope_of(failures.cell).min()),
+        is_edge,
+        not cells.is_on_axis(failures.cell[0]),
+        cause.name is None,
+        not _is_gross(rule, failures).any(),
+        oddness(rule.function, failures.args)[example_of(rule, failures)],
+    )
 
-    function: str
-    dtype: str
-    status: Status
-    limit: float
-    detail: str = ""
-    """How the target crashed or timed out."""
-    points: int = 0
-    """How many were judged."""
-    correctly_rounded: int = 0
-    unsupported: int = 0
-    standard_only: bool = False
-    """Whether it has parameters, but was judged only at loc 0 and scale 1."""
-    fixed_parameters: tuple[str, ...] = ()
-    """The parameters that were judged only at their defaults."""
-    empty_regions: tuple[str, ...] = ()
-    """The regions in which a target that brings its own inputs had none."""
-    covered: int = 0
-    """How many of the points the verdict covers."""
-    exhaustive: bool = False
-    """Whether every input was tried, at loc 0 and scale 1."""
-    worst: Point | None = None
-    """The largest plain error in the range of the verdict."""
-    judged_ulp: float = 0.0
-    """The largest error in that range, as the verdict counts it."""
-    everyday_ulp: float | None = None
-    """The same on everyday input, if there was any."""
-    failing_scope: str | None = None
-    """The narrowest scope in which it fails."""
-    worst_beyond: Point | None = None
-    """The largest plain error beyond that range, at valid parameters."""
-    regions: dict[str, float] = field(default_factory=dict)
-    """The largest plain error in each region."""
-    fixed: dict[str, RegionRecord] = field(default_factory=dict)
-    findings: tuple[Finding, ...] = ()
-    """Those with the most telling example first."""
-    trusted: tuple[tuple[float, float], ...] = ()
-    """Stretches of the first argument, at loc 0 and scale 1, that keep clear of failures."""
-    laws: tuple[Law, ...] = ()
-    profile: tuple[tuple[float, float, bool], ...] = field(default=(), repr=False)
-    """For plots: some first arguments, the largest error near each, and whether that fails."""
-    error_map: ErrorMap | None = field(default=None, repr=False)
-    setbacks: tuple[Change, ...] = field(default=(), repr=False)
-    """Where the errors exceed those of the baseline's map."""
 
-    @property
-    def failed(self) -> bool:
-        """Whether it fails the target."""
-        return self.status not in ("passed", "unsupported")
+def _repeats(finding: Finding, earlier: Finding) -> bool:
+    """Say whether a finding only shows an earlier one again, with parameters."""
+    own, other = finding.stretch, earlier.stretch
+    if not (own and other and own.has_parameters and not other.has_parameters):
+        return False
+    overlaps = own.low <= other.high and other.low <= own.high
+    is_named = finding.cause is not None or finding.kind != "inaccurate"
+    return overlaps and is_named and (finding.kind, finding.cause) == (earlier.kind, earlier.cause)
+
+
+def _is_gross(rule: Rule, failures: Evidence) -> Mask:
+    """Say where a result has no right digit, even if the truth is subnormal and has few."""
+    size = np.abs(failures.expected.astype(np.float64))
+    digits = np.fmin(size / rule.format.ulp(size), 2.0**rule.format.precision)
+    return np.asarray(rule.errors(failures) >= np.maximum(digits, 1) / 4)
+
+
+def example_of(rule: Rule, failures: Evidence) -> np.intp:
+    """Choose the roundest failure with no right digit, or else within two digits of the worst."""
+    errors, among = rule.errors(failures), _is_gross(rule, failures)
+    among = among if among.any() else errors >= errors.max() / 100
+    return np.where(among, oddness(rule.function, failures.args), np.inf).argmin()
+
+
+def stretch_of(function: Function, points: Evidence) -> Stretch | None:
+    """Say where some points lie."""
+    inside = points.select(cells.step_of(points.cell) != cells.INVALID)
+    if not len(inside):
+        return None
+    where = function.position(inside.args)
+    has_parameters = bool(function.variables) and not function.is_standard(inside.args).all()
+    return Stretch(float(where.min()) + 0, float(where.max()) + 0, has_parameters)
+
+
+def _finding(errors: ErrorMap, cause: Cause, failures: Evidence) -> Finding:
+    rule, function, index = errors.rule, errors.rule.function, example_of(errors.rule, failures)
+    source, reply = list(errors.parts)[failures.source[index]], failures.reply[index]
+    sizes, example = rule.errors(failures), describe(function, failures, index)
+    is_constant = same(failures.got, failures.got[0]).all() and not 0 < abs(example.got) < np.inf
+    explanation = {Reply.UNSUPPORTED: _DECLINING, Reply.RAISED: errors.messages.get(source, "")}
+    return Finding(
+        kind=_KINDS.get(reply, "inaccurate"),
+        stretch=stretch_of(function, failures),
+        in_range=True,
+        count=int(failures.failed.sum()),
+        least_ulp=float(sizes.min()),
+        worst=example
+        if sizes[index] == sizes.max()
+        else describe(function, failures, sizes.argmax()),
+        example=example,
+        region=source.region,
+        way=source.way.words,
+        returns=f"{example.got + 0:g}" if is_constant and reply == Reply.VALUE else "",
+        cause=cause.name,
+        explanation=explanation.get(reply, cause.explanation),
+        fix=advice.fix(rule, example) if source.way == USUAL else None,
+    )
+
+
+def trusted(rule: Rule, points: Evidence) -> tuple[tuple[float, float], ...]:
+    """Return the longest stretches of the axis in which the points tried vouch for the rest."""
+    function = rule.function
+    axis = points.select(cells.is_on_axis(points.cell) & function.in_domain(points.args))
+    if function.joint_coordinate or not len(axis):
+        return ()
+    steps, x = cells.step_of(axis.cell), axis.args[0].astype(np.float64)
+    tried, is_sound = soundness(rule, axis)
+    low, high = (x[cells.best_of_each(steps, side * x)] for side in (-1, 1))
+    visited = np.unique(steps)
+    is_open = is_sound[visited]
+    is_linked = is_open[:-1] & is_open[1:] & ~_is_gap(rule, visited, high[:-1], low[1:])
+    stretches = [
+        (tried[visited[start:stop]].sum(), float(low[start]) + 0, float(high[stop - 1]) + 0)
+        for start, stop in pairwise([0, *np.flatnonzero(~is_linked) + 1, len(visited)])
+        # Where the truth is always 0 there is nothing to get right.
+        if is_open[start] and stop - start > 1
+    ]
+    long = [each for each in sorted(stretches)[-_MOST_TRUSTED:] if each[0] >= cells.ENOUGH_POINTS]
+    return tuple(sorted((low, high) for _, low, high in long))
+
+
+def _is_gap(rule: Rule, steps: cells.Indices, before: Floats, after: Floats) -> Mask:
+    """Say between which steps several binades went untried, though they hold floats."""
+    fmt = rule.format
+    floats_between = fmt.rank(after).astype(float) - fmt.rank(before).astype(float)
+    is_wide = (np.diff(steps) > _WIDEST_GAP + 1) & (floats_between > cells.ENOUGH_POINTS)
+    return np.asarray(is_wide & (after > rule.function.support_start))

@@ -1,98 +1,263 @@
-"""Which points a target is asked about: the fixed ones, a sweep, and then around the worst."""
+"""Which points a target is asked about. Each step of the search is a generator of batches."""
 
 import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, product
 
 import numpy as np
 
-from ...catalog import FORMATS, Function, Region
+from ...catalog import CATALOG, FORMATS, STANDARD, Function, Gradient, Region, thresholds
+from ...catalog.draws import Draws
 from ...catalog.formats import format_of
-from ...catalog.points import Arguments, select
-from ...catalog.region import EVERY_INPUT
-from ...targets.protocol import Reply, Target
-from . import lengths, reference_sweep
-from .evidence import Evidence, Rule, examine, screen
-from .survey import Survey
+from ...catalog.function import X
+from ...catalog.points import Arguments, Floats, concatenate, select
+from ...catalog.tolerance import SCOPES
+from ...targets import ways
+from ...targets.protocol import Answers, Reply, Target
+from ...targets.ways import Way
+from . import cells
+from .errormap import FIXED, Batch, ErrorMap, Source, runs
+from .errors import Evidence, has_no_digit
+
+SWEEP, HOMING, CONSTANTS, EVERY_FLOAT32 = "sweep", "homing", "constants", "every float32"
 
 POINTS = 2**20
 """The sweep of one function in one dtype, shared evenly between its regions."""
-
 SEED = 1
+BINADES = range(0, 2**32, 2**23)
+"""The first bit pattern of each binade of float32, with its sign."""
 
 _BATCH = 2**15  # stays in the cache, and within the timeout of a slow target
-_BY_ORACLE = 1300  # points of a function, shared evenly between its regions
-_LEADS = 4
-_PIECES = 256
+_EXHAUSTIVE_BATCH = 2**17
+_THINNING = 16
+_LEADS, _PIECES = 2, 256
+_ALONE_FROM_EACH_REGION, _POOLED_FROM_EACH_REGION = 4, 256
+_SHORT_POINTS = 1343
+_ALONE_FOR_A_GRADIENT, _SHORT_FOR_A_GRADIENT = 8, 26
+_PLAIN_PARAMETERS = ((0, 1), (0, 2), (3, 1), (-1.5, 0.375))
+_LIKELIEST_CONSTANTS = 256
+_TOLERANCES = (2.0**-20, 2.0**-32, 2.0**-44)
+
+_ALIKE = {(each.signature, each.coordinate): name for name, each in CATALOG.items()}
+"""One function for all that put each point in the same cell."""
+
+Step = list[Batch]
+"""Batches that are asked in one go, and in one way."""
 
 
-def search(target: Target, rule: Rule, dtype: str) -> Survey:
-    """Gather evidence on one function."""
-    function, survey = rule.function, Survey(rule.function, dtype)
-    if not target.may_offer(function):
-        return survey
-    first, fixed = list(target.first_answers(function, dtype)), []
-    if all(np.all(answers.replies == Reply.UNSUPPORTED) for _, _, answers in first):
-        return survey
-    for name, args, answers in first:
-        fixed.append(survey.screen(name, args, answers))
-        survey.mark_fixed(name, args)
-    if not target.is_swept:
-        return survey
+def fixed_points(function: Function, dtype: str) -> Step:
+    """Return the first step, which every target gets."""
+    return [_drawn(function, region, dtype, None, 0) for region in function.regions_in(dtype)]
 
-    def ask(region: Region, points: Arguments) -> list[Evidence]:
-        starts = range(0, len(points[0]), _BATCH)
-        batches = [select(points, slice(start, start + _BATCH)) for start in starts]
-        answered = zip(batches, target.evaluate(function, batches), strict=True)
-        return [survey.screen(region.name, args, answers) for args, answers in answered]
 
-    survey.probe = lambda asked, args: screen(asked, args, *target.evaluate(asked, [args]))
+def later_steps(
+    target: Target, errors: ErrorMap, first: Sequence[tuple[Batch, Answers]], *, in_full: bool
+) -> Iterator[Step]:
+    """Yield the other steps. Unless `in_full`, they go lightly where the target has failed."""
+    function, dtype = errors.rule.function, errors.rule.dtype
+
+    def is_open() -> bool:
+        return in_full or errors.failing_scope == len(SCOPES)
+
+    answered = [batch.select(answers.replies == Reply.VALUE) for batch, answers in first]
     if target.takes_arrays:
-        lengths.vary(target, survey, fixed)
-    answered = [
-        region
-        for region, evidence in zip(function.regions_in(dtype), fixed, strict=True)
-        if not (region.costly or evidence.raised.all())
+        yield _at_constants(function, dtype, target.constants)
+        yield from _other_ways(function, answered, with_long_array=is_open())
+    regions = {
+        region: in_full or bool(np.median(cells.scope_of(batch.cell)) < errors.failing_scope)
+        for region, batch in zip(function.regions_in(dtype), answered, strict=True)
+        if region.is_swept and len(batch.cell)
+    }
+    yield _sweep(function, dtype, regions)
+    yield from _homing(errors, to_the_last_bit=is_open())
+
+
+def _drawn(function: Function, region: Region, dtype: str, count: int | None, seed: int) -> Batch:
+    args, cell = _points(
+        _ALIKE[function.signature, function.coordinate], region, dtype, count, seed
+    )
+    return Batch(Source(region.name, SWEEP if seed else FIXED, region.listed), args, cell)
+
+
+@lru_cache(maxsize=160)  # the regions of four functions, which is under 100 MB
+def _points(
+    name: str, region: Region, dtype: str, count: int | None, seed: int
+) -> tuple[Arguments, cells.Indices]:
+    first, *others = region.points(dtype, count, seed)
+    args = first, *(np.broadcast_to(a[0], len(a)) if np.all(a == a[0]) else a for a in others)
+    return args, cells.place(CATALOG[name], args)
+
+
+forget_points = _points.cache_clear
+
+
+def _in_batches(batch: Batch) -> Step:
+    starts = range(0, len(batch.cell), _BATCH)
+    return [batch.select(slice(start, start + _BATCH)) for start in starts]
+
+
+def packed(step: Step) -> list[Step]:
+    """Group small batches into calls. Those that lie on the axis share none with the others."""
+    calls: list[Step] = []
+    for _, batches in groupby(step, key=lambda batch: cells.is_on_axis(batch.cell[0])):
+        room = 0
+        for batch in batches:
+            if len(batch.cell) > room:
+                calls.append([])
+                room = _BATCH
+            calls[-1].append(batch)
+            room -= len(batch.cell)
+    return calls
+
+
+def _sweep(function: Function, dtype: str, regions: dict[Region, bool]) -> Step:
+    """Draw from some regions, given whether each deserves its full share."""
+    fmt, budget, batches = FORMATS[dtype], POINTS, []
+    for region in (each for each in regions if each.listed):
+        whole = _drawn(function, region, dtype, POINTS, SEED)
+        rest = whole.select(slice(region.size(fmt.info), None))
+        budget -= len(rest.cell) // 2
+        batches += _in_batches(rest) if regions[region] else []
+    is_axis_done = fmt.is_short and len(function.variables) == 1
+    sampled = [each for each in regions if not (each.listed or (each.standard and is_axis_done))]
+    for region in sampled:
+        count = math.ceil(budget / len(sampled) / (1 if regions[region] else _THINNING))
+        batches += _in_batches(_drawn(function, region, dtype, count, SEED))
+    return batches
+
+
+def _at_constants(function: Function, dtype: str, constants: Floats) -> Step:
+    """Put each argument at the target's own numbers, and at some distances from them."""
+    fmt, likeliest, parts = FORMATS[dtype], constants[:_LIKELIEST_CONSTANTS], []
+    nearly = np.outer(likeliest, [1 + side * t for side in (-1, 1) for t in _TOLERANCES]).ravel()
+    typical = [each.typical for each in function.signature]
+    standard = [
+        each.typical if each.standard is None else each.standard for each in function.signature
     ]
-    budget = POINTS
-    for region in (each for each in answered if each.listed):
-        rest = select(region.points(dtype, POINTS), slice(region.size(FORMATS[dtype].info), None))
-        budget -= sum(map(len, ask(region, rest))) // 2
-    is_axis_done = FORMATS[dtype].is_short and len(function.variables) == 1
-    swept = [each for each in answered if not (each.listed or (each.standard and is_axis_done))]
-    for region in swept:
-        ask(region, region.points(dtype, math.ceil(budget / len(swept)), seed=SEED))
-        # Split the bit patterns around the worst few points, keep the worst pieces, repeat.
-        leads = Evidence.join([_leads(rule, batch) for batch in survey.batches[region.name]])
-        width = 2 ** (FORMATS[dtype].precision - 1)
-        while width and len(leads := _leads(rule, leads)) and leads.error.max() < np.inf:
-            nearby = _around(leads.args, width)
-            leads = Evidence.join([leads, *ask(region, select(nearby, region.holds(nearby)))])
-            width //= _PIECES
-    return survey
+
+    def vary(others: Sequence[float], index: int, values: Floats) -> None:
+        columns = [np.full(len(values), other) for other in others]
+        parts.append(tuple(map(fmt.round, (*columns[:index], values, *columns[index + 1 :]))))
+
+    for index, argument in enumerate(function.signature):
+        vary(
+            standard,
+            index,
+            thresholds.around(likeliest if index else constants, argument.ends, fmt),
+        )
+        vary(standard, index, thresholds.forms(nearly, argument.ends))
+        vary(typical, index, thresholds.around(likeliest, argument.ends, fmt))
+    if function.first is X:  # as (x - loc)/scale, exactly
+        vary([*standard[:-1], 2], 0, 2 * thresholds.around(likeliest, X.ends, fmt))
+    args = concatenate(parts)
+    source = Source(CONSTANTS, CONSTANTS, is_picked=True)
+    return _in_batches(Batch.of(function, source, select(args, function.in_support(args))))
 
 
-def search_by_oracle(target: Target, function: Function, dtype: str, *, thinned: bool) -> Survey:
-    """Gather evidence on the kernels: each region's fixed points, or an even sample of them."""
-    survey, share = Survey(function, dtype), _BY_ORACLE / len(function.regions)
-    for region in function.regions_in(dtype):
-        args, check = region.points(dtype), examine
-        if region.name == EVERY_INPUT:
-            check = reference_sweep.examine_many
-        elif thinned:
-            args = select(args, slice(None, None, math.ceil(len(args[0]) / share)))
-        (answers,) = target.evaluate(function, [args])
-        survey.add(region.name, check(function, args, answers.values))
-        survey.mark_fixed(region.name, args)
-    return survey
+def _other_ways(function: Function, answered: Step, *, with_long_array: bool) -> Iterator[Step]:
+    """Ask again about points that got a value."""
+
+    def pool(count: int) -> Arguments:
+        usable = (batch.select(~cells.is_beyond(batch.cell)) for batch in answered)
+        return concatenate(_spread(batch.args, count) for batch in usable)
+
+    def asked(way: Way, *batches: Arguments) -> Step:
+        source = Source(way.name, way.name)
+        return [Batch.of(function, source, args) for args in batches if len(args[0])]
+
+    alone, many = pool(_ALONE_FROM_EACH_REGION), pool(_POOLED_FROM_EACH_REGION)
+    is_gradient = isinstance(function, Gradient)
+    if is_gradient:  # autodiff takes long over each call
+        alone = select(_shuffled(alone), slice(_ALONE_FOR_A_GRADIENT))
+    yield asked(ways.ONE, alone)
+    # A target may refuse a whole array for one point outside the support.
+    inside = function.in_support(many)
+    outside, many = (
+        select(many, ~inside & function.in_domain(many)),
+        _shuffled(select(many, inside)),
+    )
+    alone, some = select(alone, function.in_support(alone)), select(many, slice(_SHORT_POINTS))
+    yield asked(ways.SHORT, select(some, slice(_SHORT_FOR_A_GRADIENT)) if is_gradient else some)
+    if with_long_array:
+        yield asked(ways.LONG, many)
+    if is_gradient:
+        # Another incoming gradient moves the sizes at which a step overflows.
+        is_tame = cells.scope_of(cells.place(function, some)) < len(SCOPES) - 1
+        yield asked(ways.WEIGHTED, select(some, is_tame))
+    yield asked(ways.SCALARS, alone)
+    if function.parameters:
+        yield asked(ways.PLAIN, alone, _with_round_parameters(function, some))
+    if function.parameters and "loc" not in function.parameters:
+        for way in ways.SHIFTED:
+            yield asked(way, *(_movable(function, args, way.loc) for args in (some, outside)))
 
 
-def _leads(rule: Rule, evidence: Evidence) -> Evidence:
-    """Keep the worst few of the points that are not correctly rounded."""
-    errors = np.where(evidence.right, 0, rule.errors(evidence))
-    worst = []
-    for _ in range(min(_LEADS, int(np.count_nonzero(errors)))):
-        worst.append(errors.argmax())
-        errors[worst[-1]] = 0
-    return evidence.select(np.array(worst, np.intp))
+def _spread(args: Arguments, count: int) -> Arguments:
+    """Keep some evenly spaced points, or all of a region that has only a few more."""
+    if len(args[0]) <= 4 * count:
+        return args
+    return select(args, np.linspace(0, len(args[0]) - 1, count).astype(np.intp))
+
+
+def _shuffled(args: Arguments) -> Arguments:
+    order = np.argsort(Draws("order", len(args[0]), "float64").uniform())
+    while len(order) and math.gcd(len(order), 10) > 1:  # so that no chunk is a copy of another
+        order = order[:-1]
+    return select(args, order)
+
+
+def _with_round_parameters(function: Function, args: Arguments) -> Arguments:
+    if function.variables:  # with round numbers among them, for a report to show
+        x = format_of(args[0]).round(thresholds.SIGNED)
+        rounds = function.with_standard(*[x] * len(function.variables))
+        args = concatenate([select(rounds, function.in_support(rounds)), args])
+    variables, parts = args[: len(function.variables)], []
+    for values in _PLAIN_PARAMETERS:
+        given = dict(zip(STANDARD, values, strict=True))
+        parts.append((*variables, *(np.full_like(args[0], given[p]) for p in function.parameters)))
+    return concatenate(parts)
+
+
+def _movable(function: Function, args: Arguments, loc: float) -> Arguments:
+    """Move x to the nearest numbers to which loc can be added exactly."""
+    if function.first is not X:
+        return args
+    shift = args[0].dtype.type(loc)
+    x = (args[0] + shift) - shift
+    return select((x, *args[1:]), ((x + shift) - x == shift) & ((x + shift) - shift == x))
+
+
+def _homing(errors: ErrorMap, *, to_the_last_bit: bool) -> Iterator[Step]:
+    """Split the bit patterns around the worst points again and again, and once around each edge."""
+    rule, points = errors.rule, errors.points()
+    is_usual = np.array([source.way == ways.USUAL for source in errors.parts])[points.source]
+    points = points.select(is_usual & (cells.step_of(points.cell) != cells.INVALID))
+    axis = points.select(cells.is_on_axis(points.cell))
+    edges = [
+        run[end(axis.args[0][run])]
+        for run, end in product(runs(rule, axis, axis.is_failing, 16), (np.argmin, np.argmax))
+    ]
+    source, width = Source(HOMING, HOMING, is_picked=True), 2**rule.format.precision
+    leads = _leads(points)
+    around = concatenate([leads.args, select(axis.args, np.array(edges, np.intp))])
+    while width and len(around[0]):
+        args = _around(around, width)
+        yield [Batch.of(rule.function, source, select(args, rule.function.in_support(args)))]
+        leads = _leads(Evidence.join([leads, errors.parts[source][-1]]))
+        around, width = leads.args, width // _PIECES if to_the_last_bit else 0
+
+
+def _leads(points: Evidence) -> Evidence:
+    """Keep the worst few points with a right digit, in each tail and half of the middle."""
+    errors = np.where(has_no_digit(points) | cells.is_beyond(points.cell), 0, points.judged)
+    quarter = np.searchsorted(cells.step_at(np.array([-1.0, 0, 1])), cells.step_of(points.cell))
+    groups, chosen = 4 * (points.cell // cells.STEPS) + quarter, []
+    for _ in range(_LEADS):
+        best = cells.best_of_each(groups, errors)
+        chosen.append(best[errors[best] > 0.5])
+        errors[best] = 0
+    return points.select(np.concatenate(chosen))
 
 
 def _around(leads: Arguments, width: int) -> Arguments:
@@ -104,3 +269,18 @@ def _around(leads: Arguments, width: int) -> Arguments:
     last = fmt.rank(fmt.info.max)
     ranks = (fmt.rank(x).clip(width - last, last - width)[:, None] + offsets).ravel()
     return fmt.at_rank(ranks), *(np.repeat(other, len(offsets)) for other in others)
+
+
+def every_float32(function: Function, start: int) -> Iterator[Batch]:
+    """Yield the binade that starts at a bit pattern, at loc 0 and scale 1."""
+    source, count = Source(EVERY_FLOAT32, EVERY_FLOAT32, is_picked=True), _EXHAUSTIVE_BATCH
+    others = [np.broadcast_to(np.float32(STANDARD[name]), count) for name in function.arguments[1:]]
+    counter = np.arange(count, dtype=np.uint32)
+    for first in range(start, start + BINADES.step, count):
+        args = (counter + first).view(np.float32), *others
+        # The floats are in order, so most batches lie in one cell, but for a power of two.
+        ends = cells.place(function, select(args, np.array([0, 1, -1])))
+        if np.all(ends == ends[0]):
+            yield Batch(source, args, np.broadcast_to(ends[0], count))
+        else:
+            yield Batch.of(function, source, args)

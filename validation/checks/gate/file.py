@@ -1,82 +1,112 @@
-"""The baseline file: JSON with one line for each region and strip, so that a diff shows what moved.
-
-It names each region's points by a digest. A region's fixed points never change (a test pins them),
-and a new region gets a new name, so a later release compares like with like.
-"""
+"""The baseline file: JSON with one line for each row, so that a diff shows what moved."""
 
 import json
 import math
-import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ... import atomic
+from ...catalog import JUDGED
+from ...catalog.tolerance import SCOPES
 from ...errors import NoVerdictError, excerpt
-from ...spelling import parse
-from ..accuracy.errormap import read_strip
-from ..accuracy.findings import ErrorMap, Recorded, RegionRecord
-from ..wording import size
+from ..accuracy import cells
+from ..accuracy.errors import Gross
+from . import levels, migration
+from .entry import DEPTHS, Entry, Key
+from .layers import SAMPLED
+from .levels import PER_BIT, SHORTFALL, ULP, Row
 
-FORMAT, VERSION = "cauchit-ref baseline", 2
+FORMAT, VERSION = "cauchit-ref baseline", 3
+
+RETURNS = {
+    PER_BIT * Gross.INFINITE: "an infinity",
+    PER_BIT * Gross.ZERO: "0",
+    PER_BIT * Gross.WRONG_SIGN: "the wrong sign",
+    PER_BIT * Gross.NAN: "NaN",
+    PER_BIT * Gross.RAISED: "an error",
+    PER_BIT * Gross.DECLINED: "no answer",
+}
+"""The levels of shortfall that have names."""
+
 _MAX_BYTES = 50_000_000
+_PER_DECADE = PER_BIT * math.log2(10)
+_SPECIAL = {cells.LOWEST: "-inf", cells.ZERO: "0", cells.HIGHEST: "inf", cells.INVALID: "invalid"}
+_LARGEST = 1.7e308
 
 
-@dataclass(frozen=True)
-class Baseline:
-    """What a file has, by function and dtype."""
-
-    entries: dict[tuple[str, str], Recorded]
-    version: int = VERSION
-
-
-def as_stored(error: float) -> float:
-    """Keep three digits of an error, since more are noise in a diff."""
-    return float(f"{round(error, 2):.3g}")
-
-
-def save(baseline: Baseline, path: Path) -> None:
+def save(entries: dict[Key, Entry], path: Path) -> None:
     """Write a file in one step."""
-    functions = {" ".join(key): _entry(entry) for key, entry in baseline.entries.items()}
+    functions = {" ".join(key).strip(): _fields(key, entries[key]) for key in sorted(entries)}
     document = {"format": FORMAT, "version": VERSION, "functions": functions}
     atomic.write(path, _lines(document, depth=0) + "\n")
 
 
-def _entry(entry: Recorded) -> dict[str, Any]:
-    def figure(error: float) -> float | str:
-        return error if math.isfinite(error) else "Infinity"
-
-    regions: dict[str, dict[str, Any]] = {
-        name: {
-            "max_ulp": figure(as_stored(each.max_ulp)),
-            "points": each.points,
-            "inputs": each.inputs,
-        }
-        for name, each in entry.fixed.items()
+def _fields(key: Key, entry: Entry) -> dict[str, Any]:
+    rows = [_spelt(layer, row) for layer, rows in entry.rows.items() for row in rows]
+    coordinate = JUDGED[key.function].coordinate if rows and key.function in JUDGED else None
+    fields = {
+        "status": entry.status,
+        "file": entry.file,
+        "search": entry.depth,
+        "defaults": entry.defaults,
+        "untried": entry.untried,
+        "largest": {name: _number(error) for name, error in entry.largest.items()},
+        "good_ulp": _number(entry.good_ulp),
+        "z": coordinate and (coordinate.z_name or coordinate.with_parameters or coordinate.name),
+        "rows": rows,
     }
-    for name, error in entry.plain_ulp.items():
-        regions.setdefault(name, {})["plain_ulp"] = figure(float(size(max(error, 0.01))))
-    fields: dict[str, Any] = {"status": entry.status, "regions": regions}
-    if found := entry.error_map:
-        values = " ".join(f"{x}:{value}" for x, value in found.values.items())
-        fields |= {"good_ulp": found.good_ulp, "map": found.strips, "values": values}
-    return fields
+    return {name: value for name, value in fields.items() if value}
+
+
+def _spelt(layer: str, row: Row) -> dict[str, Any]:
+    has_parameters, scope = divmod(row.strip, len(SCOPES))
+    fields: dict[str, Any] = {} if layer == SAMPLED else {"points": layer}
+    fields |= {"parameters": bool(has_parameters), "scope": list(SCOPES)[scope]}
+    if row.first in _SPECIAL:
+        fields["z"] = _SPECIAL[row.first]
+    else:
+        steps = [row.first - 1, row.last] if row.last < cells.ZERO else [row.first, row.last + 1]
+        edges = cells.inner_edge(np.array(steps)).clip(-_LARGEST, _LARGEST)
+        fields["z"] = [_number(edge, digits=2) for edge in edges.tolist()]
+    ends = row.start, row.end
+    if row.measure == ULP:
+        return fields | {"ulp": [_number(levels.in_ulp(end), digits=2) for end in ends]}
+    if row.start == row.end and row.start in RETURNS:
+        return fields | {"returns": RETURNS[row.start]}
+    return fields | {"decades_short": [round(end / _PER_DECADE, 2) for end in ends]}
+
+
+def _number(value: float, digits: int = 17) -> float | str:
+    if math.isinf(value):
+        return "Infinity"
+    short = min(float(f"{value:.{digits}g}"), _LARGEST)
+    return int(short) if short.is_integer() and abs(short) < 1e5 else short
 
 
 def _lines(value: Any, depth: int) -> str:
-    """Write JSON, with everything below a region's name on one line."""
-    if not (isinstance(value, dict) and value):
-        return json.dumps(value)
-    if depth == 4:
-        return re.sub(r"\d+\.0\b", lambda whole: f"{float(whole[0]):g}", json.dumps(value))
+    """Write JSON with a line for each field of an entry, and for each of its rows."""
     indent = "  " * depth
-    items = (
-        f"{indent}  {json.dumps(key)}: {_lines(each, depth + 1)}" for key, each in value.items()
-    )
+    if isinstance(value, list):
+        items = [f"{indent}  {_short(row)}" for row in value]
+        return "[\n" + ",\n".join(items) + f"\n{indent}]"
+    if not (isinstance(value, dict) and value and depth < 3):
+        return _short(value)
+    items = [f"{indent}  {json.dumps(k)}: {_lines(each, depth + 1)}" for k, each in value.items()]
     return "{\n" + ",\n".join(items) + f"\n{indent}}}"
 
 
-def load(path: Path) -> Baseline:
+def _short(value: Any) -> str:
+    """Write JSON on one line, and a large number with an exponent."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(k)}: {_short(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_short, value))}]"
+    return f"{value:g}" if isinstance(value, float) else json.dumps(value)
+
+
+def load(path: Path) -> dict[Key, Entry]:
     """Read a baseline of any version so far, or say what is wrong with it."""
     advice = "make one with --save-baseline"
     try:
@@ -88,46 +118,82 @@ def load(path: Path) -> Baseline:
         raise NoVerdictError(f"{path} is not a baseline ({str(error)[:100]}); {advice}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise NoVerdictError(f"{path} is not a baseline; {advice}")
-    if (version := document.get("version")) not in (1, VERSION):
+    if (version := document.get("version")) not in range(1, VERSION + 1):
         raise NoVerdictError(
             f"{path} has format version {excerpt(str(version))}; upgrade cauchit-ref"
         )
-    entries, key = {}, "functions"
+    entries, name = {}, "functions"
     try:
-        for key, fields in document["functions"].items():
-            name, dtype = key.rsplit(" ", 1)
-            entries[name, dtype] = _recorded(**({"regions": fields} if version == 1 else fields))
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-        raise NoVerdictError(f"{path} is damaged at {excerpt(key)}; {advice}") from None
-    return Baseline(entries, version)
+        for name, fields in document["functions"].items():
+            key = _key(name)
+            if version == VERSION:
+                entries[key] = _entry(**fields)
+            else:
+                entries |= migration.convert(
+                    key, **({"regions": fields} if version == 1 else fields)
+                )
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        raise NoVerdictError(f"{path} is damaged at {excerpt(name)}; {advice}") from None
+    return entries
 
 
-def _recorded(regions: Any, status: Any = "", **rest: Any) -> Recorded:
-    fixed = {
-        name: _region(**each) for name, each in regions.items() if each.keys() != {"plain_ulp"}
-    }
-    plain = {
-        name: _error(each["plain_ulp"]) for name, each in regions.items() if "plain_ulp" in each
-    }
-    if not rest:
-        return Recorded(fixed, str(status), plain)
-    values = dict(pair.split(":") for pair in rest["values"].split())
-    for number in (*values, *values.values()):
-        parse(number)
-    for strip in rest["map"].values():
-        read_strip(strip)
-    return Recorded(
-        fixed, str(status), plain, ErrorMap(_error(rest["good_ulp"]), rest["map"], values)
+def _key(name: str) -> Key:
+    function, *rest = name.split()
+    if rest[0].startswith("d/d"):
+        function = f"{function} {rest.pop(0)}"
+    return Key(function, *rest)
+
+
+def _entry(
+    status: str,
+    file: str = "",
+    search: str = DEPTHS[0],
+    defaults: Any = (),
+    untried: Any = (),
+    largest: Any = None,
+    good_ulp: Any = 0,
+    z: str = "",
+    rows: Any = (),
+) -> Entry:
+    layers: dict[str, tuple[Row, ...]] = {}
+    for fields in rows:
+        layer = str(fields.pop("points", SAMPLED))
+        layers[layer] = (*layers.get(layer, ()), _row(**fields))
+    if rows and not largest:
+        raise ValueError
+    return Entry(
+        str(status),
+        layers,
+        migration.error(good_ulp),
+        {name: migration.error(each) for name, each in (largest or {}).items()},
+        DEPTHS[DEPTHS.index(search)],
+        tuple(map(str, defaults)),
+        tuple(map(str, untried)),
+        str(file),
     )
 
 
-def _region(max_ulp: Any, points: Any, inputs: Any, **_: Any) -> RegionRecord:
-    if not (0 <= points < 2**53 and isinstance(inputs, str)):
+def _row(parameters: bool, scope: str, z: Any, **bound: Any) -> Row:
+    strip = len(SCOPES) * [False, True].index(parameters) + list(SCOPES).index(scope)
+    if isinstance(z, str):
+        first = last = {word: step for step, word in _SPECIAL.items()}[z]
+    else:
+        # An edge is a power of two, which is written short.
+        first, last = cells.step_at(np.array([math.copysign(_nearest_power(e), e) for e in z]))
+        first, last = (first + 1, last) if z[1] < 0 else (first, last - 1)
+    ((name, value),) = bound.items()
+    if name == "ulp":
+        bits = (min(math.log2(migration.error(end)), levels.INFINITE / PER_BIT) for end in value)
+        start, end = (round(PER_BIT * each) for each in bits)
+    elif name == "returns":
+        start = end = {word: level for level, word in RETURNS.items()}[value]
+    else:
+        start, end = (round(each * _PER_DECADE) for each in bound["decades_short"])
+    if not (first <= last and 0 < min(start, end) <= max(start, end) <= max(RETURNS)):
         raise ValueError
-    return RegionRecord(int(points), _error(max_ulp), inputs)
+    return Row(ULP if name == "ulp" else SHORTFALL, strip, int(first), int(last), start, end)
 
 
-def _error(written: Any) -> float:
-    if not float(written) >= 0:
-        raise ValueError
-    return float(written)
+def _nearest_power(edge: float) -> float:
+    power = round(math.log2(abs(edge)))
+    return math.inf if power >= 1024 else 2.0**power

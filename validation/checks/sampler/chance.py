@@ -19,7 +19,7 @@ from scipy.special import rel_entr
 from ...catalog.points import Floats
 
 PER_TEST = 2e-8
-"""Five tests can fail by chance, of two samplers in at most four dtypes: 8e-7 for a run."""
+"""Six tests can fail by chance, of two samplers in at most four dtypes: 9.6e-7 for a run."""
 
 
 def surprise(hits: ArrayLike, trials: ArrayLike, least: ArrayLike, most: ArrayLike) -> Floats:
@@ -32,3 +32,11 @@ def surprise(hits: ArrayLike, trials: ArrayLike, least: ArrayLike, most: ArrayLi
 def limit(counts: int) -> float:
     """Return the largest surprise that passes, in a test of so many counts."""
     return math.log(2 * counts / PER_TEST)
+
+
+def has_grown(then: float, now: float) -> bool:
+    """Say whether a fault is over twice its former size, by more than chance explains.
+
+    A size is a surprise or a rare count, so its square root varies by less than 1 from run to run.
+    """
+    return math.sqrt(now) > math.sqrt(2 * then) + math.sqrt(limit(1))

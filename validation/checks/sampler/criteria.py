@@ -1,22 +1,29 @@
-"""The six tests. Each but the first fails a right sampler with probability below `PER_TEST`."""
+"""The tests. Each but the first fails a right sampler with probability below `PER_TEST`."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog.points import Floats, Mask
 from ...spelling import spell
+from ...targets.ways import Way
 from . import chance, stretches
+from .counting import count_pairs
 from .stretches import BODY
 from .tally import BATCH, CLASSES, SIZES, Tally
 from .truth import Case, likeliest_value
 
 _STANDARD = [0]
-_LAGS = (1, 2, 3, 4, 8, 16, BATCH // 2, BATCH)
-"""The last two pair the halves of a batch, and one batch with another."""
+_LAGS = {
+    # The last two pair the halves of a batch, and one batch with another.
+    "neighbours": (1, 2, 3, 4, 8, 16, BATCH // 2, BATCH),
+    "lags": (*range(5, 16, 2), *(2**power for power in range(5, 19)), 2 * BATCH),
+}
+"""They are one test, reported in two parts."""
+_USUAL_DRAWS = 12 * BATCH
 _SURE = 0.99
 _SURE_DEVIATIONS = 2.33  # the normal quantile of _SURE
 _BITS = np.arange(1, 64)
@@ -31,20 +38,38 @@ class Outcome:
     """The evidence against the sampler, or nothing if it passed."""
     could_show: str = ""
     """The smallest fault of some kind that so many draws reveal 99 times in 100."""
+    size: float = 0
+    """A count or a surprise that grows with the fault, for the usual number of draws."""
 
 
-def judge(tally: Tally) -> tuple[Outcome, ...]:
+def judge(tally: Tally, other_ways: Mapping[Way, Tally]) -> tuple[Outcome, ...]:
     """Run every test for which there are draws. An earlier fault may explain a later one."""
     others = np.flatnonzero(tally.draws)[1:].tolist()
     mixed = [*([case] for case in others), others]
-    return (
+    outcomes = (
         _support(tally),
         _body(tally, "distribution", [_STANDARD], "a scale"),
         *([_body(tally, "parameters", mixed, "mixed scales")] if others else []),
         _tails(tally, [_STANDARD, _STANDARD + others]),
         _grid(tally),
-        _neighbours(tally),
+        *_dependence(tally),
     )
+    share = int(tally.draws.sum()) / _USUAL_DRAWS
+    scaled = tuple(replace(each, size=each.size / share) for each in outcomes)
+    return (*scaled, _calls(other_ways)) if other_ways else scaled
+
+
+def _calls(tallies: Mapping[Way, Tally]) -> Outcome:
+    """The draws are right in the other ways of calling, which share one test."""
+    worst = Outcome("calls", "")
+    for way, tally in tallies.items():
+        cases = np.flatnonzero(tally.draws).tolist()
+        counts = _Counts(tally, [*([case] for case in cases), cases], BODY, len(tallies))
+        support, (surprise, chosen, evidence) = _support(tally), counts.worst()
+        fault = support.fault or (evidence and f"{_where(tally, chosen)}, {evidence}")
+        if fault and (size := support.size + surprise) > worst.size:
+            worst = Outcome("calls", f"Called {way.words}: {fault}", size=size)
+    return worst
 
 
 def _support(tally: Tally) -> Outcome:
@@ -56,13 +81,15 @@ def _support(tally: Tally) -> Outcome:
             f" The first is {spell(value)}, at {_parameters(tally, case)}."
         )
     rarest = draws / -math.log(1 - _SURE)
-    return Outcome("support", fault, f"one bad draw in {rarest / 1e6:.2g} million")
+    return Outcome("support", fault, f"one bad draw in {rarest / 1e6:.2g} million", tally.strays)
 
 
 class _Counts:
     """The stretches that one test looks at, for each of some groups of cases."""
 
-    def __init__(self, tally: Tally, groups: Sequence[list[int]], among: Mask) -> None:
+    def __init__(
+        self, tally: Tally, groups: Sequence[list[int]], among: Mask, parts: int = 1
+    ) -> None:
         self._among = among
         self.stretches = [
             (cases, each)
@@ -70,14 +97,15 @@ class _Counts:
             for endless in stretches.outwards(tally, cases)
             for each in (endless.by_cell(), endless)
         ]
-        self.limit = chance.limit(len(self.stretches) * int(among.sum()))
+        self.limit = chance.limit(parts * len(self.stretches) * int(among.sum()))
 
-    def worst(self) -> tuple[list[int], str] | None:
-        """Describe the most surprising count, if it fails."""
+    def worst(self) -> tuple[float, list[int], str]:
+        """Return the largest surprise and its cases, and describe its count if that fails."""
         surprises = np.array([each.surprise(each.hits, self._among) for _, each in self.stretches])
         row, index = np.unravel_index(surprises.argmax(), surprises.shape)
         cases, each = self.stretches[row]
-        return (cases, each.describe(int(index))) if surprises.max() > self.limit else None
+        largest = float(surprises.max())
+        return largest, cases, each.describe(int(index)) if largest > self.limit else ""
 
     @property
     def widest(self) -> stretches.Stretches:
@@ -86,10 +114,9 @@ class _Counts:
 
 
 def _body(tally: Tally, test: str, groups: Sequence[list[int]], kind: str) -> Outcome:
-    counts, fault = _Counts(tally, groups, BODY), ""
-    if worst := counts.worst():
-        cases, evidence = worst
-        fault = f"{_where(tally, cases)}, {evidence} {stretches.fit(tally, cases)}"
+    counts = _Counts(tally, groups, BODY)
+    size, cases, evidence = counts.worst()
+    fault = evidence and f"{_where(tally, cases)}, {evidence} {stretches.fit(tally, cases)}"
 
     def reveals(stretched: float) -> bool:
         surprise = counts.widest.surprise(counts.widest.expected(stretched), BODY)
@@ -97,16 +124,16 @@ def _body(tally: Tally, test: str, groups: Sequence[list[int]], kind: str) -> Ou
 
     errors = np.geomspace(1e-3, 0.5, 100)
     least = next(error for error in errors if reveals(1 + error) and reveals(1 - error))
-    return Outcome(test, fault, f"{kind} {100 * least:.2g}% off")
+    return Outcome(test, fault, f"{kind} {100 * least:.2g}% off", size)
 
 
 def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
-    counts, fault = _Counts(tally, groups, ~BODY), ""
-    if worst := counts.worst():
-        fault = f"{_where(tally, worst[0])}, {worst[1]}"
+    counts = _Counts(tally, groups, ~BODY)
+    size, cases, evidence = counts.worst()
+    fault = evidence and f"{_where(tally, cases)}, {evidence}"
     one_tail = stretches.outwards(tally, groups[-1])[0]
     missed = one_tail.surprise(np.zeros_like(one_tail.hits), ~BODY) > counts.limit
-    return Outcome("tails", fault, f"a tail cut at {SIZES[missed].max():,.0f} scales")
+    return Outcome("tails", fault, f"a tail cut at {SIZES[missed].max():,.0f} scales", size)
 
 
 def _grid(tally: Tally) -> Outcome:
@@ -125,39 +152,39 @@ def _grid(tally: Tally) -> Outcome:
         )
     unlucky = (repeats - _SURE_DEVIATIONS * np.sqrt(repeats)).clip(0)
     shown = chance.surprise(unlucky, draws, 0, most) > limit
-    return Outcome("grid", fault, f"uniforms of {_BITS[shown].max()} bits")
+    size = tally.repeats * draws / (draws - tally.repeats)  # it grows on when most draws repeat
+    return Outcome("grid", fault, f"uniforms of {_BITS[shown].max()} bits", size)
 
 
-def _neighbours(tally: Tally) -> Outcome:
+def _dependence(tally: Tally) -> list[Outcome]:
     """Cross-tabulate disjoint pairs of draws.
 
     Given its margins, the count of a table is hypergeometric, whatever distribution the draws
     share. So neither rounding nor a wrong distribution can fail this test.
     """
     classes = np.concatenate(tally.classes)
-    # With odd and even starts, the first lag covers every adjacent pair.
-    pairings = [(1, classes[1:]), *((lag, classes) for lag in _LAGS if lag < len(classes))]
     ranks = np.arange(CLASSES)
     outward = abs(2 * ranks + 1 - CLASSES)
     # The sets of classes: each alone, all up to each, and those nearer the middle than each.
     sets = np.vstack([np.eye(CLASSES), np.tri(CLASSES), outward < outward[: CLASSES // 2, None]])
-    limit = chance.limit(len(pairings) * len(sets) ** 2)
-    surprises = [_association(_table(each, lag), sets) for lag, each in pairings]
-    worst, fault = int(np.argmax(surprises)), ""
-    if surprises[worst] > limit:
-        fault = f"A draw depends on the one that is {pairings[worst][0]:,} before it."
+    # With odd and even starts, the first lag covers every adjacent pair.
+    limit = chance.limit((1 + sum(map(len, _LAGS.values()))) * len(sets) ** 2)
+    outcomes = []
+    for test, lags in _LAGS.items():
+        pairings = [(lag, classes) for lag in lags if 2 * lag <= len(classes)]
+        pairings += [(1, classes[1:])] if 1 in lags else []
+        size, lag = max((_association(_table(each, lag), sets), lag) for lag, each in pairings)
+        fault = f"A draw depends on the one that is {lag:,} before it." if size > limit else ""
+        outcomes.append(Outcome(test, fault, size=size))
     # If a share c of pairs are copies, the surprise of the lower halves is c²/4 for each pair.
-    pairs = len(classes) // 2
-    copies = 2 * (math.sqrt(limit) + _SURE_DEVIATIONS / 2) / math.sqrt(pairs)
-    return Outcome("neighbours", fault, f"{100 * copies:.2g}% of draws copied from the last")
+    copies = 2 * (math.sqrt(limit) + _SURE_DEVIATIONS / 2) / math.sqrt(len(classes) // 2)
+    could_show = f"{100 * copies:.2g}% of draws copied from the last"
+    return [replace(outcomes[0], could_show=could_show), *outcomes[1:]]
 
 
 def _table(classes: NDArray[np.uint8], lag: int) -> Floats:
-    first, second = (
-        classes[: len(classes) // (2 * lag) * 2 * lag].reshape(-1, 2, lag).swapaxes(0, 1)
-    )
-    table = np.bincount((first * CLASSES + second).ravel(), minlength=CLASSES**2)
-    return table.reshape(CLASSES, CLASSES).astype(float)
+    count_pairs(classes, lag, table := np.zeros((CLASSES, CLASSES), np.int64))
+    return table.astype(float)
 
 
 def _association(table: Floats, sets: Floats) -> float:

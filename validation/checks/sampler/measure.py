@@ -1,6 +1,7 @@
 """Ask a target for draws, and judge them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,13 +10,15 @@ import numpy as np
 from ...catalog import FORMATS, SAMPLERS
 from ...catalog.points import Arguments, select
 from ...errors import NoVerdictError
+from ...targets import ways
 from ...targets.protocol import Answers, Reply, Target, TargetLostError
-from ..accuracy.findings import RegionRecord, Result, Status
+from ..accuracy.result import Result, Status
 from . import criteria, stretches
 from .tally import Tally
 
 _ROUNDS = 6
 """Each is a standard batch and a mixed one. A target that is not swept gets half as many."""
+_DRAWS_IN_ANOTHER_WAY = 2**17
 _OPENING = 64
 """So many draws tell whether a target offers a sampler, and whether its stream starts again."""
 
@@ -38,11 +41,12 @@ def measure(target: Target, name: str, dtype: str) -> SamplerResult:
     try:
         with np.errstate(all="ignore"):
             has_fixed_seed = _draw(target, tally)
+            others = dict(_draw_otherwise(target, tally)) if tally.draws[0] else {}
     except (TargetLostError, _RefusedError) as failure:
         return result(failure.status, detail=failure.detail)
     if not tally.draws[0]:
         return result("unsupported")
-    tests, draws = criteria.judge(tally), int(tally.draws.sum())
+    tests, draws = criteria.judge(tally, others), int(tally.draws.sum())
     standard_only = not tally.draws[1:].any()
     return result(
         "inaccurate" if any(each.fault for each in tests) else "passed",
@@ -50,16 +54,10 @@ def measure(target: Target, name: str, dtype: str) -> SamplerResult:
         covered=draws,
         standard_only=standard_only,
         fixed_parameters=tally.sampler.parameters if standard_only else (),
-        fixed={each.test: _record(each) for each in tests},
         tests=tests,
         has_fixed_seed=has_fixed_seed,
         tails=stretches.tails(tally),
     )
-
-
-def _record(outcome: criteria.Outcome) -> RegionRecord:
-    """In a baseline a test is one point, which is either exact or infinitely wrong."""
-    return RegionRecord(1, math.inf if outcome.fault else 0, "draws", fault=outcome.fault)
 
 
 class _RefusedError(Exception):
@@ -96,6 +94,19 @@ def _draw(target: Target, tally: Tally) -> bool:
                 )
             openings.append(first)
     return trial.values.tolist() in openings
+
+
+def _draw_otherwise(target: Target, usual: Tally) -> Iterator[tuple[ways.Way, Tally]]:
+    """Ask for a number of draws at plain parameters, and move a half-Cauchy that takes a loc."""
+    sampler, fmt = usual.sampler, usual.fmt
+    # Plain numbers cannot tell a sampler to keep its draws within the range of a short format.
+    tried = [*([] if fmt.is_short else [ways.PLAIN]), *(ways.SHIFTED if sampler.is_folded else ())]
+    for way in tried if target.takes_arrays and not target.is_reference else ():
+        batch = (tally := Tally(sampler, fmt, way.loc)).mixed_batch(_DRAWS_IN_ANOTHER_WAY)
+        (answers,) = target.evaluate(sampler, [batch.args], way)
+        if np.all(answers.replies == Reply.VALUE):
+            tally.add(batch, answers.values)
+            yield way, tally
 
 
 def _has_draws(answers: Answers) -> bool:

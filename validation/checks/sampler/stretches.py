@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from cauchit_ref import halfcauchy
 
+from ...catalog.formats import FloatFormat
 from ...catalog.points import Floats, Mask
 from . import chance, truth
 from .tally import SIDES, SIZES, Tally
@@ -64,13 +66,17 @@ class Stretches:
         )
 
 
+@cache
+def _beyond(case: truth.Case, side: int, fmt: FloatFormat) -> Floats:
+    return truth.beyond(case, side, SIZES, fmt)
+
+
 def outwards(tally: Tally, cases: Sequence[int]) -> list[Stretches]:
     """Pool some cases, and count beyond each size: on each side of loc, and lastly on both."""
     draws = tally.draws[list(cases)]
     hits = tally.cells[list(cases), :, :0:-1].sum(axis=0).cumsum(axis=1)[:, ::-1].astype(float)
-    bounds = np.array(
-        [[truth.beyond(tally.cases[i], side, SIZES, tally.fmt) for i in cases] for side in SIDES]
-    )
+    sides = (1, 1) if tally.sampler.is_folded else SIDES  # folding puts both halves above loc
+    bounds = np.array([[_beyond(tally.cases[i], side, tally.fmt) for i in cases] for side in sides])
 
     def pooled(direction: str, share: float, hits: Floats, bounds: Floats) -> Stretches:
         least, most = np.tensordot(draws, np.minimum(bounds, 1), 1)
@@ -78,7 +84,7 @@ def outwards(tally: Tally, cases: Sequence[int]) -> list[Stretches]:
         return Stretches(direction, share, endless, int(draws.sum()), hits, least, most)
 
     if tally.sampler.is_folded:
-        return [pooled("from 0", 1, hits.sum(axis=0), bounds.sum(axis=0))]
+        return [pooled(f"from {tally.loc:g}", 1, hits.sum(axis=0), bounds.sum(axis=0))]
     return [
         pooled("above loc", 0.5, hits[0], bounds[0]),
         pooled("below loc", 0.5, hits[1], bounds[1]),

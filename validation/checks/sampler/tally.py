@@ -10,6 +10,7 @@ from cauchit_ref import cauchy
 from ...catalog import Sampler
 from ...catalog.formats import FLOAT64, FloatFormat
 from ...catalog.points import Arguments, Floats
+from .counting import count_cells
 from .truth import STANDARD_CASE, Case, likeliest_value
 
 BATCH = 2**20
@@ -36,15 +37,14 @@ SIZES = FLOAT64.at_rank(np.arange(_FIRST, _LAST + 1) << _SHIFT)
 """Where each cell begins, except the first, which begins at 0."""
 SIDES = (1, -1)
 _CELLS = len(SIZES) + 1
-_CHUNK = 2**15  # stays in the cache
 
 
 @dataclass(frozen=True)
-class Batch:
+class Order:
     """Parameters, and the number of each element's case."""
 
     args: Arguments
-    cases: NDArray[np.intp]
+    cases: NDArray[np.uint8]
 
     @property
     def is_standard(self) -> bool:
@@ -58,6 +58,8 @@ class Tally:
 
     sampler: Sampler
     fmt: FloatFormat
+    loc: float = 0
+    """Where the support of a half-Cauchy starts."""
     cells: NDArray[np.int64] = field(
         default_factory=lambda: np.zeros((len(_CASES), len(SIDES), _CELLS), np.int64)
     )
@@ -73,7 +75,7 @@ class Tally:
     @property
     def cases(self) -> list[Case]:
         """The standard case, and then the others."""
-        return [Case(0, case.scale) if self.sampler.is_folded else case for case in _CASES]
+        return [Case(self.loc, case.scale) if self.sampler.is_folded else case for case in _CASES]
 
     @property
     def draws(self) -> NDArray[np.int64]:
@@ -85,46 +87,43 @@ class Tally:
         """Repeats are sought among so few draws at a time that a right sampler has few."""
         return min(BATCH, 1 << int(-np.log2(4 * likeliest_value(self.fmt))))
 
-    def standard_batch(self) -> Batch:
+    def standard_batch(self) -> Order:
         """Return a batch of the standard case, which takes no memory."""
         args = tuple(np.broadcast_to(column[0], BATCH) for column in self._columns())
-        return Batch(args, np.broadcast_to(np.intp(0), BATCH))
+        return Order(args, np.broadcast_to(np.uint8(0), BATCH))
 
-    def mixed_batch(self) -> Batch:
+    def mixed_batch(self, count: int = BATCH) -> Order:
         """Return a batch in which the other cases are shuffled."""
-        shuffled = np.random.default_rng(0).integers(1, len(_CASES), BATCH)
-        return Batch(tuple(column[shuffled] for column in self._columns()), shuffled)
+        shuffled = np.random.default_rng(0).integers(1, len(_CASES), count, np.uint8)
+        return Order(tuple(column.take(shuffled) for column in self._columns()), shuffled)
 
-    def add(self, batch: Batch, draws: Floats) -> None:
+    def add(self, batch: Order, draws: Floats) -> None:
         """Count the draws of one batch."""
-        draws = self.fmt.round(draws).astype(np.float64)
-        inside = np.isfinite(draws) & (draws >= (0 if self.sampler.is_folded else -np.inf))
-        self.strays += BATCH - int(np.count_nonzero(inside))
+        rounded = self.fmt.round(draws)
+        draws = np.ascontiguousarray(rounded, np.float64)
+        inside = (draws < np.inf) & (
+            draws >= self.loc if self.sampler.is_folded else draws > -np.inf
+        )
+        self.strays += len(draws) - int(np.count_nonzero(inside))
         if self.strays and not self.first_stray:
             index = inside.argmin()
             self.first_stray = self.cases[batch.cases[index]], float(draws[index])
 
-        chunks = zip(batch.cases.reshape(-1, _CHUNK), draws.reshape(-1, _CHUNK), strict=True)
-        places = [self._count(*chunk) for chunk in chunks]
+        locs, scales = np.array([[c.loc for c in self.cases], [c.scale for c in self.cases]], float)
+        known, classes = self._class_of_cell(), np.empty(len(draws), np.uint8)
+        count_cells(
+            draws, batch.cases, locs, scales, _SHIFT, _FIRST - 1, self.cells, known, classes
+        )
         if batch.is_standard:
-            self.classes.append(self._class_of_place()[np.concatenate(places)])
-            blocks = np.sort(draws.reshape(-1, self.block))
+            self.classes.append(classes)
+            blocks = np.sort((draws if self.fmt.is_short else rounded).reshape(-1, self.block))
             self.repeats += int(np.count_nonzero(blocks[:, 1:] == blocks[:, :-1]))
 
     def _columns(self) -> list[Floats]:
         names = self.sampler.arguments
         return [self.fmt.round([getattr(case, name) for case in self.cases]) for name in names]
 
-    def _count(self, cases: NDArray[np.intp], draws: Floats) -> NDArray[np.intp]:
-        """Add to `cells`, and return each draw's place in the flattened array."""
-        locs, scales = np.array([(case.loc, case.scale) for case in self.cases]).T
-        z = (draws - locs[cases]) / scales[cases]
-        cells = (abs(z).view(np.int64) >> _SHIFT).clip(_FIRST - 1, _LAST) - (_FIRST - 1)
-        places: NDArray[np.intp] = (cases * len(SIDES) + (z < 0)) * _CELLS + cells
-        self.cells += np.bincount(places, minlength=self.cells.size).reshape(self.cells.shape)
-        return places
-
-    def _class_of_place(self) -> NDArray[np.uint8]:
-        below = cauchy.cdf(np.outer(SIDES, [0, *SIZES])).ravel()
+    def _class_of_cell(self) -> NDArray[np.uint8]:
+        below = cauchy.cdf(np.outer(SIDES, [0, *SIZES]))
         shares = abs(2 * below - 1) if self.sampler.is_folded else below
         return np.asarray(CLASSES * shares).astype(np.uint8)

@@ -1,79 +1,75 @@
 """A results file: the answers of hardware, a spreadsheet or anything else that we cannot call."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from ...catalog import CATALOG, DEFAULT_DTYPES, STANDARD, Function
+from ...catalog import CATALOG, STANDARD, Function, Region
 from ...catalog.points import Arguments, select
-from ...errors import NoVerdictError
+from ...errors import NoVerdictError, excerpt
 from ...spelling import WrittenDigits, spell
 from ..protocol import Answers, Reply, Target
+from ..ways import USUAL, Way
 from .reader import Reader
-from .rows import RowError, read_rows
+from .rows import RowError, Rows
 
 _MOST_RANGES = 40
+_ELSEWHERE = Region("elsewhere", "the file has these points", lambda draws: [])
 
 
 class ResultsTarget(Target):
     """It has answers at inputs of its own, and at no others."""
 
     takes_arrays = is_swept = False
+    has_own_inputs = True
     calls = dict.fromkeys(CATALOG, "Check the formula in its value column")
 
-    def __init__(self, path: Path, default_dtype: str | None) -> None:
+    def __init__(self, path: Path, named: Sequence[str], dtype: str | None) -> None:
         self.name, self.words, self._path = str(path), ("--results", str(path)), path
         self._absent = {name: spell(value) for name, value in STANDARD.items()}
-        self._absent["dtype"] = default_dtype or ""
-        self._dtypes = [default_dtype] if default_dtype else DEFAULT_DTYPES
+        self._absent |= {"dtype": dtype or "", "function": named[0] if len(named) == 1 else ""}
 
     def start(self) -> dict[str, str]:
         try:
             with self._path.open("rb") as file:
-                self._file = Reader(read_rows(file, self._absent))
+                self._file = Reader(iter(rows := Rows(file, self._absent)))
         except OSError as error:
             raise NoVerdictError(f"cannot read {self.name}: {error.strerror}") from None
-        except csv.Error as error:
-            raise NoVerdictError(f"{self.name}: {error}; is a quote left open?") from None
         except RowError as error:
             raise NoVerdictError("{}, line {}: {}".format(self.name, *error.args)) from None
-        self.notes = tuple(self._rows_left_out())
+        skipped = {**rows.skipped, "a row whose input a spreadsheet lost": self._file.lost}
+        notes = [
+            f"Not judged, because it is {reason}: line {_ranges(lines)}."
+            for reason, lines in skipped.items()
+            if lines
+        ]
+        if columns := ", ".join(map(excerpt, rows.unused_columns)):
+            notes.append(f"These columns are not read: {columns}.")
+        self.notes = tuple(notes)
+        self.own_subjects = {
+            subject: len(answers.replies)
+            for subject, (_, answers) in self._file.sheets.items()
+            if np.any(answers.replies != Reply.UNSUPPORTED)
+        }
         return {}
 
     def how_to_offer(self, function: Function) -> str:
-        if others := self._other_dtypes():
-            return f"its rows in {others[0]} need --dtype {others[0]}"
+        if others := [dtype for name, dtype in self.own_subjects if name == function.name]:
+            return f"its rows are in {others[0]}"
         return "fill in its value column" if function.name in CATALOG else ""
 
-    def _other_dtypes(self) -> list[str]:
-        """Return the dtypes that have values in the file, but were not asked for."""
-        filled = {
-            dtype
-            for (_, dtype), (_, answers) in self._file.sheets.items()
-            if np.any(answers.replies != Reply.UNSUPPORTED)
-        }
-        return sorted(filled.difference(self._dtypes))
-
-    def _rows_left_out(self) -> Iterator[str]:
-        if self._file.lost:
-            lines = _ranges(self._file.lost)
-            yield f"A spreadsheet lost the input of these lines, which are not judged: {lines}."
-        for dtype in self._other_dtypes():
-            yield f"The rows in {dtype} are not judged; they need --dtype {dtype}."
-
-    def evaluate(self, function: Function, batches: Sequence[Arguments]) -> Iterator[Answers]:
+    def evaluate(
+        self, function: Function, batches: Sequence[Arguments], way: Way = USUAL
+    ) -> Iterator[Answers]:
         return (Answers.without_values(len(args[0]), Reply.UNSUPPORTED) for args in batches)
 
-    def first_answers(
-        self, function: Function, dtype: str
-    ) -> Iterator[tuple[str, Arguments, Answers]]:
-        if sheet := self._file.sheets.get((function.name, dtype)):
-            args, answers = sheet
-            self.require_a_value(function, dtype, [answers])
-            for region, rows in _by_region(function, args):
-                yield region, select(args, rows), answers.select(rows)
+    def own_rows(self, function: Function, dtype: str) -> list[tuple[Region, Arguments, Answers]]:
+        if not (sheet := self._file.sheets.get((function.name, dtype))):
+            return []
+        args, answers = sheet
+        parts = _by_region(function, args)
+        return [(region, select(args, rows), answers.select(rows)) for region, rows in parts]
 
     def written_digits(self, function: Function, dtype: str) -> WrittenDigits | None:
         return self._file.digits[dtype] if (function.name, dtype) in self._file.sheets else None
@@ -95,7 +91,7 @@ def _ranges(lines: list[int]) -> str:
     return f"{text} and {more:,} more" if more else text
 
 
-def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.ndarray]]:
+def _by_region(function: Function, args: Arguments) -> Iterator[tuple[Region, np.ndarray]]:
     """Give each point to the first region that claims it."""
     # A crosscutting region claims only its own fixed points, and only if they are all there.
     keys, dtype = _keys(args), args[0].dtype.name
@@ -105,16 +101,16 @@ def _by_region(function: Function, args: Arguments) -> Iterator[tuple[str, np.nd
         repeats = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
         places = np.searchsorted(keys[remaining], wanted) + repeats
         if np.all(places < len(remaining)) and np.all(keys[remaining[places]] == wanted):
-            yield region.name, np.sort(remaining[places])
+            yield region, np.sort(remaining[places])
             remaining = np.delete(remaining, places)
     remaining.sort()
     for region in function.regions:
         inside = region.holds(select(args, remaining))
         if inside.any():
-            yield region.name, remaining[inside]
+            yield region, remaining[inside]
         remaining = remaining[~inside]
     if len(remaining):
-        yield "elsewhere", remaining
+        yield _ELSEWHERE, remaining
 
 
 def _keys(args: Arguments) -> np.ndarray:

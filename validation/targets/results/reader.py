@@ -35,13 +35,14 @@ class Reader:
             for row in chunk:
                 groups[row[0].strip(), row[1].strip()].append(row[2:])
             for (name, dtype), group in groups.items():
-                *columns, lines = zip(*group, strict=True)
+                *columns, hidden, lines = zip(*group, strict=True)
                 if SHEET_ERROR.fullmatch(name) or SHEET_ERROR.fullmatch(dtype):
                     self.lost += lines
-                elif name.lower() != "function":  # files joined end to end repeat the header
-                    function, dtype = _subject(lines[0], name.lower(), dtype.lower())
-                    cells = dict(zip(COLUMNS[2:], columns, strict=True))
-                    parts[function.name, dtype].append(self._parse(function, dtype, cells, lines))
+                    continue
+                function, dtype = _subject(lines[0], name.lower(), dtype.lower())
+                _refuse_hidden_parameter(function, hidden, lines)
+                cells = dict(zip(COLUMNS[2:], columns, strict=True))
+                parts[function.name, dtype].append(self._parse(function, dtype, cells, lines))
         self.sheets = {key: _sheet(key[0], *concatenate(each)) for key, each in parts.items()}
 
     def _parse(
@@ -96,7 +97,19 @@ def _kind(cell: str) -> int | None:
     return _SHEET_ERROR if SHEET_ERROR.fullmatch(cell) else _WORDS.get(cell.lower())
 
 
+def _refuse_hidden_parameter(
+    function: Function, hidden: Sequence[Any], lines: Sequence[int]
+) -> None:
+    """Refuse to judge at a default what may have been computed at the numbers of another column."""
+    for suspect, line in zip(hidden, lines, strict=True) if any(hidden) else ():
+        if wanted := suspect and " or ".join(n for n in suspect[1] if n in function.parameters):
+            cause = f"there is no column {wanted}, and the unknown column {suspect[0]} has numbers"
+            raise RowError(line, f"{cause}; rename or remove it, or add the missing column")
+
+
 def _subject(line: int, name: str, dtype: str) -> tuple[Function, str]:
+    if not name:
+        raise RowError(line, "it names no function; add that column, or give one --function")
     if dtype not in FORMATS:
         cause = f"dtype is {excerpt(dtype)}, not one of {', '.join(FORMATS)}"
         raise RowError(

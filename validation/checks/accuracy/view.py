@@ -3,15 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from ...catalog import FORMATS, JUDGED, STANDARD
-from ...catalog.gradients import gradient_name
 from ...catalog.tolerance import ALL, SCOPES
 from ..check import Check, Detail, Section, TableRow
-from ..wording import call, count, mistake, number, size
-from .findings import Finding, Result
-from .profile import figure
+from ..wording import count, digits_lost, inside, mistake, size, where
+from .plot import figure
+from .result import Finding, Result
 
 _FULL_HEADINGS = (
     *("function", "dtype", ">points", ">correct"),
@@ -23,6 +21,8 @@ _FULL_LEGEND = (
     ' ULP of its largest term. A name with "d/d" is a gradient by autodiff, judged only at moderate'
     " arguments. Plots are at loc 0 and scale 1."
 )
+_MORE_RANGES = 2
+_REFUSALS = {"raised": "it raises an error", "declined": "it is declined"}
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,6 @@ class Accuracy(Check):
 
     max_ulp: float | None
     results: tuple[Result, ...] = ()
-    autodiff: bool = False
-    """Whether the target was asked for gradients."""
 
     @property
     def passed(self) -> bool:
@@ -86,9 +84,6 @@ class Accuracy(Check):
             reach = {each.dtype: size(FORMATS[each.dtype].tails[1]) for each in self._tried}
             tails = ", ".join(f"{end} in {dtype}" for dtype, end in reach.items())
             legend[0] += f" Everyday input reaches 1000, the tails {tails}; extremes lie beyond."
-        if self.autodiff:
-            alone = [each for group in self._groups.items() for each in _unjudged_gradients(*group)]
-            legend += [f"Gradients not judged: {', '.join(alone)}."] if alone else []
         if verbose:
             legend.append(_FULL_LEGEND)
         elif not self.passed:
@@ -98,14 +93,6 @@ class Accuracy(Check):
 
 def _is_part(result: Result) -> bool:
     return JUDGED[result.function].part_of is not None
-
-
-def _unjudged_gradients(name: str, group: list[Result]) -> list[str]:
-    """Name what is missing from a function's gradients, or just the function if all are."""
-    judged = {each.function: each for each in group if _is_part(each)}
-    wanted = [gradient_name(JUDGED[name], argument) for argument in JUDGED[name].arguments]
-    narrow = [f"{key} with parameters" for key, each in judged.items() if each.standard_only]
-    return narrow + [each for each in wanted if each not in judged] if judged else [name]
 
 
 def _scores(results: Sequence[Result]) -> tuple[str, str, str]:
@@ -159,49 +146,42 @@ def _full_row(result: Result) -> TableRow:
         size(result.worst_beyond.ulp) if result.worst_beyond else "",
         outcome,
     )
-    remark = "; ".join(text for _, text in _lead(result, [result])) if result.failed else ""
+    remark = "; ".join(text for _, text in _lead(result)) if result.failed else ""
     return TableRow(f"{result.function} {result.dtype}", cells, not result.failed, remark)
 
 
-def _by_cause(result: Result) -> list[list[Finding]]:
-    """Group the findings that fail the target, the most telling of each cause first."""
-    groups: dict[tuple[str, str | None], list[Finding]] = {}
-    for finding in result.findings:
-        if finding.in_range:
-            groups.setdefault((finding.kind, finding.cause), []).append(finding)
-    return list(groups.values())
+def _extent(result: Result, finding: Finding) -> str:
+    """Say where a finding is, and how bad it is there."""
+    place = where(JUDGED[result.function], finding.stretch, result.dtype)
+    if finding.kind != "inaccurate" or not finding.stretch:
+        return place
+    if finding.returns:
+        return f"{place}: returns {finding.returns}"
+    most = max(finding.worst.judged_ulp, finding.least_ulp)
+    least, most = (max(digits_lost(each, result.dtype), 1) for each in (finding.least_ulp, most))
+    words = ["all" if n == digits_lost(math.inf, result.dtype) else str(n) for n in (least, most)]
+    return f"{place}: {' to '.join(dict.fromkeys(words))} digit{'s' if most > 1 else ''} lost"
 
 
-def _facts(result: Result, group: list[Finding]) -> list[tuple[str, str]]:
-    """Give the example of one cause, and the cause."""
-    function, finding = JUDGED[result.function], group[0]
-    if finding.kind == "inaccurate":
-        cause = f"{finding.cause}: {finding.explanation}" if finding.cause else "not identified"
-        where = f" (region: {finding.region})" if not finding.cause else ""
-        return [
-            (result.dtype, mistake(function, finding.example, result.dtype)),
-            ("cause", cause + where),
-        ]
-    example = call(function, finding.example.args, result.dtype)
-    expected = number(finding.example.expected, result.dtype)
-    if finding.kind == "raised":
-        return [(result.dtype, f"{example} should be {expected}"), ("raised", finding.explanation)]
-    regions = ", ".join(each.region for each in group)
-    return [
-        (result.dtype, f"{example} should be {expected}"),
-        ("declined", f"in {regions}; {finding.explanation}"),
+def _facts(result: Result, finding: Finding) -> list[tuple[str, str]]:
+    """Give a finding's example and range, and its cause if it has one."""
+    function, refusal = JUDGED[result.function], _REFUSALS.get(finding.kind, "")
+    facts = [
+        (result.dtype, mistake(function, finding.example, result.dtype, finding.way, refusal)),
+        ("range", _extent(result, finding)),
     ]
+    if refusal:
+        return [*facts, (finding.kind, finding.explanation)]
+    return (
+        [*facts, ("cause", f"{finding.cause}: {finding.explanation}")] if finding.cause else facts
+    )
 
 
-def _lead(result: Result, others: Sequence[Result]) -> list[tuple[str, str]]:
-    """Give a failure's most telling example and cause, and name the other causes."""
+def _lead(result: Result) -> list[tuple[str, str]]:
+    """Give a failure's most urgent finding."""
     if not result.findings:
         return [(result.dtype, f"{result.function} {result.status}: {result.detail}")]
-    group = _by_cause(result)[0]
-    example, (label, cause) = _facts(result, group)
-    causes = {g[0].cause or g[0].kind: None for each in others for g in _by_cause(each)}
-    more = [each for each in causes if each not in (group[0].cause, group[0].kind, "inaccurate")]
-    return [example, (label, f"{cause}. Also: {', '.join(more)}" if more else cause)]
+    return _facts(result, result.findings[0])
 
 
 def _fix(group: list[Result]) -> str:
@@ -211,7 +191,12 @@ def _fix(group: list[Result]) -> str:
 
 def _short_detail(name: str, group: list[Result]) -> Detail:
     """Show the failure of the narrowest scope. A value comes before its gradients."""
-    return Detail(name, _lead(min(group, key=_urgency), group), _fix(group))
+    result = min(group, key=_urgency)
+    facts, others = _lead(result), [each for each in result.findings[1:] if each.in_range]
+    more = [_extent(result, each) for each in others[:_MORE_RANGES]]
+    if len(others) > _MORE_RANGES:
+        more.append(f"and {len(others) - _MORE_RANGES} more")
+    return Detail(name, [*facts, ("also", "; ".join(more))] if more else facts, _fix(group))
 
 
 def _full_detail(name: str, group: list[Result]) -> Detail:
@@ -223,46 +208,30 @@ def _full_detail(name: str, group: list[Result]) -> Detail:
 def _all_facts(result: Result) -> Iterator[tuple[str, str]]:
     function, dtype = JUDGED[result.function], result.dtype
     if result.detail:
-        yield from _lead(result, [])
-    for group in _by_cause(result):
-        yield from _facts(result, group)
-        if group[0].kind == "inaccurate":
-            worst = max((finding.worst for finding in group), key=lambda point: point.judged_ulp)
+        yield from _lead(result)
+    for finding in result.findings:
+        if not finding.in_range:
+            yield dtype, f"not judged: {mistake(function, finding.worst, dtype, finding.way)}"
+            continue
+        yield from _facts(result, finding)
+        if finding.kind == "inaccurate":
+            worst = finding.worst
             condition = (
-                "" if math.isnan(worst.condition) else f"; condition number {size(worst.condition)}"
+                "" if math.isnan(worst.condition) else f"; condition {size(worst.condition)}"
             )
-            yield "worst", mistake(function, worst, dtype) + condition
-        yield "regions", ", ".join(f"{each.region} ({each.count:,})" for each in group)
-    if result.failed and result.profile:
+            failing = f"of {count(finding.count, 'failing point')}"
+            yield "worst", f"{failing}, {mistake(function, worst, dtype)}{condition}"
+    if result.failed and result.profile and not function.joint_coordinate:
         yield "trusted", _trusted(result)
-    for finding in [each for each in result.findings if not each.in_range][:1]:
-        yield dtype, f"not judged: {mistake(function, finding.worst, dtype)}"
     for law in result.laws:
         if law.broken_at:
             yield dtype, f'not judged: "{law.statement}" fails: {law.broken_at}'
 
 
 def _trusted(result: Result) -> str:
-    def stretch(low: float, high: float) -> str:
-        ends = _inwards(low, result.dtype, ROUND_CEILING), _inwards(high, result.dtype, ROUND_FLOOR)
-        if float(ends[0]) >= float(ends[1]):
-            ends = number(low, result.dtype), number(high, result.dtype)
-        return f"[{ends[0]}, {ends[1]}]"
-
     if not result.trusted:
         return "in no long range"
     first, *parameters = JUDGED[result.function].arguments
-    text = f"for {first} in " + " and ".join(stretch(*ends) for ends in result.trusted)
+    text = f"{first} from " + " and ".join(inside(*ends, result.dtype) for ends in result.trusted)
     standard = " and ".join(f"{name} {STANDARD[name]:g}" for name in parameters if name in STANDARD)
     return f"{text}, at {standard}" if standard else text
-
-
-def _inwards(end: float, dtype: str, rounding: str) -> str:
-    """Shorten the end of a range, without widening it or hiding its distance from 0, 1/2 or 1."""
-    if math.isfinite(end):
-        slack = min(abs(end - mark) for mark in (0, 0.5, 1)) / 10
-        for digits in range(2, FORMATS[dtype].digits - 1):
-            short = float(Context(digits, rounding).create_decimal(Decimal(end)))
-            if abs(short - end) <= slack:
-                return number(short, "float64")
-    return number(end, dtype)

@@ -1,0 +1,87 @@
+"""Where a point lies on the map of errors.
+
+The map has a *strip* for each scope at loc 0 and scale 1, which is called the *axis*, one for each
+scope with other parameters, and one for all that is beyond the range of the default verdict. A
+strip is cut into *steps*: one for each sign and binade of the function's coordinate, and one each
+for zero, the two infinities and invalid input. A *cell* is one step of one strip.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...catalog import Function
+from ...catalog.points import Arguments, Floats, Mask
+from ...catalog.tolerance import SCOPES, in_range, in_scope
+
+Indices = NDArray[np.intp]
+
+_LEAST_EXPONENT, _BINADES = -1073, 2098  # of float64, as frexp counts
+LOWEST, ZERO, HIGHEST, INVALID = 0, _BINADES + 1, 2 * _BINADES + 2, 2 * _BINADES + 3
+STEPS = INVALID + 1
+SIDES = (slice(LOWEST + 1, ZERO), slice(ZERO + 1, HIGHEST))
+"""The steps of the negative numbers, and of the positive ones."""
+
+BEYOND = 2 * len(SCOPES)
+CELLS = (BEYOND + 1) * STEPS
+
+ENOUGH_POINTS = 32
+"""For the largest error among them not to be luck."""
+
+
+@np.errstate(all="ignore")
+def place(function: Function, args: Arguments) -> Indices:
+    """Return the cell of each point."""
+    strips = np.zeros(len(args[0]), np.intp)
+    for scope in list(SCOPES)[:-1]:
+        strips += ~in_scope(function, args, scope)
+    if function.variables:
+        strips[~function.is_standard(args)] += len(SCOPES)
+    strips[~in_range(function, args)] = BEYOND
+    steps = step_at(function.coordinate.z(function.position(args)))
+    return strips * STEPS + np.where(function.in_domain(args), steps, INVALID)
+
+
+def step_at(z: Floats) -> Indices:
+    """Return the step that holds each number."""
+    outwards = np.where(np.isinf(z), ZERO, np.frexp(z)[1] - (_LEAST_EXPONENT - 1))
+    return np.where(z > 0, ZERO + outwards, np.where(z < 0, ZERO - outwards, ZERO))
+
+
+def inner_edge(steps: Indices) -> Floats:
+    """Return the number nearest to zero in each step."""
+    with np.errstate(over="ignore"):
+        size = np.ldexp(0.5, np.abs(steps - ZERO) + (_LEAST_EXPONENT - 1))
+    return np.asarray(np.sign(steps - ZERO) * size)
+
+
+def step_of(cells: Indices) -> Indices:
+    """Return the place of each cell along its strip."""
+    return cells % STEPS
+
+
+def scope_of(cells: Indices) -> Indices:
+    """Return the number of the narrowest scope that holds each cell."""
+    return np.where(is_beyond(cells), len(SCOPES) - 1, cells // STEPS % len(SCOPES))
+
+
+def is_on_axis(cells: Indices) -> Mask:
+    """Say which cells have loc 0 and scale 1, and are within the range of the default verdict."""
+    return cells < len(SCOPES) * STEPS
+
+
+def is_beyond(cells: Indices) -> Mask:
+    """Say which cells the default verdict leaves out."""
+    return cells >= BEYOND * STEPS
+
+
+def best_of_each(groups: Indices, scores: Floats) -> Indices:
+    """Return the index of a highest score in each group. Groups are small numbers."""
+    if not len(groups) or not groups.strides[0]:  # at most one
+        return np.array([scores.argmax()] if len(groups) else [], np.intp)
+    groups = groups - groups.min()
+    highest = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(highest, groups, scores)
+    (ties,) = np.nonzero(scores == highest[groups])
+    chosen = np.full(len(highest), -1)
+    chosen[groups[ties]] = ties
+    return chosen[chosen >= 0]

@@ -1,0 +1,89 @@
+"""A record has layers, so that a fault of single points or of one way of calling hides no other.
+
+The first layer is the points that are drawn at random. The second is those that are picked one by
+one, and each way of calling has another. A layer records only what is worse than those before it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...catalog.points import Mask
+from ...catalog.tolerance import SCOPES
+from ...targets.ways import USUAL
+from ..accuracy.cells import ENOUGH_POINTS
+from ..accuracy.errormap import Source
+from . import levels
+from .levels import SHAPE, STRETCHES, Counts, Levels, Row
+
+SAMPLED, PICKED = "sampled", "picked"
+
+Record = Mapping[str, tuple[Row, ...]]
+"""The rows of each layer."""
+
+
+def layer_of(source: Source) -> str:
+    """Name the layer of some points."""
+    if source.way != USUAL:
+        return source.way.name
+    return PICKED if source.is_picked else SAMPLED
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The errors of a run, and how many points it tried, by layer. `SAMPLED` comes first."""
+
+    levels: dict[str, Levels]
+    counts: dict[str, Counts]
+
+    def allowed(self, record: Record, layer: str) -> Levels:
+        """Return the highest levels that a record allows a layer."""
+        own = levels.allowed(levels.of_rows(record.get(layer, ())), self.counts[layer])
+        if layer == SAMPLED:
+            return np.where(self.counts[layer] < ENOUGH_POINTS, _with_the_axis(own), own)
+        return np.maximum(own, self._inherited(record, layer))
+
+    def recorded(self, old: Record, among: Mask, *, may_lower: bool) -> Record:
+        """Record the errors in some cells, and keep the old record elsewhere."""
+        record = dict(old)
+        for layer, now in self.levels.items():
+            own = levels.of_rows(old.get(layer, ()))
+            now = np.where(now > self._inherited(record, layer), now, 0)
+            least = np.where(among, now if may_lower else np.maximum(now, own), own)
+            most = np.maximum(least, among * levels.ceiling(now, self.counts[layer]))
+            record[layer] = tuple(levels.to_rows(least, most))
+        return record
+
+    def tightened(self, old: Record, among: Mask) -> Record:
+        """Lower some cells of a record to a run that passed it, but never so far that it fails."""
+        before = {
+            layer: levels.of_rows(rows) for layer, rows in old.items() if layer in self.levels
+        }
+        after = {
+            layer: np.where(among, levels.lowered(own, self.levels[layer], self.counts[layer]), own)
+            for layer, own in before.items()
+        }
+
+        def record() -> Record:
+            changed = {k: each for k, each in after.items() if not np.array_equal(each, before[k])}
+            return {**old, **{k: tuple(levels.to_rows(each, each)) for k, each in changed.items()}}
+
+        lowest = record()
+        for layer, now in self.levels.items():
+            fails = (now > self.allowed(lowest, layer)) & among
+            for stretch in (each for each in STRETCHES if fails[..., each].any()):
+                for name, own in before.items():
+                    after[name][..., stretch] = own[..., stretch]
+        return record()
+
+    def _inherited(self, record: Record, layer: str) -> Levels:
+        if layer == SAMPLED:
+            return np.zeros(SHAPE, np.int16)
+        before = PICKED if layer != PICKED and PICKED in self.counts else SAMPLED
+        return _with_the_axis(self.allowed(record, before))
+
+
+def _with_the_axis(allowed: Levels) -> Levels:
+    """A few points may find by luck what the axis shows, in any scope and with any parameters."""
+    return np.asarray(np.maximum(allowed, allowed[:, : len(SCOPES)].max(axis=1, keepdims=True)))
