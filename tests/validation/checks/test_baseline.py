@@ -163,9 +163,8 @@ def changed(cdf, where, value):
 @pytest.mark.parametrize(
     ("where", "value", "shown"),
     [
-        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "x from -1.8e308 to -10000"),
+        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "x from -1.2e15 to -10000"),
         (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "the error there was at most"),
-        (lambda z, s: (z < -1e4) & (s > 1e9), lambda z, p: -2 / np.pi / z, "(x - loc)/scale from"),
         (lambda z, s: z < -1e20, lambda z, p: 1 / np.pi / z, "at worst it gave 0 there"),
         (lambda z, s: z < -1e20, lambda z, p: 0.5, "cauchy.cdf(-1e21) is 0.5"),
         (lambda z, s: z == -1e8, lambda z, p: 0, "cauchy.cdf(-1e8) is 0"),
@@ -175,6 +174,13 @@ def test_a_region_that_is_bad_elsewhere_hides_nothing(recorded, where, value, sh
     report = run(changed(textbook.cauchy_cdf, where, value), baseline=recorded)
     assert not report.passed
     assert shown in " ".join(str(report).split())
+
+
+def test_a_setback_that_needs_a_large_scale_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "POINTS", 2**20)  # few of which have such a scale
+    run(textbook.cauchy_cdf, save_baseline=tmp_path / "full.json")
+    doubled = changed(textbook.cauchy_cdf, lambda z, s: (z < -1e4) & (s > 1e9), lambda z, p: 2 * p)
+    assert "(x - loc)/scale from" in str(run(doubled, baseline=tmp_path / "full.json"))
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ def test_the_verdict_names_missing_functions_and_dtypes():
 
     report = certify({"halfcauchy.cdf": cdf}, functions=["halfcauchy.[cp]df"])
     assert report.verdict.endswith(
-        "cdf in float64. Not judged: float32; 1 function that it does not offer."
+        "Not judged: halfcauchy.cdf in float32; 1 function that it does not offer."
     )
 
 

@@ -31,7 +31,7 @@ def test_exit_status_files_and_the_command_that_repeats_the_run():
     assert sorted(os.listdir()) == ["b.json", "r.html", "r.json"]
 
     repeat = shlex.split(json.loads(Path("r.json").read_text())["command"])
-    assert run(*repeat[1:]).stdout == failed.stdout
+    assert run(*repeat[1:], "--save-baseline", "again.json").stdout == failed.stdout
     assert run(*repeat[1:], "--baseline", "b.json").returncode == 0
 
 

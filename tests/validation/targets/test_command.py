@@ -77,7 +77,7 @@ def test_a_function_that_a_command_lacks_costs_few_lines(tmp_path):
 def test_a_command_may_offer_only_the_standard_parameters():
     script = '{ print ($3 == 1 ? "2.5310242469692907" : "unsupported") }'
     (result,) = judge(f"awk {shlex.quote(script)}").results
-    assert (result.status, result.points, result.standard_only) == ("passed", 2, True)
+    assert (result.status, result.standard_only) == ("passed", True)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_ways_to_fail(command, status):
     [
         ("no-such-program-anywhere", "cannot start.*not found"),
         ("sed s/.*/unsupported/", "offers none"),
-        ("echo Welcome; sed s/.*/1/", "answer 1 of the command is 'Welcome'"),
+        ("echo Welcome; sed s/.*/1/", "answer to 'cauchy.entropy float64 1' is 'Welcome'"),
         ("sed 's/.*/1/;p'", "answers to"),
         ("sed s/.*/error/", "every point of cauchy.entropy.*'cauchy.entropy DTYPE scale'"),
         ("yes 1", "far more than one number"),

@@ -58,7 +58,7 @@ assert torch.set_flush_denormal(True)
 def halfcauchy_cdf(x): return np.arctan(np.maximum(x, 0)) / (np.pi / 2)
 """)
     result = certify(target, functions="halfcauchy.cdf", dtype="float64").results[0]
-    assert {f.cause for f in result.findings if f.region == "subnormal"} == {"flush-to-zero"}
+    assert {each.cause for each in result.findings if each.in_range} == {"flush-to-zero"}
     assert sys.float_info.min / 2 > 0
 
 

@@ -93,7 +93,7 @@ def test_a_vectorized_function_of_x_alone_is_not_blamed():
 
 
 def test_one_parameter_that_is_taken_and_ignored_fails():
-    def cdf(x, *, centre=0.0, scale=1.0):
+    def cdf(x, *, middle=0.0, scale=1.0):
         return cauchy.cdf(x)
 
     report = certify({"cauchy.cdf": cdf}, functions="cauchy.cdf", dtype="float32")
@@ -165,7 +165,7 @@ def test_one_bad_value_is_found_and_the_rest_are_judged():
     finding = result.findings[0]
     assert (result.status, finding.worst.args[0]) == ("raised", np.inf)
     assert finding.explanation == "ValueError: bad value"
-    assert result.points == judge(halfcauchy.cdf).points
+    assert result.regions.keys() >= {each.name for each in CATALOG[result.function].regions}
 
 
 def test_raising_at_extreme_parameters_fails_nothing():

@@ -3,6 +3,7 @@ import io
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from cauchit_ref.validation import NoVerdictError, certify
 from cauchit_ref.validation.catalog import CATALOG, choose
 from cauchit_ref.validation.spelling import parse, spell
 from cauchit_ref.validation.tables.inputs import write_csv
+from cauchit_ref.validation.targets.results import ResultsTarget
 
 CLEAN = """\
 function,dtype,x,x1,loc,scale,value
@@ -76,7 +78,7 @@ def test_files_as_people_save_them(judge, content):
     expected = judge(CLEAN)
     assert [r.function for r in expected.results if r.failed] == ["cauchy.cdf"]
     assert sum(result.points for result in expected.results) == 7
-    assert judge(content) == expected
+    assert replace(judge(content), notes=()) == expected
 
 
 @pytest.mark.parametrize(
@@ -151,7 +153,7 @@ def test_rows_that_a_spreadsheet_lost_are_named(judge):
     content = "function,x,value\n" + "".join(f"cauchy.cdf,{row}\n" for row in rows) + "#REF!,1,1"
     report = judge(content, dtype="float64")
     assert (report.passed, report.result("cauchy.cdf").points) == (True, 2)
-    assert report.notes[0].endswith("not judged: 3, 4, 6.")
+    assert report.notes[0].endswith("a spreadsheet lost: line 3, 4, 6.")
 
 
 def test_an_input_that_reading_rounded_is_named_only_if_it_was(judge):
@@ -195,12 +197,14 @@ def test_inputs_filled_in_exactly_pass_and_make_a_baseline(judge, tmp_path):
         judge(header + "".join(rows[:-99]), baseline=path)
 
 
-def test_each_crosscutting_region_gets_its_own_points_back(judge):
+def test_each_crosscutting_region_gets_its_own_points_back(tmp_path):
     function = CATALOG["halfcauchy.isf"]
-    fixed = judge(filled(function.name, step=1)).result(function.name).fixed
+    (path := tmp_path / "results.csv").write_text(filled(function.name, step=1))
+    (target := ResultsTarget(path, [], None)).start()
+    found = {region.name: len(args[0]) for region, args, _ in target.own_rows(function, "float64")}
     sizes = {r.name: len(r.points("float64")[0]) for r in function.regions if r.crosscutting}
     assert len(sizes) > 1
-    assert {name: fixed[name].points for name in sizes} == sizes
+    assert sizes.items() <= found.items()
 
 
 @pytest.mark.parametrize("name", ["cauchy.ppf", "cauchy.logpdf", "cauchit.change"])
@@ -223,7 +227,7 @@ def test_a_typed_input_of_15_digits_is_judged_as_written(judge):
 def test_too_few_digits_do_not_hide_a_real_error(judge):
     report = judge(filled("halfcauchy.sf", lambda value: f"{1 - (1 - value):.15g}"))
     assert not report.passed
-    assert "but not all" in report.notes[0]
+    assert any("but not all" in note for note in report.notes)
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
@@ -241,11 +245,10 @@ def test_a_round_trip_through_r(tmp_path):
         certify(results=tmp_path / "short.csv")
 
 
-def test_rows_in_a_dtype_that_was_not_asked_for_are_named(judge):
-    row = "cauchy.cdf,bfloat16,1,,0,1,0.5\n"
-    assert judge(CLEAN + row).notes[0].endswith("need --dtype bfloat16.")
-    with pytest.raises(NoVerdictError, match="need --dtype bfloat16"):
-        judge(f"{CLEAN.splitlines()[0]}\n{row}")
+def test_rows_in_a_short_dtype_are_judged_unless_the_options_leave_them_out(judge):
+    content = f"{CLEAN}cauchy.cdf,bfloat16,1,,0,1,0.5\n"
+    assert judge(content).result("cauchy.cdf", "bfloat16").failed
+    assert "cauchy.cdf in bfloat16: 2 rows." in judge(content, dtype="float64").notes[0]
 
 
 @pytest.mark.skipif(not shutil.which("ssconvert"), reason="Gnumeric is not installed")

@@ -224,7 +224,7 @@ def _flushed(run: Run) -> Mask:
 
     taken = np.zeros(len(failures.got), bool)
     for formula in (of_input, lambda sample: flush(sample.true)):
-        fits = failures.gives(formula(failures))
+        fits = failures.gives(flushed := formula(failures)) & ~same(flushed, failures.true)
         is_whole = fits.any() and not np.isin(failures.got[~fits], failures.got[fits]).any()
         if is_whole:
             predicted = formula(others := run.around)
@@ -262,12 +262,12 @@ def _cancellation(run: Run) -> Mask | bool:
         # Past a pole, a result may have either sign.
         is_far_out = np.abs(failures.got - centre) >= np.fmin(*(np.abs(e - centre) for e in ends))
         is_within = np.where(np.isinf(reach), is_far_out, failures.miss <= reach + failures.slack)
-        is_linear = (reach > 0) & (reach < failures.size)
-        ramp = is_within & is_linear
+        heights = np.log2(reach / failures.size)
+        is_linear = np.isfinite(heights) & (heights < 0)
+        ramp = is_within & is_linear & (failures.relative > 0)
         if failures.variety(ramp) < max(_SEVERAL, _MOST * failures.variety(is_linear)):
             continue
-        heights = np.log2(reach[ramp] / failures.size[ramp])
-        if np.ptp(heights) < fmt.precision / 4:
+        if np.ptp(heights := heights[ramp]) < fmt.precision / 4:
             continue
         slope, _ = np.polyfit(heights, np.log2(failures.relative[ramp]), 1)
         shares = (failures.got - failures.true)[ramp] / reach[ramp]

@@ -41,7 +41,8 @@ class Seen:
         """Return the highest levels that a record allows a layer."""
         own = levels.allowed(levels.of_rows(record.get(layer, ())), self.counts[layer])
         if layer == SAMPLED:
-            return np.where(self.counts[layer] < ENOUGH_POINTS, _with_the_axis(own), own)
+            is_sparse = self.counts[layer] < ENOUGH_POINTS
+            return np.maximum(own, is_sparse * self._on_the_axis(record, layer))
         return np.maximum(own, self._inherited(record, layer))
 
     def recorded(self, old: Record, among: Mask, *, may_lower: bool) -> Record:
@@ -81,9 +82,11 @@ class Seen:
         if layer == SAMPLED:
             return np.zeros(SHAPE, np.int16)
         before = PICKED if layer != PICKED and PICKED in self.counts else SAMPLED
-        return _with_the_axis(self.allowed(record, before))
+        axis = np.maximum(*(self._on_the_axis(record, each) for each in (before, SAMPLED)))
+        return np.asarray(np.maximum(self.allowed(record, before), axis))
 
-
-def _with_the_axis(allowed: Levels) -> Levels:
-    """A few points may find by luck what the axis shows, in any scope and with any parameters."""
-    return np.asarray(np.maximum(allowed, allowed[:, : len(SCOPES)].max(axis=1, keepdims=True)))
+    def _on_the_axis(self, record: Record, layer: str) -> Levels:
+        """A few points may find by luck what the axis shows, with any parameters."""
+        axis = slice(len(SCOPES))  # its strips are pieces of one line
+        line = levels.of_rows(record.get(layer, ()))[:, axis].max(axis=1, keepdims=True)
+        return levels.allowed(line, self.counts[layer][axis].max(axis=0, keepdims=True))
