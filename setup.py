@@ -82,6 +82,8 @@ if __name__ == "__main__":  # Cython's workers may import this file
             [
                 *(extension(name, flags) for name, flags in BUILDS.items()),
                 *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
+                extension("xla", []),
+                extension("unflushed", [], "cauchit_ref/_derivatives"),
                 extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
                 extension("newton", [], "cauchit_ref/regression"),
             ],

@@ -16,6 +16,7 @@ from .._kernels import FUNCTIONS
 from .._kernels.functions import TABLE
 from .quantiles import OF_QUANTILE
 from .triangle import OF_TRIANGLE
+from .unflushed import call_unflushed
 
 
 class DerivativeRule(NamedTuple):
@@ -38,7 +39,7 @@ class DerivativeRule(NamedTuple):
         """Return its values. A closed form gives float64, whatever the arrays' dtype."""
         if kernel := self.kernel:
             return FUNCTIONS[kernel](*arrays, None)
-        return np.float32(1) if self == ONE else _from_closed_form(self, arrays)
+        return np.float32(1) if self == ONE else call_unflushed(_from_closed_form, self, arrays)
 
 
 class Partial(NamedTuple):
@@ -111,6 +112,7 @@ def _partial(rule: DerivativeRule, argument: str) -> Partial | None:
     return Partial(DerivativeRule(name, indices), tuple(range(len(arguments))), negated)
 
 
+@np.errstate(all="ignore")
 def _from_closed_form(rule: DerivativeRule, arrays: tuple[Any, ...]) -> Any:
     names, doubles = _ARGUMENTS[rule.name], [np.asarray(array, np.float64) for array in arrays]
     given = {"x": 0.0, "loc": 0.0, "scale": 1.0} | dict(zip(names, doubles, strict=True))

@@ -98,8 +98,11 @@ cdef class Ufunc:
             if result is not None:
                 return result
         for argument in arguments:
-            if is_tensor(argument):
+            if is_of_framework(argument, "torch", "Tensor"):
                 from ..interop.torch._functions import call
+                return call(self.kernel.name, *arguments)
+            if is_of_framework(argument, "jax", "Array"):
+                from ..interop.jax import call
                 return call(self.kernel.name, *arguments)
         inputs = [as_input(argument) for argument in arguments[:self.kernel.arity]]
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
@@ -153,11 +156,11 @@ cdef class Ufunc:
         return result
 
 
-cdef inline bint is_tensor(argument) except -1:
-    """Nobody has a tensor without having imported torch, so we never import it to find out."""
+cdef inline bint is_of_framework(argument, str module, str kind) except -1:
+    """Nobody has its arrays without having imported it, so we never import it to find out."""
     if argument is None or cnp.PyArray_Check(argument) or cnp.PyArray_IsAnyScalar(argument):
         return False
-    return isinstance(argument, getattr(sys.modules.get("torch"), "Tensor", ()))
+    return isinstance(argument, getattr(sys.modules.get(module), kind, ()))
 
 
 cdef inline bint is_plain_array(array) noexcept:

@@ -9,3 +9,14 @@ def _validation_stays_on():
     yield
     if torch := sys.modules.get("torch"):
         torch.distributions.Distribution.set_default_validate_args(True)
+
+
+@pytest.fixture(autouse=True)
+def _quick_compilation():
+    """XLA still rearranges each program, but LLVM does not polish it."""
+    jax = sys.modules.get("jax")
+    if jax:
+        jax.config.update("jax_disable_most_optimizations", True)
+    yield
+    if jax:
+        jax.config.update("jax_disable_most_optimizations", False)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ..._derivatives.rules import DerivativeRule
+from .._arguments import require_positional
 from ._autograd import evaluate, uncompiled
 
 _NUMBERS = (float, int, torch.SymFloat, torch.SymInt)  # torch.compile passes the last two
@@ -16,16 +17,7 @@ _NUMBERS = (float, int, torch.SymFloat, torch.SymInt)  # torch.compile passes th
 def call(name: str, *arguments: Any) -> Tensor:
     """Evaluate the function `name` at its arguments and then `out`, with NumPy's dtypes."""
     *values, out = arguments
-    if out is not None:
-        raise TypeError(
-            f"{name} takes no `out` with a tensor, since it could not be differentiated"
-        )
-    indexes = [value.index for value in values if hasattr(value, "iloc")]
-    if not all(index.equals(indexes[0]) for index in indexes):
-        raise ValueError(
-            f"{name} pairs a tensor by position, but its pandas arguments have different indexes; "
-            "align them with .loc"
-        )
+    require_positional(name, "a tensor", values, out)
     typed = [value if is_number(value) else as_tensor(name, value) for value in values]
     dtype = torch.float32
     for value in typed:
