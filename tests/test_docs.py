@@ -18,7 +18,7 @@ import cauchit_ref.validation
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-PEERS = ("torch", "pyro", "statsmodels", "pandas", "jax", "dask", "matplotlib", "numba")
+PEERS = ("torch", "pyro", "jax", "numpyro", "statsmodels", "pandas", "dask", "matplotlib", "numba")
 
 
 def modules(package):
