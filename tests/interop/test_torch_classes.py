@@ -294,11 +294,37 @@ class TestDropIn:
             with pytest.raises(TypeError, match=r"use cauchit_ref\.interop\.torch\.HalfCauchy"):
                 call(tensor)
 
-    @pytest.mark.parametrize(("module", "package"), [("torch", "torch"), ("pyro", "pyro-ppl")])
+    @pytest.mark.parametrize(
+        ("module", "package"), [("torch", "torch"), ("pyro", "pyro-ppl"), ("numpyro", "numpyro")]
+    )
     def test_without_the_library_the_error_says_what_to_do(self, module, package):
         code = f"import sys; sys.modules['{module}'] = None; import cauchit_ref.interop.{module}"
         result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
         assert result.stderr.endswith(f": pip install {package}\n")
+
+
+class TestFlushingSubnormals:
+    @pytest.fixture(autouse=True)
+    def _flushing(self):
+        assert torch.set_flush_denormal(True)
+        yield
+        torch.set_flush_denormal(False)
+
+    @pytest.mark.parametrize("library", [drop_ins, distributions])
+    @pytest.mark.parametrize("shape", [(), (2,)])
+    @pytest.mark.parametrize("bits", [0, 1])
+    def test_a_scale_that_counts_as_0_is_refused(self, family, library, shape, bits):
+        for integers, floats in [(torch.int32, torch.float32), (torch.int64, torch.float64)]:
+            with pytest.raises(ValueError, match="scale"):
+                family(torch.full(shape, bits, dtype=integers).view(floats), library)
+
+    @pytest.mark.parametrize("dtype", DTYPES + NARROW_DTYPES)
+    def test_no_half_cauchy_draw_counts_as_0(self, dtype):
+        scale = torch.tensor(torch.finfo(dtype).tiny, dtype=dtype)
+        assert (HalfCauchy(scale).sample((100,)) > 0).all()
+
+    def test_the_closed_forms_keep_their_range(self):
+        assert func.grad(HalfCauchy(1.0).isf)(double(0)) == -math.inf
 
 
 class TestValidation:

@@ -114,14 +114,16 @@ class TestValues:
         value = torch.ones(6, requires_grad=True)[::2]
         assert as_array(value).ctypes.data == value.data_ptr()
 
-    def test_neither_torch_nor_its_compiler_is_imported_for_us(self):
+    def test_we_import_neither_torch_nor_its_compiler_and_need_no_torchscript(self):
         code = """if True:
             import sys, cauchit_ref
             cauchit_ref.cauchy.cdf([1], scale=range(1, 2))
             assert "torch" not in sys.modules
             import torch
+            for name in ("trace", "script", "is_tracing") if hasattr(torch, "jit") else ():
+                vars(torch.jit).pop(name, None)
             cauchit_ref.cauchy.cdf(torch.ones((), requires_grad=True)).backward()
-            assert "cauchit_ref.interop.torch" in sys.modules
+            cauchit_ref.interop.torch.HalfCauchy(torch.ones(2)).icdf(0.5)
             assert not {"torch._dynamo", "scipy", "sympy"} & set(sys.modules)
         """
         subprocess.run([sys.executable, "-c", code], check=True)

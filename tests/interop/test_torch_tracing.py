@@ -61,6 +61,8 @@ TRACERS = {
     "export": lambda module: torch.export.export(module, EXAMPLE, strict=False).module(),
     "compile": lambda module: compiled(module, fullgraph=isinstance(module, Classes)),
 }
+if not hasattr(getattr(torch, "jit", None), "trace"):
+    del TRACERS["jit.trace"]
 
 
 @pytest.mark.parametrize("tracer", TRACERS)
@@ -97,7 +99,7 @@ def test_forward_mode_draws_and_divergences_compile_whole():
         return slope, divergence, prior.sample((3,))
 
     results = []
-    for version in (function, compiled(function, fullgraph=True)):
+    for version in (compiled(function, fullgraph=True), function):  # torch remembers a divergence
         torch.manual_seed(0)
         results.append(version(torch.tensor(2.0, dtype=torch.float64)))
     torch.testing.assert_close(*results, rtol=0, atol=0)

@@ -7,7 +7,6 @@ torch has no public way to ask who is watching a call, hence the private names h
 """
 
 import functools
-import inspect
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -24,6 +23,8 @@ _C: Any = torch._C
 _PRE_DISPATCH = _C.DispatchKey.PreDispatch
 _PLAIN_TYPES = (Tensor, torch.nn.Parameter)
 _requires_grad = operator.attrgetter("requires_grad")
+# torch 2.16 has no TorchScript tracer.
+_is_jit_tracing = getattr(getattr(torch, "jit", None), "is_tracing", lambda: False)
 
 
 def evaluate(rule: DerivativeRule, dtype: torch.dtype, tensors: Sequence[Tensor]) -> Tensor:
@@ -34,7 +35,7 @@ def evaluate(rule: DerivativeRule, dtype: torch.dtype, tensors: Sequence[Tensor]
         moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
         result = _OPERATOR(rule.name, dtype, moved, rule.indices)
     elif torch.is_grad_enabled() and any(map(_requires_grad, tensors)):
-        result = _apply_in_reverse_mode(rule, dtype, *tensors)
+        result = _ReverseMode.apply(rule, dtype, *tensors)  # type: ignore[no-untyped-call]
     else:
         result = compute(rule, dtype, tensors)
     return result
@@ -46,7 +47,7 @@ def is_tracing() -> bool:
         torch.compiler.is_compiling()
         or _C._len_torch_dispatch_stack()
         or _C._dispatch_tls_is_dispatch_key_included(_PRE_DISPATCH)
-        or torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
+        or _is_jit_tracing()
     )
 
 
@@ -165,13 +166,6 @@ class _EveryMode(torch.autograd.Function):
         return evaluate(rule, dtype, [_batch_first(*each, rank) for each in batched]), 0
 
 
-# Function.apply first deals with torch.func's wrappers, which plain tensors do not have.
-_apply_in_reverse_mode: Any = super(torch.autograd.Function, _ReverseMode).apply
-_apply_in_every_mode: Any = _EveryMode.apply
-# apply() inspects this signature on every call, which takes longer than a small kernel.
-vars(_EveryMode.forward)["__signature__"] = inspect.signature(_EveryMode.forward)
-
-
 def _batch_first(tensor: Tensor, axis: int | None, rank: int) -> Tensor:
     """Put the mapped axis in front of `rank` others, so that broadcasting does the mapping."""
     if axis is None:
@@ -187,7 +181,7 @@ def _device(tensors: Sequence[Tensor]) -> torch.device:
 
 
 def _with_autograd(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Any:
-    return _apply_in_every_mode(rule, dtype, *tensors)
+    return _EveryMode.apply(rule, dtype, *tensors)  # type: ignore[no-untyped-call]
 
 
 def _with_data(rule: DerivativeRule, dtype: torch.dtype, tensors: list[Tensor]) -> Tensor:

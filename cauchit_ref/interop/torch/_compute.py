@@ -1,6 +1,5 @@
 """The numbers: a rule evaluated on the memory of tensors, with no thought of autograd."""
 
-import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -102,8 +101,10 @@ def _times(values: NDArray[Any], weight: NDArray[Any]) -> NDArray[Any]:
     return values
 
 
-@functools.cache
 def _range_of_draws(name: str, dtype: torch.dtype) -> tuple[float, float]:
     """These stop a draw from overflowing `dtype`, and a positive one from vanishing."""
     limits = torch.finfo(dtype)
-    return limits.tiny * limits.eps if name == "halfcauchy.sample" else limits.min, limits.max
+    if name != "halfcauchy.sample":
+        return limits.min, limits.max
+    is_flushing = math.ulp(0.0) == 0 and dtype != torch.float16  # which is widened for arithmetic
+    return limits.tiny if is_flushing else limits.tiny * limits.eps, limits.max

@@ -21,7 +21,8 @@ Bounds: TypeAlias = tuple[float, float]
 
 _NO_AXES = torch.Size()
 _FINITE = (-sys.float_info.max, sys.float_info.max)
-_POSITIVE = (math.ulp(0.0), sys.float_info.max)
+# Not the subnormal numbers, which equal 0 after torch.set_flush_denormal(True).
+_POSITIVE = (sys.float_info.min, sys.float_info.max)
 
 
 class _FromKernels(distributions.Distribution):
