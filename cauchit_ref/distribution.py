@@ -22,6 +22,14 @@ Seed: TypeAlias = "int | np.random.SeedSequence | np.random.BitGenerator | np.ra
 # so every uniform lies strictly inside (0, 1) and every draw within 8.7e-17 to 5.8e15 scales.
 SMALLEST_UNIFORM = 2.0**-54
 
+_ONLY_NUMPY = "cauchit_ref.HalfCauchy works on NumPy arrays"
+_NUMPYRO_CLASS = "cauchit_ref.interop.numpyro.HalfCauchy"
+_OTHER_CLASSES = [
+    ("torch", "Tensor", "for tensors use cauchit_ref.interop.torch.HalfCauchy"),
+    ("jax.core", "Tracer", f"under JAX's transformations use {_NUMPYRO_CLASS}"),
+    ("pytensor.graph.basic", "Variable", "for PyTensor variables use pymc.HalfCauchy"),
+]
+
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class HalfCauchy:
@@ -60,11 +68,12 @@ class HalfCauchy:
 
     def __init__(self, scale: ArrayLike, validate_args: bool = True) -> None:
         require_flag(validate_args, "HalfCauchy(scale), with no loc")
-        _refuse_tensors(scale)
+        scale = _for_numpy(scale)
         owned = _own_scale(scale)
         labelled = _labelled_copy(scale, owned)
         vars(self).update(_scale=owned, _labelled_scale=labelled, validate_args=validate_args)
-        self._require("scale", self._scale, constraints.positive)
+        if validate_args:
+            constraints.positive.require("scale", self._scale)
 
     @classmethod
     def from_tail(cls, threshold: ArrayLike, probability: ArrayLike) -> Self:
@@ -75,7 +84,7 @@ class HalfCauchy:
         >>> HalfCauchy.from_tail(10, 0.05)
         HalfCauchy(scale=0.7870170682461...)
         """
-        _refuse_tensors(threshold, probability)
+        threshold, probability = _for_numpy(threshold), _for_numpy(probability)
         constraints.positive.require("threshold", threshold)
         constraints.open_unit_interval.require("probability", probability)
         # sf(x; γ) = cdf(γ; x), so the scale is itself a quantile and is rounded only once.
@@ -148,6 +157,8 @@ class HalfCauchy:
         >>> HalfCauchy(1).sample(3, rng=0)
         array([1.55924904, 0.45111404, 0.06445008])
         """
+        if _is_instance(sample_shape, "jax", "Array") or _is_instance(rng, "jax", "Array"):
+            raise TypeError(f"{_ONLY_NUMPY}; for a JAX key use {_NUMPYRO_CLASS}")
         draws = np.random.default_rng(rng).random(_as_shape(sample_shape) + self.batch_shape)
         if draws.min(initial=1) == 0:  # Looking takes a quarter of the time of writing.
             draws[draws == 0] = SMALLEST_UNIFORM
@@ -165,8 +176,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).pdf(10))
         0.0063031660630453595
         """
-        self._require("value", value, self.support)
-        return halfcauchy.pdf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.pdf, "value", value, self.support)
 
     def log_prob(self, value: ArrayLike) -> Any:
         """Return the log of the density at `value`.
@@ -176,8 +186,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).log_prob(1e200))
         -921.4856199029077
         """
-        self._require("value", value, self.support)
-        return halfcauchy.logpdf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.logpdf, "value", value, self.support)
 
     def cdf(self, value: ArrayLike) -> Any:
         """Return P(X ≤ `value`).
@@ -187,8 +196,7 @@ class HalfCauchy:
         >>> HalfCauchy(2).cdf([0, 2, np.inf])
         array([0. , 0.5, 1. ])
         """
-        self._require("value", value, self.support)
-        return halfcauchy.cdf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.cdf, "value", value, self.support)
 
     def sf(self, value: ArrayLike) -> Any:
         """Return P(X > `value`).
@@ -198,8 +206,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).sf(10))
         0.06345103486110713
         """
-        self._require("value", value, self.support)
-        return halfcauchy.sf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.sf, "value", value, self.support)
 
     def logcdf(self, value: ArrayLike) -> Any:
         """Return log P(X ≤ `value`).
@@ -209,8 +216,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).logcdf(1e20))
         -6.366197723675813e-21
         """
-        self._require("value", value, self.support)
-        return halfcauchy.logcdf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.logcdf, "value", value, self.support)
 
     def logsf(self, value: ArrayLike) -> Any:
         """Return log P(X > `value`).
@@ -220,8 +226,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).logsf(1))
         -0.6931471805599453
         """
-        self._require("value", value, self.support)
-        return halfcauchy.logsf(value, scale=self._scale_for(value))
+        return self._at(halfcauchy.logsf, "value", value, self.support)
 
     def icdf(self, probability: ArrayLike) -> Any:
         """Return the x with P(X ≤ x) = `probability`.
@@ -231,8 +236,7 @@ class HalfCauchy:
         >>> HalfCauchy(2).icdf([0, 0.5, 1])
         array([ 0.,  2., inf])
         """
-        self._require("probability", probability, constraints.unit_interval)
-        return halfcauchy.ppf(probability, scale=self._scale_for(probability))
+        return self._at(halfcauchy.ppf, "probability", probability, constraints.unit_interval)
 
     def isf(self, probability: ArrayLike) -> Any:
         """Return the x with P(X > x) = `probability`.
@@ -242,8 +246,7 @@ class HalfCauchy:
         >>> print(HalfCauchy(1).isf(1e-20))
         6.3661977236758135e+19
         """
-        self._require("probability", probability, constraints.unit_interval)
-        return halfcauchy.isf(probability, scale=self._scale_for(probability))
+        return self._at(halfcauchy.isf, "probability", probability, constraints.unit_interval)
 
     def interval(self, confidence: ArrayLike) -> tuple[Any, Any]:
         """Return the ends of the interval that holds `confidence` and leaves equal tails.
@@ -253,7 +256,7 @@ class HalfCauchy:
         >>> print(*HalfCauchy(1).interval(0.5))
         0.41421356237309503 2.414213562373095
         """
-        _refuse_tensors(confidence)
+        confidence = _for_numpy(confidence)
         constraints.unit_interval.require("confidence", confidence)
         tail: Any = np.subtract(1, confidence) / 2
         if _is_weak(confidence):
@@ -270,10 +273,11 @@ class HalfCauchy:
         """
         return halfcauchy.entropy(scale=self._scale)
 
-    def _require(self, name: str, value: ArrayLike, allowed: constraints.Interval) -> None:
-        _refuse_tensors(value)
+    def _at(self, function: Any, name: str, value: ArrayLike, allowed: constraints.Interval) -> Any:
+        value = _for_numpy(value)
         if self.validate_args:
             allowed.require(name, value)
+        return function(value, scale=self._scale_for(value))
 
     def _scale_for(self, value: ArrayLike) -> Any:
         """Return the scale, with its labels if `value` has labels to pair them with."""
@@ -306,14 +310,18 @@ def require_flag(validate_args: object, signature: str) -> None:
         )
 
 
-def _refuse_tensors(*values: object) -> None:
-    tensor = getattr(sys.modules.get("torch"), "Tensor", ())
-    for value in values:
-        if isinstance(value, tensor):
-            raise TypeError(
-                "cauchit_ref.HalfCauchy works on NumPy arrays; "
-                "for tensors use cauchit_ref.interop.torch.HalfCauchy"
-            )
+def _for_numpy(value: ArrayLike) -> ArrayLike:
+    """Refuse what would lose its gradient. A JAX array outside a transformation has none."""
+    if type(value) in (float, np.ndarray):
+        return value
+    for module, kind, advice in _OTHER_CLASSES:
+        if _is_instance(value, module, kind):
+            raise TypeError(f"{_ONLY_NUMPY}; {advice}")
+    return np.asarray(value) if _is_instance(value, "jax", "Array") else value
+
+
+def _is_instance(value: object, module: str, kind: str) -> bool:
+    return isinstance(value, getattr(sys.modules.get(module), kind, ()))
 
 
 def _has_labels(value: object) -> bool:

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -271,6 +272,38 @@ class TestSampling:
         levels = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
         error = law.cdf(np.quantile(draws, levels)) - levels
         assert np.all(np.abs(error) < 4 * np.sqrt(levels * (1 - levels) / size)) == accepted
+
+
+class TestOtherFrameworks:
+    @staticmethod
+    def entrances():
+        prior = HalfCauchy(1, validate_args=False)
+        names = ["pdf", "log_prob", "cdf", "sf", "logcdf", "logsf", "icdf", "isf", "interval"]
+        return [HalfCauchy, lambda x: prior.from_tail(1, x), *(getattr(prior, n) for n in names)]
+
+    def test_a_jax_key_or_tracer_is_sent_to_the_numpyro_class(self):
+        jax = pytest.importorskip("jax")
+        sample = HalfCauchy(1.0).sample
+        keys = jax.random.key(0), jax.random.PRNGKey(0)
+        calls = [(jax.jit(entrance), 0.5) for entrance in self.entrances()]
+        calls += [(call, key) for key in keys for call in (sample, lambda key: sample(3, key))]
+        for call, argument in calls:
+            with pytest.raises(TypeError, match=r"use cauchit_ref\.interop\.numpyro\.HalfCauchy"):
+                call(argument)
+
+    def test_a_plain_jax_array_counts_as_numpys(self):
+        value = np.float32([0.3])
+        on_device = pytest.importorskip("jax").device_put(value)
+        for entrance in [*self.entrances(), HalfCauchy(np.float64(0.1)).cdf]:
+            assert repr(entrance(on_device)) == repr(entrance(value))
+
+    if find_spec("pytensor"):  # It is not among the peers, since it would hold Numba back.
+
+        def test_a_pytensor_variable_is_sent_to_pymcs_class(self):
+            variable = pytest.importorskip("pytensor.tensor").dscalar()
+            for entrance in self.entrances():
+                with pytest.raises(TypeError, match=r"use pymc\.HalfCauchy"):
+                    entrance(variable)
 
 
 class TestEverydayUse:
