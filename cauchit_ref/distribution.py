@@ -312,7 +312,7 @@ def require_flag(validate_args: object, signature: str) -> None:
 
 def _for_numpy(value: ArrayLike) -> ArrayLike:
     """Refuse what would lose its gradient. A JAX array outside a transformation has none."""
-    if type(value) in (float, np.ndarray):
+    if isinstance(value, (float, int, np.ndarray, np.generic)):
         return value
     for module, kind, advice in _OTHER_CLASSES:
         if _is_instance(value, module, kind):

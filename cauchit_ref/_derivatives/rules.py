@@ -26,14 +26,16 @@ class DerivativeRule(NamedTuple):
     indices: tuple[int, ...] = ()
 
     @property
+    @functools.cache  # noqa: B019  (there are few rules)
     def kernel(self) -> str | None:
         """The name of the kernel that computes it, if there is one."""
         return self.name if not self.indices and self.name in FUNCTIONS else _KERNEL_OF.get(self)
 
     @property
+    @functools.cache  # noqa: B019
     def partials(self) -> tuple[Partial | None, ...]:
         """Its derivative in each of its arguments, or None where that is 0."""
-        return _partials(self)
+        return tuple(_partial(self, argument) for argument in _ARGUMENTS[self.name])
 
     def evaluate(self, *arrays: Any) -> Any:
         """Return its values. A closed form gives float64, whatever the arrays' dtype."""
@@ -89,11 +91,6 @@ _STATED = {
     ("cauchit.change", "x"): Partial(DerivativeRule("cauchit.inverse_deriv"), (0,), negated=True),
     ("cauchit.change", "x1"): Partial(DerivativeRule("cauchit.inverse_deriv"), (1,)),
 }
-
-
-@functools.cache
-def _partials(rule: DerivativeRule) -> tuple[Partial | None, ...]:
-    return tuple(_partial(rule, argument) for argument in _ARGUMENTS[rule.name])
 
 
 def _partial(rule: DerivativeRule, argument: str) -> Partial | None:

@@ -160,7 +160,9 @@ cdef inline bint is_of_framework(argument, str module, str kind) except -1:
     """Nobody has its arrays without having imported it, so we never import it to find out."""
     if argument is None or cnp.PyArray_Check(argument) or cnp.PyArray_IsAnyScalar(argument):
         return False
-    return isinstance(argument, getattr(sys.modules.get(module), kind, ()))
+    if isinstance(argument, (list, tuple)) or module not in sys.modules:
+        return False
+    return isinstance(argument, getattr(sys.modules[module], kind, ()))
 
 
 cdef inline bint is_plain_array(array) noexcept:

@@ -35,7 +35,7 @@ def evaluate(rule: DerivativeRule, dtype: torch.dtype, tensors: Sequence[Tensor]
         moved = [t.to(device) if t.requires_grad and t.device != device else t for t in tensors]
         result = _OPERATOR(rule.name, dtype, moved, rule.indices)
     elif torch.is_grad_enabled() and any(map(_requires_grad, tensors)):
-        result = _ReverseMode.apply(rule, dtype, *tensors)  # type: ignore[no-untyped-call]
+        result = _apply_in_reverse_mode(rule, dtype, *tensors)
     else:
         result = compute(rule, dtype, tensors)
     return result
@@ -164,6 +164,10 @@ class _EveryMode(torch.autograd.Function):
         batched = list(zip(tensors, axes[2:], strict=True))
         rank = max(tensor.ndim - (axis is not None) for tensor, axis in batched)
         return evaluate(rule, dtype, [_batch_first(*each, rank) for each in batched]), 0
+
+
+# Function.apply first deals with torch.func's wrappers, which plain tensors do not have.
+_apply_in_reverse_mode: Any = super(torch.autograd.Function, _ReverseMode).apply
 
 
 def _batch_first(tensor: Tensor, axis: int | None, rank: int) -> Tensor:
