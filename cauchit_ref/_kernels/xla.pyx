@@ -158,8 +158,11 @@ cdef bint run_closed_form(Kernel kernel, const CallFrame* frame) noexcept with g
     cdef ByteSpan* digits = frame.attrs.attrs[0]
     rule = DerivativeRule(kernel.name, tuple(map(int, digits.ptr[:digits.len].decode())))
     arrays = [as_array(frame.args.args[k]) for k in range(kernel.arity)]
+    out = as_array(frame.rets.args[0])
     with np.errstate(all="ignore"):
-        call_unflushed(np.copyto, as_array(frame.rets.args[0]), rule.evaluate(*arrays))
+        for start in range(0, len(out), PIECE):  # a closed form has many temporary arrays
+            pieces = [each if len(each) == 1 else each[start:start + PIECE] for each in arrays]
+            call_unflushed(np.copyto, out[start:start + PIECE], rule.evaluate(*pieces))
     return True
 
 

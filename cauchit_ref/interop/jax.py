@@ -32,7 +32,7 @@ def call(name: str, *arguments: Any) -> Array:
     require_positional(name, "a JAX array", values, out)
     values = [each if isinstance(each, Array | float | int) else np.array(each) for each in values]
     dtype = jax.dtypes.result_type(*values, float)
-    is_weak = all(getattr(each, "weak_type", isinstance(each, float | int)) for each in values)
+    is_weak = all(getattr(each, "weak_type", type(each) in (float, int)) for each in values)
     if not jnp.issubdtype(dtype, jnp.floating):
         raise TypeError(f"{name} takes real numbers, not {dtype}")
     with np.errstate(all="ignore"):  # NumPy converts what it can, since XLA's casts flush.

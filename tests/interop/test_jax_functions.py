@@ -86,6 +86,11 @@ class TestValues:
         x, loc, _ = sample("cauchy.logcdf", dtype, 100_003)
         assert_same_bits(ours(jnp.asarray(x), loc, 0.1), ours(x, loc, 0.1))
 
+    def test_a_closed_form_that_is_taken_in_pieces(self):
+        x = np.linspace(-9, 9, 40_003)
+        slopes = jax.jit(jax.vmap(jax.grad(partial(cauchy.pdf, scale=2.0))))(x)
+        np.testing.assert_array_equal(slopes, first_derivative("cauchy.pdf", 0, x, 0.0, 2.0))
+
     def test_broadcasting_and_constants_keep_subnormal_numbers(self):
         x, loc = np.float32([[1e-40], [1]]), np.float32([0, -3e-41, 2])
         assert_same_bits(jax.jit(lambda x: ours(x, loc, 1e-40))(x), ours(x, loc, 1e-40))
@@ -106,6 +111,7 @@ class TestValues:
 
     def test_a_function_of_python_numbers_widens_nothing(self):
         assert (jax.jit(cauchy.cdf)(1.0) * jnp.float32(1)).dtype == "float32"
+        assert not cauchy.cdf(jnp.asarray(1.0), scale=np.float64(1)).weak_type
 
     def test_without_64_bits_everything_is_float32(self):
         with jax.enable_x64(False):
