@@ -2,8 +2,9 @@
 
     taskset -c 0 python -m asv_bench.studies.jax_speed
 
-A time is CPU time for one pass of a compiled loop, as a function runs in a sampler or an optimiser.
-It is the best of interleaved runs. The gradient is that of the sum, in x, loc and scale.
+A time is CPU time for one pass of a compiled loop, as a function runs in a sampler or an optimiser,
+or for one call from Python. It is the best of interleaved runs.
+The gradient is that of the sum, in x, loc and scale.
 """
 
 import argparse
@@ -42,7 +43,14 @@ def looped(function: Callable[..., Any], passes: int, *arguments: Any) -> Callab
     return lambda: jax.block_until_ready(loop(*on_device))
 
 
-def compare(member: str, dtype: str, size: int, with_gradient: bool, rounds: int) -> str:
+def alone(function: Callable[..., Any], _: int, *arguments: Any) -> Callable[[], object]:
+    """One call from Python, with JAX's dispatch."""
+    compiled = jax.jit(function)
+    on_device = jax.device_put([np.asarray(each, arguments[0].dtype) for each in arguments])
+    return lambda: jax.block_until_ready(compiled(*on_device))
+
+
+def compare(way: Any, member: str, dtype: str, size: int, with_gradient: bool, rounds: int) -> str:
     def step(module: Any, x: Any, loc: Any, scale: Any) -> Any:
         def values(x: Any, loc: Any, scale: Any) -> Any:
             return getattr(module, member)(x, loc=loc, scale=scale)
@@ -50,23 +58,25 @@ def compare(member: str, dtype: str, size: int, with_gradient: bool, rounds: int
         total = jax.value_and_grad(lambda *each: values(*each).sum(), (0, 1, 2))
         return (total if with_gradient else values)(x, loc, scale)
 
-    rng = np.random.default_rng(0)
+    rng, passes = np.random.default_rng(0), PASSES[size] if way is looped else 1
     x = rng.random(size) if member in ("ppf", "isf") else 0.3 + 2.5 * rng.standard_cauchy(size)
     calls = {
-        library: looped(partial(step, module), PASSES[size], x.astype(dtype), 0.3, 2.5)
+        library: way(partial(step, module), passes, x.astype(dtype), 0.3, 2.5)
         for library, module in {"ours": cauchy, "JAX": jax.scipy.stats.cauchy}.items()
     }
     ours, theirs = race(calls, rounds).values()
-    return f"{ours / PASSES[size] * 1e6:,.{2 if size < 10**6 else 0}f} µs, {theirs / ours:.2f}x"
+    return f"{ours / passes * 1e6:,.{2 if size < 10**6 else 0}f} µs, {theirs / ours:.2f}x"
 
 
-def print_functions(rounds: int) -> None:
+def print_functions(way: Any, rounds: int) -> None:
     sizes = [f"{size:,}" for size in PASSES]
     print("| Function | dtype |", " | ".join(sizes + [f"{n}, gradient" for n in sizes]), "|")
     print("|---" * (2 + 2 * len(sizes)) + "|")
     for member, dtype in product(MEMBERS, ["float32", "float64"]):
         with jax.enable_x64(dtype == "float64"):
-            cells = [compare(member, dtype, n, g, rounds) for g in (False, True) for n in PASSES]
+            cells = [
+                compare(way, member, dtype, n, g, rounds) for g in (False, True) for n in PASSES
+            ]
         print(f"| `{member}` | {dtype} |", " | ".join(cells), "|", flush=True)
 
 
@@ -104,7 +114,11 @@ def print_nuts(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    tables = {"functions": print_functions, "nuts": print_nuts}
+    tables = {
+        "loop": partial(print_functions, looped),
+        "call": partial(print_functions, alone),
+        "nuts": print_nuts,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", choices=tables, help="only this one")
     parser.add_argument("--rounds", type=int, default=15)
