@@ -16,6 +16,7 @@ from .._kernels import FUNCTIONS
 from .._kernels.functions import TABLE
 from .quantiles import OF_QUANTILE
 from .triangle import OF_TRIANGLE
+from .unflushed import call_unflushed
 
 
 class DerivativeRule(NamedTuple):
@@ -25,20 +26,22 @@ class DerivativeRule(NamedTuple):
     indices: tuple[int, ...] = ()
 
     @property
+    @functools.cache  # noqa: B019  (there are few rules)
     def kernel(self) -> str | None:
         """The name of the kernel that computes it, if there is one."""
         return self.name if not self.indices and self.name in FUNCTIONS else _KERNEL_OF.get(self)
 
     @property
+    @functools.cache  # noqa: B019
     def partials(self) -> tuple[Partial | None, ...]:
         """Its derivative in each of its arguments, or None where that is 0."""
-        return _partials(self)
+        return tuple(_partial(self, argument) for argument in _ARGUMENTS[self.name])
 
     def evaluate(self, *arrays: Any) -> Any:
         """Return its values. A closed form gives float64, whatever the arrays' dtype."""
         if kernel := self.kernel:
             return FUNCTIONS[kernel](*arrays, None)
-        return np.float32(1) if self == ONE else _from_closed_form(self, arrays)
+        return np.float32(1) if self == ONE else call_unflushed(_from_closed_form, self, arrays)
 
 
 class Partial(NamedTuple):
@@ -90,11 +93,6 @@ _STATED = {
 }
 
 
-@functools.cache
-def _partials(rule: DerivativeRule) -> tuple[Partial | None, ...]:
-    return tuple(_partial(rule, argument) for argument in _ARGUMENTS[rule.name])
-
-
 def _partial(rule: DerivativeRule, argument: str) -> Partial | None:
     if not rule.indices and (rule.name, argument) in _STATED:
         return _STATED[rule.name, argument]
@@ -111,6 +109,7 @@ def _partial(rule: DerivativeRule, argument: str) -> Partial | None:
     return Partial(DerivativeRule(name, indices), tuple(range(len(arguments))), negated)
 
 
+@np.errstate(all="ignore")
 def _from_closed_form(rule: DerivativeRule, arrays: tuple[Any, ...]) -> Any:
     names, doubles = _ARGUMENTS[rule.name], [np.asarray(array, np.float64) for array in arrays]
     given = {"x": 0.0, "loc": 0.0, "scale": 1.0} | dict(zip(names, doubles, strict=True))
