@@ -92,7 +92,9 @@ def _terms(parent: Function, index: int) -> Callable[..., Iterable[Floats | floa
 
     def terms(*args: Floats) -> list[Floats]:
         given: dict[str, Any] = STANDARD | dict(zip(parent.arguments, args, strict=True))
-        across = np.hypot(args[0] - given["loc"], given["scale"])
+        # The length is the distance to a singular point, which that log cdf has at 0.
+        height = 0 if parent.name.startswith("halfcauchy.logcdf") else given["scale"]
+        across = np.hypot(args[0] - given["loc"], height)
         return [parent.kernel(*args) / (given["scale"] if argument == "scale" else across)]
 
     return terms

@@ -286,9 +286,9 @@ def _exponential_of_logarithm(run: Run) -> Mask | bool:
     is_mild: Mask = failures.evidence.error < _ROUNDINGS * np.abs(logs)
     telling = is_normal & is_mild & (np.abs(logs) > 4 * _ROUNDINGS)
     is_exact: Mask = np.abs(np.exp(logs) - np.abs(failures.got)) <= 2 * fmt.ulp(failures.got)
-    return failures.variety(telling) >= _SEVERAL and is_mild & ~failures.is_degenerate & (
-        np.mean(is_exact[telling]) > _MOST
-    )
+    if failures.variety(telling) < _SEVERAL or np.mean(is_exact[telling]) <= _MOST:
+        return False
+    return is_mild & ~failures.is_degenerate
 
 
 def _powers(sample: Sample) -> Iterator[Floats]:

@@ -126,7 +126,8 @@ def cauchy_pdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_logpdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
-    return log(scale / pi) - 2 * log(hypot(x - loc, scale))
+    h = hypot(x - loc, scale)
+    return log(scale) - 2 * log(h) - 1.1447298858494002  # log(pi)
 
 
 @in_float64
@@ -175,7 +176,8 @@ def halfcauchy_pdf(x: Floats, scale: Floats) -> Floats:
 @in_float64
 def halfcauchy_logpdf(x: Floats, scale: Floats) -> Floats:
     h = hypot(x, scale)
-    return where(x < 0, -inf, log(scale / (pi / 2)) - 2 * log(h))
+    value = log(scale) - 2 * log(h) - 0.4515827052894549  # log(pi/2)
+    return where(x < 0, -inf, value)
 
 
 @in_float64
@@ -257,9 +259,10 @@ def cauchy_cdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_logcdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
-    h = hypot(x - loc, scale)
-    slope = (loc - x) / h / h / arctan2(scale, loc - x)
-    return where(h == inf, where(x < loc, 1 / scale, 0), slope)
+    h, angle = hypot(x - loc, scale), arctan2(scale, loc - x)
+    far = angle < 1e-9
+    slope = where(h == inf, 0, (loc - x) / h / h / where(far, 1, angle))
+    return where(far, 1 / scale, slope)
 
 
 @in_float64
@@ -284,8 +287,10 @@ def halfcauchy_cdf_dx(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logcdf_dx(x: Floats, scale: Floats) -> Floats:
-    h = hypot(x, scale)
-    return where(x < 0, 0, scale / h / h / arctan2(abs(x), scale))
+    h, angle = hypot(x, scale), arctan2(abs(x), scale)
+    near = angle < 1e-9
+    slope = where(near, 1 / abs(x), scale / h / h / where(near, 1, angle))
+    return where(x < 0, 0, slope)
 
 
 @in_float64
@@ -310,8 +315,9 @@ def halfcauchy_cdf_dscale(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logcdf_dscale(x: Floats, scale: Floats) -> Floats:
-    h = hypot(x, scale)
-    ratio = where(x == 0, 1, x / h / arctan2(x, scale))
+    h, angle = hypot(x, scale), arctan2(x, scale)
+    near = angle < 1e-9
+    ratio = where(near, 1, x / h / where(near, 1, angle))
     return where((x < 0) | (x == inf), 0, -ratio / h)
 
 
@@ -332,8 +338,9 @@ def cauchy_ilogcdf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
     eta = where(logp < -0.3, tan(pi / 2 * expm1(twice)), cot_pi(-expm1(logp)))
     p = where(logp < -40, 0.25, exp(logp))  # keeps the unused slope finite
     eta = where(logp < -1.4, -cot_pi(p), eta)
-    root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
-    x = where(logp < -40, -scale * (root / pi) * root, scale * eta)
+    # exp(logp) underflows before the quantile is inf
+    far = -scale * (exp(-logp / 2) / pi) * exp(-logp / 2)
+    x = where(logp < -40, far, scale * eta)
     return where(logp <= 0, loc + x, nan)
 
 
@@ -358,5 +365,6 @@ def halfcauchy_ilogsf(logp: Floats, scale: Floats) -> Floats:
     tail = where(high, exp(logp), -expm1(logp))
     upper = halfcauchy_isf(where(high & (logp >= -40), tail, 0.5), scale)
     x = where(high, upper, halfcauchy_ppf(tail, scale))
-    root = exp(-logp / 2)  # exp(logp) underflows before the quantile is inf
-    return where(logp < -40, scale * (root / (pi / 2)) * root, x)
+    # exp(logp) underflows before the quantile is inf
+    far = scale * (exp(-logp / 2) / (pi / 2)) * exp(-logp / 2)
+    return where(logp < -40, far, x)
