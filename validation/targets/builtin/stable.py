@@ -1,13 +1,12 @@
-"""The short formulas that we recommend. Reports quote this source as their advice.
+"""The short formulas that we recommend. `targets.formulas` prints them in each language.
 
-Each runs as printed after `from numpy import *`, or the same from torch or jax.numpy. So it uses
-only functions that all three have, and gives them arrays, because torch refuses `log(2)`.
+A formula is assignments and a return, made of arithmetic, `where` and elementary functions. It
+gives those arrays, because torch refuses `log(2)`. Its comments are printed with it, so they must
+hold in every language.
 
 Autodiff gets the right gradient from them, which takes two habits. A branch is chosen by `where`,
 since `abs` and `minimum` have a kink at the point where the branches meet. And the branch that is
-not chosen keeps a finite slope, since autodiff multiplies that slope by 0.
-
-Reports are 80 columns wide, so no line of a formula is longer than 78.
+not chosen keeps a finite slope. `magnitude` and `if_used` are printed only where there is autodiff.
 """
 
 # mypy: disable-error-code="no-any-return"
@@ -37,7 +36,7 @@ from numpy import (
     where,
 )
 
-from ...catalog.points import Floats
+from ...catalog.points import Floats, Mask
 
 
 def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
@@ -51,37 +50,50 @@ def in_float64(formula: Callable[..., Floats]) -> Callable[..., Floats]:
     return widened
 
 
+def if_used(is_used: Mask, value: Floats) -> Floats:
+    # Autodiff multiplies an unused slope by 0, so that must be finite.
+    return where(is_used, value, 0.25)
+
+
+def magnitude(x: Floats) -> Floats:
+    return where(x < 0, -x, x)  # abs would have no slope at 0
+
+
 def cot_pi(q: Floats) -> Floats:
-    # For a tiny q, pi*q would underflow, and torch would overflow in 1/q.
-    return where(q < 1e-9, 4 / pi / abs(4 * q), 1 / tan(pi * q))
-
-
-def log_complement(q: Floats) -> Floats:
-    # log1p(-q), which JAX gets wrong by tens of ULP for q near 0.4
-    p = 1 - q
-    return where(q < 0.25, log1p(-q), log(p) + (1 - p - q) / p)
+    # For a tiny q, pi*q would underflow.
+    return where(q < 1e-9, ones_like(q) / pi / abs(q), 1 / tan(pi * q))
 
 
 def log_angle(y: Floats, x: Floats) -> Floats:
-    # log(arctan2(y, x) / (pi/2)), from that angle or else its complement
-    low = y < x
-    angle = arctan2(where(low, y, x), where(low, x, y))
-    # Dividing could underflow, and log(0) would put NaN in the gradient.
-    direct = log(where(low, angle, 1)) - 0.4515827052894549  # log(pi/2)
-    return where(low, direct, log_complement(angle / (pi / 2)))
+    # log(atan2(y, x) / (pi/2)), from that angle or else its complement
+    is_low = y < x
+    angle = if_used(is_low, arctan2(y, x))
+    direct = log(angle) - 0.4515827052894549  # The constant is log(pi/2).
+    complement = if_used(~is_low, arctan2(x, y))
+    return where(is_low, direct, log1p(-complement / (pi / 2)))
+
+
+def cot_pi_exp(logp: Floats) -> Floats:
+    p = if_used(logp >= -40, exp(logp))
+    # log(2p), with log(2) in two parts because the sum cancels at the median
+    twice = logp + 0.6931471805599453 + 2.3190468138462996e-17
+    middle = -tan(pi / 2 * expm1(twice))
+    upper = where(logp < -0.3, middle, -cot_pi(-expm1(logp)))
+    return where(logp < -1.4, cot_pi(p), upper)
 
 
 @in_float64
 def cauchit_link(p: Floats) -> Floats:
-    q = minimum(p, 1 - p)  # exact, as is p - 0.5 where it is used
-    eta = where(q < 0.25, copysign(cot_pi(q), p - 0.5), tan(pi * (p - 0.5)))
+    q = minimum(p, 1 - p)  # This is exact, as is p - 0.5 where it is used.
+    tail = copysign(cot_pi(q), p - 0.5)
+    eta = where(q < 0.25, tail, tan(pi * (p - 0.5)))
     return where(q >= 0, eta, nan)
 
 
 def cauchit_inverse(eta: Floats) -> Floats:
     p = cauchy_cdf(eta, 0, ones_like(eta))
-    # Subtract to stay below 1, because a clamp would have no gradient.
-    return where((p >= 1) & (eta < inf), p - finfo(p.dtype).eps / 2, p)
+    below_one = p - finfo(p.dtype).eps / 2
+    return where((p >= 1) & (eta < inf), below_one, p)
 
 
 @in_float64
@@ -98,24 +110,27 @@ def cauchit_inverse_deriv2(eta: Floats) -> Floats:
 
 @in_float64
 def cauchit_deriv(p: Floats) -> Floats:
-    return pi * (1 + cauchit_link(p) ** 2)
+    eta = cauchit_link(p)
+    return pi * (1 + eta * eta)
 
 
 @in_float64
 def cauchit_deriv2(p: Floats) -> Floats:
     eta = cauchit_link(p)
-    return 2 * pi**2 * eta * (1 + eta**2)
+    return 2 * pi * pi * eta * (1 + eta * eta)
 
 
 @in_float64
 def cauchit_change(eta0: Floats, eta1: Floats) -> Floats:
-    # `far` cancels for a close pair, and the gradient of `near` for others.
     product = eta0 * eta1
-    close = (product > -0.5) & (product / 2 < 1 + minimum(eta0**2, eta1**2))
-    near = arctan((eta1 - eta0) / where(close, 1 + product, 1))
+    least = minimum(eta0 * eta0, eta1 * eta1)
+    is_close = (product > -0.5) & (product / 2 < 1 + least)
+    # Subtracting the angles of a close pair would cancel.
+    slope = (eta1 - eta0) / if_used(is_close, 1 + product)
     side = copysign(ones_like(eta0), eta0)
-    far = arctan2(side, side * eta0) - arctan2(side, side * eta1)
-    return where(close, near, far) / pi
+    angle0 = arctan2(side, side * eta0)
+    angle1 = arctan2(side, side * eta1)
+    return where(is_close, arctan(slope) / pi, (angle0 - angle1) / pi)
 
 
 @in_float64
@@ -127,7 +142,7 @@ def cauchy_pdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 @in_float64
 def cauchy_logpdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
     h = hypot(x - loc, scale)
-    return log(scale) - 2 * log(h) - 1.1447298858494002  # log(pi)
+    return log(scale) - 2 * log(h) - 1.1447298858494002  # The constant is log(pi).
 
 
 @in_float64
@@ -142,9 +157,8 @@ def cauchy_sf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_logcdf(x: Floats, loc: Floats, scale: Floats) -> Floats:
-    distance = where(x < loc, loc - x, x - loc)  # abs has a kink at x = loc
-    tail = arctan2(scale, distance) / pi
-    return where(x < loc, log(tail), log_complement(tail))
+    tail = arctan2(scale, magnitude(x - loc)) / pi
+    return where(x < loc, log(tail), log1p(-tail))
 
 
 @in_float64
@@ -164,7 +178,7 @@ def cauchy_isf(p: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_entropy(scale: Floats) -> Floats:
-    return log(scale) + 2.5310242469692907  # log(4*pi)
+    return log(scale) + 2.5310242469692907  # The constant is log(4*pi).
 
 
 @in_float64
@@ -176,7 +190,7 @@ def halfcauchy_pdf(x: Floats, scale: Floats) -> Floats:
 @in_float64
 def halfcauchy_logpdf(x: Floats, scale: Floats) -> Floats:
     h = hypot(x, scale)
-    value = log(scale) - 2 * log(h) - 0.4515827052894549  # log(pi/2)
+    value = log(scale) - 2 * log(h) - 0.4515827052894549  # The constant is log(pi/2).
     return where(x < 0, -inf, value)
 
 
@@ -202,20 +216,23 @@ def halfcauchy_logsf(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_ppf(p: Floats, scale: Floats) -> Floats:
-    x = where(p < 0.5, scale * tan(pi / 2 * p), scale / tan(pi / 2 * (1 - p)))
+    upper = scale / tan(pi / 2 * (1 - p))
+    x = where(p < 0.5, scale * tan(pi / 2 * p), upper)
     return where((p >= 0) & (p <= 1), x, nan)
 
 
 @in_float64
 def halfcauchy_isf(p: Floats, scale: Floats) -> Floats:
-    low = where(p < 1e-9, scale / (pi / 2) / abs(p), scale / tan(pi / 2 * p))
-    x = where(p < 0.5, low, scale * tan(pi / 2 * (1 - p)))
+    extreme = scale / (pi / 2) / abs(p)
+    lower = scale * tan(pi / 2 * (1 - p))
+    usual = where(p < 0.5, scale / tan(pi / 2 * p), lower)
+    x = where(p < 1e-9, extreme, usual)
     return where((p >= 0) & (p <= 1), x, nan)
 
 
 @in_float64
 def halfcauchy_entropy(scale: Floats) -> Floats:
-    return log(scale) + 1.8378770664093456  # log(2*pi)
+    return log(scale) + 1.8378770664093456  # The constant is log(2*pi).
 
 
 @in_float64
@@ -232,7 +249,8 @@ def cauchy_cdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
 @in_float64
 def cauchy_logcdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
     h = hypot(x - loc, scale)
-    return where(h == inf, 0, scale / h / arctan2(scale, loc - x) / h)
+    angle = arctan2(scale, loc - x)
+    return where(h == inf, 0, scale / h / angle / h)
 
 
 @in_float64
@@ -249,7 +267,8 @@ def cauchy_ppf_dp(p: Floats, loc: Floats, scale: Floats) -> Floats:
 def cauchy_logpdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
     d = x - loc
     h = hypot(d, scale)
-    return where(h == inf, 1, (d - scale) / h * ((d + scale) / h)) / scale
+    ratio = (d - scale) / h * ((d + scale) / h)
+    return where(h == inf, 1 / scale, ratio / scale)
 
 
 @in_float64
@@ -259,10 +278,11 @@ def cauchy_cdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_logcdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
-    h, angle = hypot(x - loc, scale), arctan2(scale, loc - x)
-    far = angle < 1e-9
-    slope = where(h == inf, 0, (loc - x) / h / h / where(far, 1, angle))
-    return where(far, 1 / scale, slope)
+    angle = arctan2(scale, loc - x)
+    is_far = angle < 1e-9
+    h = hypot(x - loc, scale)
+    slope = (loc - x) / h / h / if_used(~is_far, angle)
+    return where(is_far, 1 / scale, where(h == inf, 0, slope))
 
 
 @in_float64
@@ -287,10 +307,11 @@ def halfcauchy_cdf_dx(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logcdf_dx(x: Floats, scale: Floats) -> Floats:
-    h, angle = hypot(x, scale), arctan2(abs(x), scale)
-    near = angle < 1e-9
-    slope = where(near, 1 / abs(x), scale / h / h / where(near, 1, angle))
-    return where(x < 0, 0, slope)
+    angle = arctan2(abs(x), scale)
+    is_near = angle < 1e-9
+    h = hypot(x, scale)
+    slope = scale / h / h / if_used(~is_near, angle)
+    return where(x < 0, 0, where(is_near, 1 / abs(x), slope))
 
 
 @in_float64
@@ -300,7 +321,8 @@ def halfcauchy_logsf_dx(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_ppf_dp(p: Floats, scale: Floats) -> Floats:
-    return scale * (pi / 2) * (1 + halfcauchy_ppf(p, 1) ** 2)
+    z = halfcauchy_ppf(p, 1)
+    return scale * (pi / 2) * (1 + z * z)
 
 
 @in_float64
@@ -315,9 +337,10 @@ def halfcauchy_cdf_dscale(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_logcdf_dscale(x: Floats, scale: Floats) -> Floats:
-    h, angle = hypot(x, scale), arctan2(x, scale)
-    near = angle < 1e-9
-    ratio = where(near, 1, x / h / where(near, 1, angle))
+    h = hypot(x, scale)
+    angle = arctan2(x, scale)
+    is_near = angle < 1e-9
+    ratio = where(is_near, 1, x / h / if_used(~is_near, angle))
     return where((x < 0) | (x == inf), 0, -ratio / h)
 
 
@@ -333,15 +356,10 @@ def halfcauchy_ppf_dscale(p: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_ilogcdf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
-    # log(2p), with log(2) in two parts because the sum cancels at the median
-    twice = logp + 0.6931471805599453 + 2.3190468138462996e-17
-    eta = where(logp < -0.3, tan(pi / 2 * expm1(twice)), cot_pi(-expm1(logp)))
-    p = where(logp < -40, 0.25, exp(logp))  # keeps the unused slope finite
-    eta = where(logp < -1.4, -cot_pi(p), eta)
-    # exp(logp) underflows before the quantile is inf
-    far = -scale * (exp(-logp / 2) / pi) * exp(-logp / 2)
-    x = where(logp < -40, far, scale * eta)
-    return where(logp <= 0, loc + x, nan)
+    # exp(logp) underflows before the quantile is infinite.
+    tail = scale * (exp(-logp / 2) / pi) * exp(-logp / 2)
+    x = where(logp < -40, loc - tail, loc - scale * cot_pi_exp(logp))
+    return where(logp <= 0, x, nan)
 
 
 @in_float64
@@ -351,20 +369,20 @@ def cauchy_ilogsf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_ilogcdf(logp: Floats, scale: Floats) -> Floats:
-    low = logp < -0.7
-    tail = where(low, exp(logp), -expm1(logp))
-    upper = halfcauchy_isf(where(low, 0.5, tail), scale)  # 0.5 is never used
-    x = where(low, halfcauchy_ppf(tail, scale), upper)
-    root = exp(logp / 2)  # exp(logp) underflows before the quantile is 0
+    root = exp(logp / 2)  # exp(logp) underflows before the quantile is 0.
+    is_low = logp < -0.7
+    lower = halfcauchy_ppf(if_used(is_low, exp(logp)), scale)
+    upper = halfcauchy_isf(if_used(~is_low, -expm1(logp)), scale)
+    x = where(is_low, lower, upper)
     return where(logp < -40, scale * (pi / 2) * root * root, x)
 
 
 @in_float64
 def halfcauchy_ilogsf(logp: Floats, scale: Floats) -> Floats:
-    high = logp < -0.7
-    tail = where(high, exp(logp), -expm1(logp))
-    upper = halfcauchy_isf(where(high & (logp >= -40), tail, 0.5), scale)
-    x = where(high, upper, halfcauchy_ppf(tail, scale))
-    # exp(logp) underflows before the quantile is inf
-    far = scale * (exp(-logp / 2) / (pi / 2)) * exp(-logp / 2)
-    return where(logp < -40, far, x)
+    # exp(logp) underflows before the quantile is infinite.
+    tail = scale * (exp(-logp / 2) / (pi / 2)) * exp(-logp / 2)
+    is_high = logp < -0.7
+    p = if_used(is_high & (logp >= -40), exp(logp))
+    lower = halfcauchy_ppf(if_used(~is_high, -expm1(logp)), scale)
+    x = where(is_high, halfcauchy_isf(p, scale), lower)
+    return where(logp < -40, tail, x)
