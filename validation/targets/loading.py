@@ -12,7 +12,7 @@ from types import ModuleType
 
 from ..catalog import ENTRIES
 from ..errors import NoVerdictError, excerpt
-from . import distribution, offer
+from . import distribution, formulas, offer
 from .answering import describe
 from .arrays import library
 from .builtin import BUILT_IN, stable, textbook
@@ -24,7 +24,9 @@ def of_object(source: object, arrays: str | None, name: str | None = None) -> Py
     if isinstance(source, Mapping):
         name = name or ", ".join(map(_name_of, source.values()))
         return PythonTarget(name, offer.of_mapping(source), arrays)
-    if arrays and (source is stable or source is textbook):
+    if arrays and source is stable:
+        source = formulas.as_module(library(arrays).name)
+    elif arrays and source is textbook:
         source = library(arrays).port(source)
     if _is_distribution(source):
         found = _of_distribution(source, arrays, name or _name_of(source))

@@ -60,8 +60,9 @@ def magnitude(x: Floats) -> Floats:
 
 
 def cot_pi(q: Floats) -> Floats:
-    # For a tiny q, pi*q would underflow.
-    return where(q < 1e-9, ones_like(q) / pi / abs(q), 1 / tan(pi * q))
+    # pi*q could underflow.
+    pole = ones_like(q) / pi / abs(q)
+    return where(q < 1e-9, pole, 1 / tan(pi * q))
 
 
 def log_angle(y: Floats, x: Floats) -> Floats:
@@ -75,9 +76,9 @@ def log_angle(y: Floats, x: Floats) -> Floats:
 
 def cot_pi_exp(logp: Floats) -> Floats:
     p = if_used(logp >= -40, exp(logp))
-    # log(2p), with log(2) in two parts because the sum cancels at the median
-    twice = logp + 0.6931471805599453 + 2.3190468138462996e-17
-    middle = -tan(pi / 2 * expm1(twice))
+    # log(2p) cancels at the median, so log(2) comes in two parts.
+    log_2p = logp + 0.6931471805599453
+    middle = -tan(pi / 2 * expm1(log_2p + 2.3190468138462996e-17))
     upper = where(logp < -0.3, middle, -cot_pi(-expm1(logp)))
     return where(logp < -1.4, cot_pi(p), upper)
 
@@ -126,7 +127,7 @@ def cauchit_change(eta0: Floats, eta1: Floats) -> Floats:
     least = minimum(eta0 * eta0, eta1 * eta1)
     is_close = (product > -0.5) & (product / 2 < 1 + least)
     # Subtracting the angles of a close pair would cancel.
-    slope = (eta1 - eta0) / if_used(is_close, 1 + product)
+    slope = (eta1 - eta0) / if_used(is_close, ones_like(eta0) + product)
     side = copysign(ones_like(eta0), eta0)
     angle0 = arctan2(side, side * eta0)
     angle1 = arctan2(side, side * eta1)
@@ -356,9 +357,10 @@ def halfcauchy_ppf_dscale(p: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_ilogcdf(logp: Floats, loc: Floats, scale: Floats) -> Floats:
-    # exp(logp) underflows before the quantile is infinite.
-    tail = scale * (exp(-logp / 2) / pi) * exp(-logp / 2)
-    x = where(logp < -40, loc - tail, loc - scale * cot_pi_exp(logp))
+    # exp(logp) underflows before the quantile overflows.
+    factor = scale * (exp(-logp / 2) / pi)
+    tail = loc - factor * exp(-logp / 2)
+    x = where(logp < -40, tail, loc - scale * cot_pi_exp(logp))
     return where(logp <= 0, x, nan)
 
 
@@ -379,8 +381,9 @@ def halfcauchy_ilogcdf(logp: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_ilogsf(logp: Floats, scale: Floats) -> Floats:
-    # exp(logp) underflows before the quantile is infinite.
-    tail = scale * (exp(-logp / 2) / (pi / 2)) * exp(-logp / 2)
+    # exp(logp) underflows before the quantile overflows.
+    factor = scale * (exp(-logp / 2) / (pi / 2))
+    tail = factor * exp(-logp / 2)
     is_high = logp < -0.7
     p = if_used(is_high & (logp >= -40), exp(logp))
     lower = halfcauchy_ppf(if_used(~is_high, -expm1(logp)), scale)

@@ -53,9 +53,9 @@ class Printer:
         helpers = [text for name, text in self.syntax["helpers"].items() if name in self.used]
         gap = "\n\n\n" if "arrays" in self.syntax else "\n\n"
         code = gap.join([*helpers, *self._definitions.values()])
-        indented = textwrap.indent(code, indent := self.syntax["indent"])
+        indented = textwrap.indent(code, self.syntax["indent"])
         text = Template(self.syntax["file"]).substitute(code=code, indented=indented)
-        return "".join(f"{part}\n" for line in text.split("\n") for part in _fold(line, indent))
+        return "".join(f"{part}\n" for line in text.split("\n") for part in _fold(line))
 
     def define(self, name: str, *, is_narrow: bool) -> str:
         """Write a function, unless that is done, and return what it is called."""
@@ -83,7 +83,7 @@ class Printer:
         return called
 
     def _read(self, name: str) -> Formula:
-        return read(name, autodiff="autodiff" in self.syntax)
+        return read(name, tuple(self.syntax["needless"]))
 
     def _branches(self, name: str) -> bool:
         """Say whether a function branches, or a private one that it calls does."""
@@ -218,13 +218,15 @@ def _is_test(value: ast.expr) -> bool:
     return isinstance(value, ast.Compare) or isinstance(operator, ast.BitAnd | ast.BitOr)
 
 
-def _fold(line: str, indent: str) -> list[str]:
+def _fold(line: str) -> list[str]:
     """Break a long line where every language allows it, as little inside brackets as may be."""
-    margin = line[: len(line) - len(line.lstrip())]
     if len(line) > WIDTH and (comment := re.match(r" *(//|#) ", line)):
         return textwrap.wrap(line, WIDTH, subsequent_indent=comment[0])
-    places = [each.end() for each in re.finditer(r", |&& |\w\((?!\))", line[:WIDTH])]
+    places = [each.end() for each in re.finditer(", |&& ", line[:WIDTH])]
     if len(line) <= WIDTH or not places:
         return [line]
     cut = min(reversed(places), key=lambda n: line.count("(", 0, n) - line.count(")", 0, n))
-    return [line[:cut].rstrip(), *_fold(margin + 2 * indent + line[cut:], indent)]
+    margins = [len(line) - len(line.lstrip())]
+    for bracket in re.finditer("[()]", line[:cut]):
+        margins = [*margins, bracket.end()] if bracket[0] == "(" else margins[:-1] or margins
+    return [line[:cut].rstrip(), *_fold(" " * margins[-1] + line[cut:])]

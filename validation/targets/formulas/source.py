@@ -47,8 +47,8 @@ def is_formula(name: str) -> bool:
 
 
 @cache
-def read(name: str, *, autodiff: bool) -> Formula:
-    """Parse a formula, with or without what only autodiff needs."""
+def read(name: str, needless: tuple[str, ...]) -> Formula:
+    """Parse a formula, and put its plain meaning for each call that a language does not need."""
     source = inspect.getsource(getattr(stable, name))
     (definition,) = ast.parse(source).body
     assert isinstance(definition, ast.FunctionDef)
@@ -63,14 +63,19 @@ def read(name: str, *, autodiff: bool) -> Formula:
             case _:
                 raise SyntaxError(f"{name} must assign one new name in {ast.unparse(statement)}")
         comments = re.findall("# (.*)", "\n".join(lines[start : statement.end_lineno]))
-        steps[key] = Step(value if autodiff else _WithoutAutodiff().visit(value), comments)
+        steps[key] = Step(_Plain(needless).visit(value), comments)
         start = statement.end_lineno or start
     return Formula(parameters, steps, bool(definition.decorator_list))
 
 
-class _WithoutAutodiff(ast.NodeTransformer):
+@dataclass
+class _Plain(ast.NodeTransformer):
+    needless: tuple[str, ...]
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         match self.generic_visit(node):
+            case ast.Call(ast.Name(name)) if name not in self.needless:
+                pass
             case ast.Call(ast.Name("if_used"), [_, value]):
                 return value
             case ast.Call(ast.Name("magnitude"), args):
