@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .report import Report, to_html, to_json, to_junit, to_markdown
     from .tables import Table, table
     from .tables.evaluation import Evaluation, evaluate
+    from .targets.formulas import formula
 
 __all__ = [
     "Evaluation",
@@ -19,6 +20,7 @@ __all__ = [
     "assert_accurate",
     "certify",
     "evaluate",
+    "formula",
     "golden",
     "table",
     "to_html",
@@ -39,6 +41,7 @@ _MODULES = {
     "to_markdown": "report",
     "Evaluation": "tables.evaluation",
     "evaluate": "tables.evaluation",
+    "formula": "targets.formulas",
     "golden": "catalog",
     "Table": "tables",
     "table": "tables",

@@ -15,6 +15,8 @@ class TableRow:
     cells: tuple[str, ...]
     passed: bool = True
     remark: str = ""
+    code: str = ""
+    """The fix, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Section:
     rows: list[TableRow] = field(default_factory=list)
     legend: list[str] = field(default_factory=list)
     details: list[Detail] = field(default_factory=list)
+    language: str = "python"
+    """That of the details' code."""
 
 
 class Check(ABC):

@@ -14,7 +14,7 @@ import typer
 from cauchit_ref import __version__
 
 from ..errors import NoVerdictError, printable
-from . import adapter, certify, compare, evaluate, inputs, listing, table
+from . import adapter, certify, compare, evaluate, formula, inputs, listing, table
 
 app = typer.Typer(
     add_completion=False,
@@ -24,6 +24,7 @@ app = typer.Typer(
 )
 app.command("certify")(certify.certify)
 app.command("compare")(compare.compare)
+app.command("formula")(formula.formula)
 app.command("adapter")(adapter.adapter)
 app.command("inputs")(inputs.inputs)
 app.command("table")(table.table)

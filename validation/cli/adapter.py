@@ -9,9 +9,12 @@ import typer
 
 class Starter(StrEnum):
     c = "c"
+    java = "java"
     js = "js"
-    r = "r"
+    julia = "julia"
     python = "python"
+    r = "r"
+    rust = "rust"
 
 
 def adapter(

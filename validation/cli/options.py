@@ -12,8 +12,12 @@ Dtype = StrEnum("Dtype", {name: name for name in FORMATS})  # type: ignore[misc]
 FLOAT64 = Dtype("float64")
 Scope = StrEnum("Scope", {name: name for name in SCOPES})  # type: ignore[misc]
 WHOLE_SCOPE = Scope(ALL)
+LANGUAGES = "c|java|jax|js|julia|python|r|rust|torch"
 
-
+Names = Annotated[
+    list[str],
+    typer.Argument(metavar="NAME...", help="Functions such as cauchy.cdf, or patterns."),
+]
 Functions = Annotated[
     list[str] | None,
     typer.Option(

@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..catalog import ENTRIES, Function
+from ..catalog import ENTRIES, Function, lookup
 from ..catalog.points import Arguments, select
 from ..errors import NoVerdictError, excerpt
 from ..spelling import NotANumberError, parse_column, spell, spell_hex, spell_rows
@@ -57,7 +57,11 @@ class CommandTarget(Target):
             with self._run([], 0) as (lines, status, ending):
                 if status > 0:
                     raise NoVerdictError(f"cannot start {self._command!r}: {ending}")
-                self._spell = spell_hex if "hex" in lines else spell
+                said = {word: rest for word, *rest in map(str.split, lines)}
+            self._spell = spell_hex if "hex" in said else spell
+            self.language = "".join(said.get("language", ())) or None
+            if offered := [lookup(name, ENTRIES).name for name in said.get("offers", ())]:
+                self.calls = {name: self.calls[name] for name in offered}
         except TargetLostError as lost:
             self._lost = lost  # it hangs whatever we ask, so do not wait for it fifty times
         return self._versions

@@ -84,6 +84,10 @@ class Target(ABC):
     """Whether it is the kernels, against which other targets are screened."""
     arrays: str | None = None
     """Once it has started, the library whose arrays it takes and whose autodiff is judged."""
+    language: str | None = None
+    """Once it has started, what it is written in, if that is known."""
+    flushes = False
+    """Once it has started, whether its platform is known to flush subnormal numbers."""
     notes: tuple[str, ...] = ()
     """Once it has started, sentences for the report, such as what was bound."""
     calls: Mapping[str, str] = MappingProxyType({})

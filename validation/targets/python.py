@@ -1,5 +1,6 @@
 """A target made of Python functions on arrays, called in this process."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,7 +28,7 @@ class PythonTarget(Target):
         if arrays and offer.arrays and arrays != offer.arrays:
             raise NoVerdictError(f"{name} takes the arrays of {offer.arrays}, not of {arrays}")
         self.name, self.arrays, self.notes = name, arrays or offer.arrays, offer.notes
-        self.advice = offer.advice
+        self.advice, self.language = offer.advice, self.arrays or "python"
         self.calls = {
             name: f"It was called as {binding.text}, with 1-d arrays. {SCALAR_ADVICE}"
             for name, binding in offer.bindings.items()
@@ -38,6 +39,7 @@ class PythonTarget(Target):
     def start(self) -> dict[str, str]:
         code = [each for binding in self._offer.bindings.values() for each in binding.code]
         self.constants = np.r_[self.constants, constants.in_python(code)]
+        self.flushes = self.arrays == "jax" or sys.float_info.min / 2 == 0
         used = {self._library.name: str(self._library.module.__version__)} if self._library else {}
         return self._offer.versions | used
 

@@ -20,7 +20,7 @@ from .ways import USUAL, Way
 
 SERVER = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 
-_KNOWN_ONCE_STARTED = ("arrays", "notes", "calls", "advice", "constants")
+_KNOWN_ONCE_STARTED = ("arrays", "language", "flushes", "notes", "calls", "advice", "constants")
 _SURVIVED = 113  # not 0, since the target may call exit(0)
 
 

@@ -103,6 +103,7 @@ def load(file: str, prototypes: Sequence[Prototype]) -> PythonTarget:
     advice |= dict.fromkeys(bindings, "a function of floats is not judged in a wider dtype")
     listed = "; ".join(f"{name} is {binding.text}" for name, binding in bindings.items())
     target = PythonTarget(file, Offer(bindings, advice, (f"In {file}, {listed}.",)))
+    target.language = "c"
     target.constants = constants.in_file(_file_of(library[prototypes[0].symbol]))
     return target
 

@@ -5,6 +5,7 @@
  */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double pi = 3.14159265358979323846;
@@ -18,19 +19,27 @@ static double halfcauchy_sf(double x, double scale) {
 }
 
 int main(void) {
-    char line[256], name[64], dtype[16];
-    double a[3];
+    char line[512], name[64] = "", dtype[16];
+    int is_first_run = 1; /* which has no input */
 
     while (fgets(line, sizeof line, stdin)) {
+        double a[8] = {0}; /* the arguments that `cauchit-ref list` shows */
+        int start = 0;
+        sscanf(line, "%63s %15s%n", name, dtype, &start);
+        char *rest = line + start;
+        for (size_t i = 0; i < sizeof a / sizeof a[0]; i++)
+            a[i] = strtod(rest, &rest);
+        is_first_run = 0;
+
         /* A result for float32 is rounded to float32 when it is read. */
-        if (sscanf(line, "%63s %15s %lf %lf %lf", name, dtype, &a[0], &a[1], &a[2]) < 3)
-            puts("error");
-        else if (strcmp(name, "cauchy.cdf") == 0)
+        if (strcmp(name, "cauchy.cdf") == 0)
             printf("%.17g\n", cauchy_cdf(a[0], a[1], a[2]));
         else if (strcmp(name, "halfcauchy.sf") == 0)
             printf("%.17g\n", halfcauchy_sf(a[0], a[1]));
         else
             puts("unsupported");
     }
+    if (is_first_run)
+        puts("language c");
     return 0;
 }

@@ -19,4 +19,9 @@ function answer(line) {
 
 let input = "";
 process.stdin.on("data", (chunk) => (input += chunk));
-process.stdin.on("end", () => console.log(input.split("\n").filter(Boolean).map(answer).join("\n")));
+process.stdin.on("end", () => {
+  const lines = input.split("\n").filter(Boolean);
+  // The first run has no input.
+  const greeting = ["language js", `offers ${Object.keys(offered).join(" ")}`];
+  console.log((lines.length > 0 ? lines.map(answer) : greeting).join("\n"));
+});

@@ -17,6 +17,7 @@ answer <- function(words) {
   )
 }
 
-# On some machines R does not read decimals exactly, so the first, empty run asks for hex floats.
+# The first run has no input. It asks for hex floats, since R may not read decimals exactly.
+greeting <- c("hex", "language r", paste(c("offers", names(offered)), collapse = " "))
 lines <- readLines(file("stdin"))
-writeLines(if (length(lines) > 0) vapply(strsplit(lines, " "), answer, "") else "hex")
+writeLines(if (length(lines) > 0) vapply(strsplit(lines, " "), answer, "") else greeting)

@@ -19,7 +19,8 @@ offered <- list(
 lines <- readLines(file("stdin"))
 first <- strsplit(lines[1], " ")[[1]]
 if (length(lines) == 0) {
-  writeLines("hex") # without long double, as on Apple silicon, R does not read decimals exactly
+  # Without long double, as on Apple silicon, R does not read decimals exactly.
+  writeLines(c("hex", "language r", paste(c("offers", names(offered)), collapse = " ")))
 } else if (first[1] %in% names(offered) && first[2] == "float64") {
   columns <- scan(text = lines, what = c(list(NULL, NULL), rep(list(0), length(first) - 2)),
                   quiet = TRUE)
