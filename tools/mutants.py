@@ -19,7 +19,7 @@ import numpy as np
 
 from cauchit_ref.validation import certify
 from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, STANDARD, Function
-from cauchit_ref.validation.catalog.points import Arguments, concatenate, same, select
+from cauchit_ref.validation.catalog.points import Arguments, Mask, concatenate, same, select
 from cauchit_ref.validation.checks.accuracy import cells
 from cauchit_ref.validation.checks.accuracy.errors import screen
 from cauchit_ref.validation.checks.accuracy.rule import Rule
@@ -71,20 +71,27 @@ def _variants(node: ast.AST) -> Iterator[ast.expr]:
 
 
 def mutants(every: int = 1) -> Iterator[Mutant]:
-    """Yield the mutants, or every so many of them."""
-    return (_build(*change) for change in islice(_changes(), 0, None, every))
+    """Yield the mutants, or every so many. A helper is mutated under its first caller."""
+    seen = {_formula(function) for function in CATALOG.values()}
+    changes = (change for function in CATALOG.values() for change in _changes(function, seen))
+    return (_build(*change) for change in islice(changes, 0, None, every))
 
 
-def _changes() -> Iterator[tuple[Function, Any, int, ast.expr]]:
-    """Yield each new node. A helper is mutated under the first function that calls it."""
-    own = {name: inspect.unwrap(getattr(stable, f.identifier)) for name, f in CATALOG.items()}
-    seen = set(own.values())
-    for name, function in CATALOG.items():
-        for formula in _reached(own[name]):
-            if formula is own[name] or formula not in seen:
-                seen.add(formula)
-                for index, node in enumerate(_nodes(_parse(formula))):
-                    yield from ((function, formula, index, new) for new in _variants(node))
+def mutants_of(function: Function) -> Iterator[Mutant]:
+    """Yield those of one function's formula, and of all that it calls."""
+    return (_build(*change) for change in _changes(function, set()))
+
+
+def _formula(function: Function) -> Any:
+    return inspect.unwrap(getattr(stable, function.identifier))
+
+
+def _changes(function: Function, seen: set[Any]) -> Iterator[tuple[Function, Any, int, ast.expr]]:
+    for formula in _reached(own := _formula(function)):
+        if formula is own or formula not in seen:
+            seen.add(formula)
+            for index, node in enumerate(_nodes(_parse(formula))):
+                yield from ((function, formula, index, new) for new in _variants(node))
 
 
 def _reached(formula: Any) -> Iterator[Any]:
@@ -100,7 +107,7 @@ def _build(function: Function, formula: Any, index: int, new: ast.expr) -> Mutan
     old = _nodes(mutated)[index]
     change = f"{formula.__name__}: {ast.unparse(old)} -> {ast.unparse(new)}"
     _Replace(old, new).visit(mutated)
-    chain = list(_reached(inspect.unwrap(getattr(stable, function.identifier))))
+    chain = list(_reached(_formula(function)))
     body: list[Any] = [mutated if each is formula else _parse(each) for each in chain]
     module = ast.fix_missing_locations(ast.Module(body, []))
     namespace = {key: value for each in chain for key, value in each.__globals__.items()}
@@ -134,16 +141,13 @@ class _Replace(ast.NodeTransformer):
 def account_for(mutant: Mutant) -> str:
     """Say what becomes of a mutant."""
     function, outcome = mutant.function, SAME
-    try:
-        # Most fail at a fixed point beyond doubt, which is quicker to see without a report.
-        if _exceeds(mutant, _fixed_points(function.name)):
-            return FAILS
-    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
-        return FAILS  # it is no longer a function of arrays
+    # Most fail at a fixed point beyond doubt, which is quicker to see without a report.
+    if caught_at(mutant, _fixed_points(function.name)).any():
+        return FAILS
     for dtype in DEFAULT_DTYPES:
         args = _other_points(mutant, dtype)
         differs = ~same(mutant.formula(*args), getattr(stable, function.identifier)(*args))
-        if _exceeds(mutant, select(args, differs)):
+        if caught_at(mutant, select(args, differs)).any():
             outcome = HOLE
         elif differs.any() and outcome == SAME:
             outcome = WITHIN
@@ -157,12 +161,17 @@ def _fixed_points(name: str) -> Arguments:
     return concatenate(region.points("float64") for region in CATALOG[name].regions)
 
 
-def _exceeds(mutant: Mutant, args: Arguments) -> bool:
-    function, dtype = mutant.function, args[0].dtype
-    values = np.broadcast_to(mutant.formula(*args), args[0].shape).astype(dtype)
+def caught_at(mutant: Mutant, args: Arguments) -> Mask:
+    """Say at which points the default verdict fails a mutant beyond doubt."""
+    function, dtype, caught = mutant.function, args[0].dtype, np.zeros(len(args[0]), bool)
+    try:
+        values = np.broadcast_to(mutant.formula(*args), args[0].shape).astype(dtype)
+    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError):
+        return ~caught  # it is no longer a function of arrays
     evidence = screen(function, args, cells.place(function, args), Answers.of(values))
     suspects, is_certain = Rule(function.name, dtype.name).suspects(evidence)
-    return not cells.is_beyond(evidence.cell[suspects[is_certain]]).all()
+    caught[suspects[is_certain]] = True
+    return caught & ~cells.is_beyond(evidence.cell)
 
 
 def _other_points(mutant: Mutant, dtype: str) -> Arguments:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from . import waivers
 from .catalog.tolerance import ALL
 from .checks import coverage
 from .checks.accuracy import digits
@@ -39,6 +40,7 @@ def certify(
     dtype: str | None = None,
     max_ulp: float | None = None,
     scope: str = ALL,
+    waive: Iterable[str] | str = (),
     exhaustive: bool = False,
     thorough: bool = False,
     arrays: str | None = None,
@@ -75,6 +77,8 @@ def certify(
         Hold every point to this limit, with no allowance. 0.5 demands correct rounding.
     scope : {"all", "tails", "everyday"}
         The inputs that the verdict covers.
+    waive : {"subnormals", "ends"} or iterable of them
+        Leave out the points that need subnormal numbers, or an error or NaN at the ends.
     exhaustive : bool
         Also try all 2**32 float32 inputs of each function of one variable.
     thorough : bool
@@ -125,6 +129,7 @@ def certify(
         save_baseline,
         timeout,
         scope,
+        waivers.choose(waive),
     )
     tested = open_target(
         target,
@@ -155,6 +160,7 @@ def certify(
         checks,
         (*tested.notes, *coverage.rows_left_out(tested, found), *digits.notes(tested, found)),
         scope,
+        request.waivers,
         verbose,
     )
     try:

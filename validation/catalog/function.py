@@ -231,6 +231,12 @@ class Function:
                 standard &= values == argument.standard
         return standard
 
+    def is_at_an_end(self, args: Arguments) -> Mask:
+        """Say where a variable is at an end of its domain."""
+        pairs = zip(self.signature[: len(self.variables)], args, strict=False)
+        ends = [np.isin(values, argument.ends) for argument, values in pairs]
+        return np.asarray(np.any([np.zeros(len(args[0]), bool), *ends], axis=0))
+
     def position(self, args: Arguments) -> Floats:
         """Return the coordinate of each point."""
         return self.coordinate.of(*(arg.astype(np.float64, copy=False) for arg in args))

@@ -46,7 +46,9 @@ def rows_left_out(target: Target, results: Sequence[Result]) -> Iterator[str]:
     reasons = {
         f"the options leave out {listed}": sum(others.values()),
         'the value is "unsupported"': sum(n - result.points for n, result in rows),
-        "it is beyond the verdict's range or scope": sum(r.points - r.covered for _, r in rows),
+        "it is beyond the verdict's range or scope, or waived": sum(
+            r.points - r.covered for _, r in rows
+        ),
     }
     return (f"Not judged, because {why}: {count(n, 'row')}." for why, n in reasons.items() if n)
 

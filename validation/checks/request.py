@@ -33,6 +33,7 @@ class Request:
     save_baseline: str | Path | None
     timeout: float
     scope: str
+    waivers: tuple[str, ...]
     more_dtypes: tuple[str, ...] = ()
     """Those that the target brings, which are judged beside the default ones."""
 
@@ -98,6 +99,7 @@ class Request:
             ("--dtype", self.dtype),
             ("--max-ulp", self.max_ulp),
             ("--scope", None if self.scope == ALL else self.scope),
+            *(("--waive", name) for name in self.waivers),
             ("--baseline", self.baseline),
             ("--timeout", None if self.timeout == TIMEOUT else self.timeout),
         ]

@@ -15,6 +15,7 @@ from .options import (
     OneScope,
     Thorough,
     Timeout,
+    Waivers,
     file_option,
 )
 
@@ -45,6 +46,7 @@ def certify(
         typer.Option(metavar="N", help="Hold every point to this. 0.5 is correct rounding."),
     ] = None,
     scope: OneScope = WHOLE_SCOPE,
+    waive: Waivers = None,
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Also try all 2^32 float32 inputs.")
     ] = False,
@@ -92,6 +94,7 @@ def certify(
                     dtype=dtype and dtype.value,
                     max_ulp=max_ulp,
                     scope=scope.value,
+                    waive=waive or (),
                     exhaustive=exhaustive,
                     arrays=arrays,
                     baseline=baseline,

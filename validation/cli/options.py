@@ -22,6 +22,14 @@ Functions = Annotated[
 ]
 OneDtype = Annotated[Dtype | None, typer.Option("--dtype", help="Only this dtype.")]
 OneScope = Annotated[Scope, typer.Option("--scope", help="The inputs that the verdict covers.")]
+Waivers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--waive",
+        metavar="subnormals|ends",
+        help="Leave out what is so by design. May be repeated.",
+    ),
+]
 Binds = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=SYMBOL(ARG, ...)", help="A function of --library. May be repeated."),

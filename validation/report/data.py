@@ -63,6 +63,7 @@ def to_json(report: Report) -> str:
         "command": report.command,
         "max_ulp": report.max_ulp,
         "scope": report.scope,
+        "waivers": report.waivers,
         "versions": report.versions,
         "platform": report.platform,
         "results": report.results,

@@ -81,6 +81,8 @@ def _caveats(label: str, document: Document) -> Iterator[str]:
     """Say where a column was judged on other terms than its neighbours."""
     if limit := document.get("max_ulp"):
         yield f"{label} is held to {limit} ULP at every input, whatever cancels."
+    if waived := " and ".join(document.get("waivers", ())):
+        yield f"{label} is judged with {waived} waived."
     for parameter, standard in STANDARD.items():
         fixed = [each for each in document["results"] if parameter in _fixed_parameters(each)]
         if names := ", ".join(dict.fromkeys(map(_whole, fixed))):

@@ -25,6 +25,7 @@ class Report:
     checks: tuple[Check, ...]
     notes: tuple[str, ...] = ()
     scope: str = ALL
+    waivers: tuple[str, ...] = ()
     verbose: bool = False
     """Whether the text gives every finding."""
 
@@ -53,8 +54,10 @@ class Report:
     def verdict(self) -> str:
         """The verdict in one line, with what it does not cover."""
         clauses = (check.summary() for check in self.deciding if check.passed == self.passed)
-        scope = "" if self.scope == ALL else f" (scope: {self.scope})"
-        text = f"{'PASSED' if self.passed else 'FAILED'}{scope}: {self.target} "
+        terms = [f"scope: {self.scope}"] if self.scope != ALL else []
+        terms += [f"waived: {', '.join(self.waivers)}"] if self.waivers else []
+        text = "PASSED" if self.passed else "FAILED"
+        text += f" ({'; '.join(terms)}): {self.target} " if terms else f": {self.target} "
         text += ", and ".join(filter(None, clauses)) + "."
         if left_out := coverage.left_out(self.results):
             text += f" Not judged: {'; '.join(left_out)}."

@@ -1,56 +1,87 @@
 """Which inputs a table holds, and in what order."""
 
+import csv
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
+from pathlib import Path
 
+from .. import waivers as waiving
 from ..catalog import FORMATS, Function, Region, golden, hard_cases
 from ..catalog.hard_cases import Kind
 from ..catalog.pitfalls import pitfalls
-from ..catalog.tolerance import in_range
+from ..catalog.tolerance import ALL, in_range, in_scope
+from ..spelling import parse
 
 Input = tuple[tuple[float, ...], str]
 """Arguments, and the reason to try them."""
 
 DEFAULT_ROWS = 30
+TELLING = Path(__file__).with_name("telling.csv")
+"""The points that catch most faults, which tools/telling.py chooses."""
 
 _LARGEST_BATCH = 1024
+_PITFALLS = 2
 
 
-def inputs(function: Function, dtype: str) -> Iterator[Input]:
-    """Yield distinct inputs without end, the most telling first.
+def inputs(
+    function: Function, dtype: str, scope: str = ALL, waivers: Iterable[str] = ()
+) -> Iterator[Input]:
+    """Yield distinct inputs, the most telling first, but none that a scope or waiver leaves out.
 
-    Each source opens with a few, which together fit the default table. Then they take turns.
+    They end only when every number of the dtype has been tried in a function of one argument.
     """
-    seen: set[bytes] = set()
+    distinct = _distinct(function, dtype)
+    while chunk := list(islice(distinct, DEFAULT_ROWS)):
+        args = tuple(FORMATS[dtype].round([each for each, _ in chunk]).T.copy())
+        is_kept = in_scope(function, args, scope) & ~waiving.left_out(function, args, waivers)
+        yield from compress(chunk, is_kept)
+
+
+def known_inputs(function: Function, dtype: str) -> Iterator[Input]:
+    """Yield the worked examples and the commonest pitfalls, which open every table."""
+    return chain(_examples(function), islice(_pitfalls(function, dtype), _PITFALLS))
+
+
+def _distinct(function: Function, dtype: str) -> Iterator[Input]:
+    fmt, seen = FORMATS[dtype], set[bytes]()
+    # Each number of either sign, infinity included, and NaN
+    most = 2 * int(fmt.rank(math.inf)) + 3 if len(function.arguments) == 1 else math.inf
 
     def unseen(source: Iterable[Input]) -> Iterator[Input]:
         for args, reason in source:
-            stored = FORMATS[dtype].round(args)
-            if (key := stored.tobytes()) not in seen:
+            if (key := (stored := fmt.round(args)).tobytes()) not in seen:
                 seen.add(key)
                 yield tuple(stored.tolist()), reason
 
+    yield from unseen(chain(known_inputs(function, dtype), _telling(function, dtype)))
     special, *regions = function.regions_in(dtype)
-    regions = [each for each in regions if each.is_swept or not each.crosscutting]
-    regions = [each for each in regions if each.name != "breakpoints"]
-    regions.sort(key=lambda region: not region.crosscutting)
-    judged = [region for region in regions if in_range(function, region.points(dtype, 1))[0]]
-    openings = [
-        (_special_values(special, dtype), 3),
-        *((_sample(region, dtype), 1) for region in judged),
-        (((args, f"known pitfall: {why}") for args, why in pitfalls(function, dtype)), 2),
-        (_hard_cases(function, dtype), 1),
-        *((_sample(region, dtype), 1) for region in regions if region not in judged),
+    regions.sort(
+        key=lambda each: (not in_range(function, each.points(dtype, 1))[0], each.crosscutting)
+    )
+    sources = [
+        _hard_cases(function, dtype),
+        _special_values(special, dtype),
+        _pitfalls(function, dtype),
+        *(_sample(region, dtype) for region in regions),
     ]
-    room = DEFAULT_ROWS - sum(share for _, share in openings)
-    openings.insert(0, (_examples(function), room))
-    for source, share in openings:
-        yield from islice(unseen(source), share)
     # One at a time, so that a small region which has run out of new points holds up no other.
-    sources = [source for source, _ in openings]
-    while True:
+    while len(seen) < most:
         yield from unseen(chain.from_iterable(islice(source, 1) for source in sources))
+
+
+def _telling(function: Function, dtype: str) -> Iterator[Input]:
+    for name, own_dtype, region, args in csv.reader(TELLING.read_text().splitlines()):
+        if (name, own_dtype) == (function.name, dtype):
+            yield tuple(map(parse, args.split())), _reason(function.region(region))
+
+
+def _pitfalls(function: Function, dtype: str) -> Iterator[Input]:
+    return ((args, f"known pitfall: {why}") for args, why in pitfalls(function, dtype))
+
+
+def _reason(region: Region) -> str:
+    return f"{region.name}: {region.reason}"
 
 
 def _examples(function: Function) -> Iterator[Input]:
@@ -71,7 +102,7 @@ def _special_values(region: Region, dtype: str) -> Iterator[Input]:
 
 def _sample(region: Region, dtype: str) -> Iterator[Input]:
     """Yield batches that each span the region, so that any first part of them does too."""
-    reason = f"{region.name}: {region.reason}"
+    reason = _reason(region)
     for batch in [0] if region.listed else count():
         size = None if region.listed else min(batch + 1, _LARGEST_BATCH)
         columns = [column.tolist() for column in region.points(dtype, size, seed=batch)]

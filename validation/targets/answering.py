@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..catalog import STANDARD, Function
+from ..catalog.formats import format_of
 from ..catalog.points import Arguments, Floats, Mask, select
 from ..catalog.tolerance import in_range
 from ..errors import NoVerdictError, printable
@@ -87,7 +88,10 @@ def _kinds(function: Function, args: Arguments, supported: Mask) -> Iterator[NDA
     """Group the points that a function may decline or refuse together, the most important first."""
     named = dict(zip(function.arguments, args, strict=True))
     moved = [named[name] != STANDARD[name] for name in function.parameters]
-    kinds = np.packbits([~supported, ~in_range(function, args), *moved], axis=0)[0]
+    # Refusals that can be waived must not use up the retries of other points.
+    is_tiny = np.any([(arg != 0) & (abs(arg) < format_of(arg).info.tiny) for arg in args], axis=0)
+    marks = [~supported, ~in_range(function, args), *moved, function.is_at_an_end(args), is_tiny]
+    kinds = np.packbits(marks, axis=0)[0]
     return (np.flatnonzero(kinds == kind) for kind in np.unique(kinds))
 
 

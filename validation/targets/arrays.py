@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -46,20 +47,27 @@ class Library(ABC):
         """Let plain numbers keep the precision of a dtype, as one who works in it would."""
         return nullcontext()
 
+    def flushing(self) -> AbstractContextManager[None]:
+        """Treat subnormal numbers as zero, if it does not always."""
+        return nullcontext()
+
     @abstractmethod
     def names(self) -> dict[str, Any]:
         """Return its functions, under the names that NumPy gives them."""
 
     def port(self, formulas: ModuleType) -> ModuleType:
         """Return a copy of a module that takes from this library what it imported from NumPy."""
-        spec = formulas.__spec__
-        assert spec is not None
-        assert spec.loader is not None
-        copy, ours = importlib.util.module_from_spec(spec), self.names()
-        spec.loader.exec_module(copy)
-        imported = [name for name in vars(copy) if name in np.__all__]
-        vars(copy).update({name: ours[name] for name in imported})
-        return copy
+        return port(formulas, self.names())
+
+
+def port(formulas: ModuleType, names: dict[str, Any]) -> ModuleType:
+    """Return a copy of a module that has these names in place of those it imported from NumPy."""
+    spec = formulas.__spec__
+    assert spec is not None
+    assert spec.loader is not None
+    spec.loader.exec_module(copy := importlib.util.module_from_spec(spec))
+    vars(copy).update({name: names[name] for name in vars(copy) if name in np.__all__})
+    return copy
 
 
 class Torch(Library):
@@ -96,6 +104,15 @@ class Torch(Library):
             yield
         finally:
             torch.set_default_dtype(usual)
+
+    @contextmanager
+    def flushing(self) -> Iterator[None]:
+        was_flushing = sys.float_info.min / 2 == 0
+        self.module.set_flush_denormal(True)
+        try:
+            yield
+        finally:
+            self.module.set_flush_denormal(was_flushing)
 
     def names(self) -> dict[str, Any]:
         # Unlike `torch.asarray`, `as_tensor` keeps the gradient in every version.

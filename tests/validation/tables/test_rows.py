@@ -7,6 +7,7 @@ import json
 import math
 import struct
 from decimal import Decimal
+from itertools import islice
 
 import mpfr_reference
 import numpy as np
@@ -15,8 +16,11 @@ import pytest
 from cauchit_ref.validation import evaluate, golden, table
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.catalog.pitfalls import _PITFALLS
+from cauchit_ref.validation.catalog.points import concatenate
 from cauchit_ref.validation.spelling import parse
+from cauchit_ref.validation.tables.selection import inputs
 from cauchit_ref.validation.targets.builtin import stable, textbook
+from tools.mutants import caught_at, mutants
 
 every_table = pytest.mark.parametrize(
     ("name", "dtype"), [(name, dtype) for name in CATALOG for dtype in ("float64", "float32")]
@@ -49,19 +53,41 @@ def test_values_agree_with_mpfr(name, dtype):
 
 
 @every_table
-def test_the_default_table_has_every_source(name, dtype):
-    rows = list(table(name, dtype=dtype))
-    assert len(rows) == 30
+def test_the_worked_examples_open_a_table_and_every_source_follows(name, dtype):
+    assert len(list(table(name, dtype=dtype))) == 30
+    rows = list(table(name, dtype=dtype, n=60))
     sources = {row.reason.partition(":")[0] for row in rows}
     if name == "halfcauchy.entropy":
         sources.add("special values")  # its only one, scale 1, is a worked example
     assert sources >= {"close to a tie", *(region.name for region in CATALOG[name].regions)}
     assert "known pitfall" in sources or name.endswith("entropy")
     examples = [row.args for row in golden.load() if row.function == name]
-    expected = dict.fromkeys(map(tuple, np.array(examples, dtype).tolist()))
-    opening = [row.args for row in rows if row.reason.startswith("worked example")]
-    assert opening == [row.args for row in rows[: len(opening)]] == list(expected)[: len(opening)]
-    assert len(opening) == (5 if name == "halfcauchy.ppf" else len(expected))  # it has no more room
+    expected = list(dict.fromkeys(map(tuple, np.array(examples, dtype).tolist())))
+    assert [row.args for row in rows[: len(expected)]] == expected
+
+
+@np.errstate(all="ignore")
+def test_the_default_rows_catch_the_mutants_that_the_fixed_points_do():
+    @functools.cache
+    def points(name):
+        rows = [args for args, _ in islice(inputs(CATALOG[name], "float64"), 30)]
+        fixed = concatenate(region.points("float64", 200) for region in CATALOG[name].regions)
+        return tuple(np.array(rows).T.copy()), fixed
+
+    caught = [[caught_at(m, args).any() for args in points(m.function.name)] for m in mutants(3)]
+    by_rows, by_fixed_points = np.sum(caught, axis=0)
+    assert by_rows >= by_fixed_points > 300
+
+
+def test_a_scope_and_a_waiver_leave_their_rows_out():
+    def first_arguments(*options):
+        return [abs(x) for (x, *_), _ in islice(inputs(CATALOG["halfcauchy.ppf"], *options), 200)]
+
+    assert min(first_arguments("float32", "everyday")) > 9e-4
+    assert any(1e-43 < x < 1e-39 for x in first_arguments("float32"))
+    assert not any(1e-43 < x < 1e-39 for x in first_arguments("float32", "all", ["subnormals"]))
+    everything = [args for args, _ in inputs(CATALOG["cauchit.link"], "float16", "everyday")]
+    assert 9000 < len(everything) < 11000
 
 
 @every_table

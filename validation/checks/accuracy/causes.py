@@ -162,9 +162,8 @@ def _no_domain_check(run: Run) -> Mask:
 
 def _at_an_end(failures: Sample) -> Mask:
     function = failures.function
-    at_end = np.isin(failures.args[: len(function.variables)], function.first.ends).any(axis=0)
-    at_edge = failures.args[0] <= function.support_start
-    return np.asarray((at_end | at_edge) & (failures.relative > _GROSS))
+    at_end = function.is_at_an_end(failures.args) | (failures.args[0] <= function.support_start)
+    return np.asarray(at_end & (failures.relative > _GROSS))
 
 
 def _too_few_digits(run: Run) -> Mask | bool:
@@ -306,7 +305,7 @@ def _overflow(run: Run) -> Mask | bool:
     failures, info = run.failures, run.failures.evidence.format.info
     function, (first, *rest) = run.function, failures.args
     limits = (function.kernel(np.full_like(first, end), *rest) for end in (0, -np.inf, np.inf))
-    cliff = failures.is_degenerate | np.any([failures.got == limit for limit in limits], axis=0)
+    cliff: Mask = failures.is_degenerate | np.any([failures.got == end for end in limits], axis=0)
     if not cliff.any():
         return False
     others = run.around

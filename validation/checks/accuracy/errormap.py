@@ -132,7 +132,10 @@ class ErrorMap:
             return evidence
         suspects = evidence.select(indices)
         if self.excuse:
-            evidence.excuse[indices] = suspects.excuse[:] = self.excuse(suspects)
+            suspects.excuse[:] = self.excuse(suspects)
+        if rule.waivers:
+            suspects.excuse[rule.waives(suspects)] = Excuse.WAIVED
+        evidence.excuse[indices] = suspects.excuse
         covered, scopes = rule.covers(suspects), cells.scope_of(suspects.cell)
         counts = covered & (suspects.excuse == Excuse.NONE)
         self.failing_scope = int(scopes.min(where=fails & counts, initial=self.failing_scope))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ... import waivers
 from ...catalog import FORMATS, JUDGED, Function
 from ...catalog.formats import FloatFormat
 from ...catalog.points import Floats, Mask
@@ -22,6 +23,9 @@ class Rule:
     dtype: str
     max_ulp: float | None = None
     scope: str = ALL
+    waivers: tuple[str, ...] = ()
+    arrays: str = ""
+    """The library whose autodiff is judged, if any."""
 
     @property
     def function(self) -> Function:
@@ -45,6 +49,12 @@ class Rule:
         """Ask the oracle for the error that is compared with the limit."""
         plain, judged = confirm(self.function, evidence, index)
         return judged if self.max_ulp is None else plain
+
+    def waives(self, evidence: Evidence) -> Mask:
+        """Say which answers a waiver leaves out. One that is no value is NaN."""
+        asked = self.function, evidence.args, self.waivers
+        is_refusal = waivers.may_refuse(*asked) & np.isnan(evidence.got)
+        return np.asarray(is_refusal | waivers.left_out(*asked, self.arrays))
 
     def in_range(self, evidence: Evidence) -> Mask:
         """Say which points could fail the target in some scope."""

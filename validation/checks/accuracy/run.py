@@ -34,13 +34,10 @@ def measure(target: Target, request: Request, workers: Workers, gate: Gate) -> l
             "--exhaustive needs a Python target or --library: no other is fast enough"
         )
     subjects = with_gradients(request.subjects) if target.arrays else request.subjects
+    terms = request.limit_for(target), request.scope, request.waivers, target.arrays or ""
     pieces = [
-        _Piece(
-            target,
-            Rule(f.name, dtype, request.limit_for(target), request.scope),
-            gate.guard(f.name, dtype),
-        )
-        for f, dtype in subjects
+        _Piece(target, Rule(function.name, dtype, *terms), gate.guard(function.name, dtype))
+        for function, dtype in subjects
     ]
     try:
         measured = workers.run(
