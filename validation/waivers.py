@@ -55,8 +55,8 @@ def left_out(function: Function, args: Arguments, waivers: Iterable[str], arrays
 def _is_wrong(function: Function, args: Arguments, values: Floats) -> Mask:
     true, got = function.kernel(*args), np.asarray(values, np.float64)
     # The rounded value may be half a step nearer than the true one.
-    allowed = (allowed_ulp(function, args, true) - 0.5) * format_of(args[0]).ulp(true)
-    return np.asarray(~(same(got, true) | (np.abs(got - true) <= allowed)))
+    error = np.abs(got - true) / format_of(args[0]).ulp(true) + 0.5
+    return np.asarray(~(same(got, true) | (error <= allowed_ulp(function, args, true))))
 
 
 @cache
