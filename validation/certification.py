@@ -1,5 +1,6 @@
 """`certify` and `assert_accurate`."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -44,6 +45,7 @@ def certify(
     exhaustive: bool = False,
     thorough: bool = False,
     arrays: str | None = None,
+    language: str | None = None,
     baseline: str | Path | None = None,
     save_baseline: str | Path | None = None,
     timeout: float = TIMEOUT,
@@ -85,6 +87,8 @@ def certify(
         Give a command the sweep and the homing, which a Python target always gets.
     arrays : {"torch", "jax"}, optional
         Call a Python target with this library's arrays, and judge its autodiff gradients too.
+    language : {"c", "java", "jax", "js", "julia", "python", "r", "rust", "torch"}, optional
+        That of the report's fixes. By default it is the target's, if that is known.
     baseline : str or pathlib.Path, optional
         Compare with this file. The verdict then says only whether accuracy got worse.
     save_baseline : str or pathlib.Path, optional
@@ -119,6 +123,7 @@ def certify(
     >>> finding.cause, finding.example.args, finding.example.got
     ('cancellation', (-1e+16,), 0.0)
     """
+    started = time.monotonic()
     names = (functions,) if isinstance(functions, str) else functions
     request = Request(
         None if names is None else tuple(names),
@@ -130,6 +135,7 @@ def certify(
         timeout,
         scope,
         waivers.choose(waive),
+        language,
     )
     tested = open_target(
         target,
@@ -162,6 +168,7 @@ def certify(
         scope,
         request.waivers,
         verbose,
+        time.monotonic() - started,
     )
     try:
         saved = gate.save(measured, passed=report.passed)

@@ -12,6 +12,7 @@ from .catalog.formats import format_of
 from .catalog.points import Arguments, Floats, Mask, same
 from .catalog.tolerance import allowed_ulp
 from .errors import NoVerdictError
+from .targets import formulas
 from .targets.arrays import library, port
 from .targets.builtin import stable
 
@@ -61,7 +62,7 @@ def _is_wrong(function: Function, args: Arguments, values: Floats) -> Mask:
 
 @cache
 def _formulas_of(arrays: str) -> ModuleType:
-    return library(arrays).port(stable)
+    return formulas.as_module(library(arrays).name)
 
 
 class _Flushed(np.ndarray[Any, Any]):

@@ -66,7 +66,8 @@ def running(language, dtype, source):
             def call(name, *args):
                 np.transpose(np.broadcast_arrays(*args)).astype(float).tofile(f"{folder}/asked")
                 print(name, file=process.stdin, flush=True)
-                assert process.stdout.readline() == "\n"
+                if not process.stdout.readline():
+                    sys.exit(f"the driver died in {name}")  # an error would be taken for an answer
                 return np.fromfile(f"{folder}/answered")
 
             names = [function.identifier for function in CATALOG.values()]
@@ -77,7 +78,9 @@ def running(language, dtype, source):
 def fixed_points(name, dtype, most):
     """Return those of each region, or an even sample of them."""
     batches = [region.points(dtype) for region in CATALOG[name].regions]
-    return concatenate(select(each, slice(None, None, 1 + len(each[0]) // most)) for each in batches)
+    return concatenate(
+        select(each, slice(None, None, 1 + len(each[0]) // most)) for each in batches
+    )
 
 
 def failures(language, dtype, *, most=10**9, source=None, thorough=False):

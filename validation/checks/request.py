@@ -11,6 +11,7 @@ from ..catalog import CATALOG, ENTRIES, FORMATS, SAMPLERS, Function, Subject, ch
 from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
+from ..targets.formulas import LANGUAGES
 from ..targets.protocol import Target
 
 _EXHAUSTIVE_DTYPE = "float32"
@@ -34,6 +35,7 @@ class Request:
     timeout: float
     scope: str
     waivers: tuple[str, ...]
+    language: str | None
     more_dtypes: tuple[str, ...] = ()
     """Those that the target brings, which are judged beside the default ones."""
 
@@ -46,6 +48,8 @@ class Request:
             )
         if self.scope not in SCOPES:
             raise NoVerdictError(f"--scope is {self.scope!r}; use {', '.join(SCOPES)}")
+        if self.language not in (None, *LANGUAGES):
+            raise NoVerdictError(f"--language is {self.language!r}; use {', '.join(LANGUAGES)}")
         if not self.timeout > 0:
             raise NoVerdictError(f"--timeout is {self.timeout:g}; use a positive number of seconds")
         if self.exhaustive and not any(
@@ -92,6 +96,10 @@ class Request:
         """Return the limit on every point, if there is one in place of the default rule."""
         return 0.5 if target.is_reference and self.max_ulp is None else self.max_ulp
 
+    def language_for(self, target: Target) -> str | None:
+        """Return the language of the fixes, if that is known."""
+        return self.language or (target.language if target.language in LANGUAGES else None)
+
     def command_line(self, target: Target) -> str | None:
         """Return the command that repeats the run, if the target can be named in one."""
         options = [
@@ -100,6 +108,7 @@ class Request:
             ("--max-ulp", self.max_ulp),
             ("--scope", None if self.scope == ALL else self.scope),
             *(("--waive", name) for name in self.waivers),
+            ("--language", self.language),
             ("--baseline", self.baseline),
             ("--timeout", None if self.timeout == TIMEOUT else self.timeout),
         ]

@@ -2,6 +2,7 @@
 
 from ..targets.protocol import Target
 from . import coverage, examples
+from .accuracy.advice import Adviser
 from .accuracy.run import measure
 from .accuracy.view import Accuracy
 from .check import Check
@@ -17,7 +18,9 @@ def run_checks(
     """Run them all, or raise `NoVerdictError` if the target lacks what was asked for."""
     checks: list[Check] = [examples.check(request)] if target.is_reference else []
     measured = measure(target, request, workers, gate)
-    checks.append(Accuracy(request.limit_for(target), tuple(result for result, _ in measured)))
+    results = [result for result, _ in measured]
+    advised = tuple(map(Adviser.of(target, request, results).advise, results))
+    checks.append(Accuracy(request.limit_for(target), advised, request.language_for(target)))
     checks.append(samplers := judge_samplers(target, request, workers))
     for result in samplers.results:
         guard = gate.guard(result.function, result.dtype)

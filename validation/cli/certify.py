@@ -8,6 +8,7 @@ import typer
 from ..targets import TIMEOUT
 from . import output
 from .options import (
+    LANGUAGES,
     WHOLE_SCOPE,
     Binds,
     Functions,
@@ -54,6 +55,10 @@ def certify(
         str | None,
         typer.Option(metavar="torch|jax", help="Pass these arrays, and judge the gradients too."),
     ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar=LANGUAGES, help="That of the fixes, if not the target's own."),
+    ] = None,
     timeout: Timeout = TIMEOUT,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show every finding.")] = False,
     json: Annotated[Path | None, file_option("Write the report as JSON.")] = None,
@@ -97,6 +102,7 @@ def certify(
                     waive=waive or (),
                     exhaustive=exhaustive,
                     arrays=arrays,
+                    language=language and language.lower(),
                     baseline=baseline,
                     save_baseline=save_baseline,
                     timeout=timeout,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from . import output
 from .options import LANGUAGES, Names
 
 
@@ -18,4 +19,5 @@ def formula(
     """Print the recommended formulas, as one file that works as it is."""
     from ..targets import formulas
 
-    print(formulas.formula(names, language, dtype), end="", flush=True)
+    with output.until_closed():
+        print(formulas.formula(names, language.lower(), dtype), end="")

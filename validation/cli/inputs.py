@@ -2,6 +2,7 @@
 
 import sys
 
+from . import output
 from .options import Functions, OneDtype
 
 
@@ -10,5 +11,5 @@ def inputs(functions: Functions = None, dtype: OneDtype = None) -> None:
     from ..catalog import choose
     from ..tables.inputs import write_csv
 
-    write_csv(choose(functions, dtype and dtype.value), sys.stdout)
-    sys.stdout.flush()
+    with output.until_closed():
+        write_csv(choose(functions, dtype and dtype.value), sys.stdout)

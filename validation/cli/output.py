@@ -67,7 +67,15 @@ def show(text: str) -> None:
     console = Console(soft_wrap=True)
     with console.capture() as captured:
         console.print(styled)
+    with until_closed():
+        print(captured.get(), end="")
+
+
+@contextlib.contextmanager
+def until_closed() -> Iterator[None]:
+    """Print, but stop quietly if the reader has had enough."""
     try:
-        print(captured.get(), end="", flush=True)
+        yield
+        sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,35 +1,31 @@
 """`cauchit-ref table`."""
 
 import sys
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from .options import FLOAT64, Dtype
-
-
-class Language(StrEnum):
-    csv = "csv"
-    json = "json"
-    c = "c"
-    rust = "rust"
-    python = "python"
-    js = "js"
-    r = "r"
+from . import output
+from .options import FLOAT64, WHOLE_SCOPE, Dtype, Names, OneScope, Waivers
 
 
 def table(
-    name: Annotated[str, typer.Argument(help="A function, such as halfcauchy.cdf.")],
+    names: Names,
     dtype: Annotated[Dtype, typer.Option(help="The type of arguments and values.")] = FLOAT64,
-    rows: Annotated[int, typer.Option("-n", "--rows", help="How many rows.")] = 30,
+    rows: Annotated[int, typer.Option("-n", "--rows", help="How many for each function.")] = 30,
+    scope: OneScope = WHOLE_SCOPE,
+    waive: Waivers = None,
     format: Annotated[
-        Language,
-        typer.Option(case_sensitive=False, help="Data, or source code with a ULP comparator."),
-    ] = Language.csv,
+        str,
+        typer.Option(
+            metavar="csv|json|c|java|js|julia|python|r|rust",
+            help="Data, or source code with a ULP comparator.",
+        ),
+    ] = "csv",
 ) -> None:
     """Write reference values for your own tests, the most telling first."""
     from .. import tables
 
-    tables.table(name, dtype=dtype.value, n=rows).write(sys.stdout, format.value)
-    sys.stdout.flush()  # here, a closed pipe still ends the command quietly
+    made = tables.table(names, dtype=dtype.value, n=rows, scope=scope.value, waive=waive or ())
+    with output.until_closed():
+        made.write(sys.stdout, format.lower())

@@ -23,7 +23,7 @@ _KEYS = {
     SamplerResult: f"{_RESULT} tests has_fixed_seed",
     Outcome: "test fault could_show",
     Finding: """kind stretch in_range count least_ulp worst example region way returns cause
-        explanation fix""",
+        explanation fix advice""",
     Point: "args got expected ulp judged_ulp condition",
     Stretch: "low high has_parameters",
     Law: "name statement points broken_at",

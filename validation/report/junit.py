@@ -37,5 +37,7 @@ def _suite(check: Check, verdict: str) -> tuple[str, list[TableRow]]:
     """Return a check's title and its rows, with one for its outcome if no other row shows that."""
     section = check.section(verbose=True)
     is_shown = section.rows and all(row.passed for row in section.rows) == check.passed
-    outcome = [] if is_shown or not check.summary() else [TableRow("verdict", (), check.passed, verdict)]
+    outcome = (
+        [] if is_shown or not check.summary() else [TableRow("verdict", (), check.passed, verdict)]
+    )
     return section.title, [*section.rows, *outcome]

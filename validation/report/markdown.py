@@ -62,4 +62,4 @@ def _section(section: Section) -> Iterator[str]:
                 f"- {text(f'{label}: {fact}' if label else fact)}" for label, fact in detail.facts
             )
         if detail.code:
-            yield f"```python\n{detail.code}\n```"
+            yield f"```{section.language}\n{detail.code}\n```"

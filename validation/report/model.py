@@ -1,6 +1,6 @@
 """The outcome of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..catalog.tolerance import ALL
@@ -28,6 +28,8 @@ class Report:
     waivers: tuple[str, ...] = ()
     verbose: bool = False
     """Whether the text gives every finding."""
+    seconds: float = field(default=0.0, compare=False)
+    """How long the run took."""
 
     @property
     def results(self) -> tuple[Result, ...]:

@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-from collections.abc import Iterable
 from functools import cache
 from typing import TextIO
 
@@ -11,31 +10,43 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from cauchit_ref import __version__
 
-from ..catalog import COLUMNS, FORMATS, Function
+from ..catalog import COLUMNS, FORMATS
 from ..spelling import spell, spell_hex
-from .model import Row
+from ..waivers import ENDS
+from .model import Contents, Row
 
-# How each language spells infinity and NaN.
+# How each language spells infinity and NaN. Java and Julia read their rows from text.
 _WORDS = {
     "json": {"Infinity": '"Infinity"', "-Infinity": '"-Infinity"', "NaN": '"NaN"'},
     "c": {"Infinity": "INFINITY", "-Infinity": "-INFINITY", "NaN": "NAN"},
-    "rust": {"Infinity": "Float::INFINITY", "-Infinity": "-Float::INFINITY", "NaN": "Float::NAN"},
+    "java": {},
+    "js": {},
+    "julia": {},
     "python": {"Infinity": "math.inf", "-Infinity": "-math.inf", "NaN": "math.nan"},
-    "js": {"Infinity": "Infinity", "-Infinity": "-Infinity", "NaN": "NaN"},
     "r": {"Infinity": "Inf", "-Infinity": "-Inf", "NaN": "NaN"},
+    "rust": {"Infinity": "Float::INFINITY", "-Infinity": "-Float::INFINITY", "NaN": "Float::NAN"},
 }
 LANGUAGES = ("csv", *_WORDS)
 
 
-def write_csv(function: Function, dtype: str, rows: Iterable[Row], file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow([*COLUMNS, "hex", "true", "max_ulp", "reason"])
-    columns = function.columns
-    for row in rows:
-        cells = dict(zip(columns, map(spell, row.args), strict=True))
-        cells |= {"function": function.name, "dtype": dtype, "value": spell(row.value)}
-        more = [spell_hex(row.value), f"{row.true:g}", spell(row.max_ulp), row.reason]
-        writer.writerow([*(cells.get(column, "") for column in COLUMNS), *more])
+def write_csv(table: Contents, file: TextIO) -> None:
+    columns = [*COLUMNS, "hex", "true", "max_ulp", "reason", "may_throw"]
+    columns += ["may_be_nan"] if ENDS in table.waivers else []
+    writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for function in table.functions:
+        for row in table.rows(function):
+            numbers = dict(zip(function.columns, row.args, strict=True))
+            numbers |= {"value": row.value, "max_ulp": row.max_ulp}
+            numbers |= {"may_throw": row.may_raise, "may_be_nan": row.may_be_nan}
+            words = {"function": row.function, "dtype": table.dtype, "reason": row.reason}
+            words |= {"hex": spell_hex(row.value), "true": f"{row.true:g}"}
+            writer.writerow(words | {key: spell(number) for key, number in numbers.items()})
+
+
+def _as_text(row: Row) -> str:
+    numbers = *row.args, row.value, row.max_ulp, row.may_raise, row.may_be_nan
+    return f"{' '.join(map(spell, numbers))} | {row.reason}"
 
 
 @cache
@@ -43,7 +54,7 @@ def _template(format: str) -> Template:
     def literal(value: float, suffix: str = "") -> str:
         text = spell(value)
         if not math.isfinite(value):
-            return _WORDS[format][text]
+            return _WORDS[format].get(text, text)
         # Without a point, -0 loses its sign and Rust and C see an integer.
         return text + (".0" if text.lstrip("-").isdigit() else "") + suffix
 
@@ -63,25 +74,29 @@ def _template(format: str) -> Template:
         "hex_literal": hex_literal,
         "hex": spell_hex,
         "quoted": json.dumps,
+        "as_text": _as_text,
+        "camel": lambda name: name.title().replace("_", ""),
     }
     return environment.get_template(f"{format}.jinja")
 
 
-def write_template(
-    function: Function, dtype: str, rows: Iterable[Row], count: int, format: str, file: TextIO
-) -> None:
+def write_template(table: Contents, format: str, file: TextIO) -> None:
+    first, *others = functions = table.functions
+    family, *other_families = {function.name.partition(".")[0] for function in functions}
+    stem = "reference" if other_families else family if others else first.identifier
     file.writelines(
         _template(format).generate(
-            function=function,
-            columns=function.columns,
-            dtype=dtype,
-            info=FORMATS[dtype].info,
-            # Neither C99 nor stable Rust has a 16-bit type, and a float holds one exactly.
-            width=max(FORMATS[dtype].bits, 32),
-            rows=rows,
+            functions=functions,
+            rows=table.rows,
+            # What names the file, and what tells a function's rows and check from the others'
+            stem=f"{stem}_{table.dtype}",
+            suffix=lambda function: f"_{function.identifier}" if others else "",
+            dtype=table.dtype,
+            info=FORMATS[table.dtype].info,
+            # Few languages have a 16-bit type, and a float holds one exactly.
+            width=max(FORMATS[table.dtype].bits, 32),
+            waives_ends=ENDS in table.waivers,
             version=__version__,
-            command=(
-                f"cauchit-ref table {function.name} --dtype {dtype} -n {count} --format {format}"
-            ),
+            command=f"{table.command} --format {format}",
         )
     )

@@ -115,9 +115,7 @@ class Torch(Library):
             self.module.set_flush_denormal(was_flushing)
 
     def names(self) -> dict[str, Any]:
-        # Unlike `torch.asarray`, `as_tensor` keeps the gradient in every version.
-        converting = {"asarray": self.module.as_tensor, "result_type": lambda x, *_: x.dtype}
-        return {**vars(self.module), **converting}
+        return dict(vars(self.module))
 
     def _tensors(self, args: Arguments) -> list[Any]:
         # torch and NumPy cannot exchange bfloat16, so the narrow formats cross as float32.

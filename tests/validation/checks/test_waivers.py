@@ -7,8 +7,7 @@ import pytest
 
 from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, certify, to_json
-from cauchit_ref.validation.targets import arrays
-from cauchit_ref.validation.targets.builtin import stable
+from cauchit_ref.validation.targets import formulas
 
 pytestmark = pytest.mark.usefixtures("quick_search")
 
@@ -82,7 +81,7 @@ def test_a_run_with_a_waiver_saves_no_setback_that_it_waived(tmp_path):
 def test_in_jax_it_covers_the_recommended_gradient_but_not_one_that_overflows():
     pytest.importorskip("jax")
     options = {"arrays": "jax", "dtype": "float64", "waive": "subnormals"}
-    ported = arrays.library("jax").port(stable)
+    ported = formulas.as_module("jax")
     assert judge("cauchit.inverse_deriv", ported.cauchit_inverse_deriv, **options)
     report = judge("cauchit.inverse_deriv", lambda x: 1 / np.pi / (1 + x * x), **options)
     assert report.result("cauchit.inverse_deriv d/deta").failed

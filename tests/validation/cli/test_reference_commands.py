@@ -4,6 +4,7 @@ import contextlib
 import io
 import math
 import os
+import shlex
 import subprocess
 import sys
 from fractions import Fraction
@@ -18,7 +19,9 @@ from hypothesis import strategies as st
 from cauchit_ref import oracle
 from cauchit_ref.validation import certify, cli, evaluate, table
 from cauchit_ref.validation.catalog import CATALOG
+from cauchit_ref.validation.cli import options
 from cauchit_ref.validation.spelling import is_exact, parse
+from cauchit_ref.validation.targets import formulas
 from cauchit_ref.validation.targets.builtin import BUILT_IN
 
 COMMAND = [sys.executable, "-c", "from cauchit_ref.validation.cli import main; main()"]
@@ -100,6 +103,11 @@ def test_eval_prints_10000_digits_on_one_line():
         ("table Cauchy_pdf", "did you mean cauchy.pdf?"),
         ("table cauchy.pdf -n 0", "from 1 to 1,000,000"),
         ("table cauchy.pdf --format go", "'go'"),
+        ("formula cauchy.pdf --language go", "'go'; use c, java, jax, js, julia, python, r, rust"),
+        ("formula cauchy.sample --language c", "no fixed values"),
+        ("formula cauchy.pdf --language r --dtype float32", "R has no float32"),
+        ("formula cauchy.pdf --language c --dtype float16", "float64 or float32"),
+        ("certify stable --language go", "'go'"),
     ],
 )
 def test_refusals(line, message):
@@ -153,10 +161,15 @@ def test_list_shows_every_function_and_target():
 
 
 def test_the_command_in_the_header_gives_the_same_bytes_in_another_process():
-    text = table("halfcauchy.logsf", dtype="float32", n=77).render("rust")
-    words = next(line for line in text.splitlines() if "cauchit-ref table" in line).split()[2:]
+    terms = {"dtype": "float32", "n": 77, "scope": "tails", "waive": "ends"}
+    text = table("halfcauchy.logsf", "*.sf", **terms).render("rust")
+    words = shlex.split(next(line for line in text.splitlines() if "cauchit-ref table" in line))[2:]
     environment = os.environ | {"PYTHONHASHSEED": "7", "CAUCHIT_REF_ISA": "baseline", "LC_ALL": "C"}
     assert subprocess.check_output([*COMMAND, *words], env=environment) == text.encode()
+
+
+def test_the_help_names_every_language():
+    assert options.LANGUAGES.split("|") == list(formulas.LANGUAGES)
 
 
 def test_a_closed_pipe_ends_a_table_quietly():
@@ -164,7 +177,7 @@ def test_a_closed_pipe_ends_a_table_quietly():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline().startswith(b"function,")
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 @pytest.mark.parametrize("suffix", ["c", "js", "R"])

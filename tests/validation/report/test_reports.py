@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -133,6 +134,19 @@ def test_junit_fails_exactly_when_the_verdict_does(report, tmp_path):
     gated = to_junit(gate := certify(textbook, baseline=tmp_path / "b.json", **options))
     assert gate.page(verbose=True).sections[0].title == "Against the baseline"
     assert ("<testcase" in gated, "<failure" in gated) == (True, False)
+
+
+def test_junit_has_what_each_server_reads_and_no_check_that_did_not_run(report):
+    root = ElementTree.fromstring(to_junit(report))
+    (suite,) = root
+    for each in (root, suite):
+        assert [each.get(key) for key in ("tests", "failures", "errors")] == ["4", "3", "0"]
+    for each in (root, suite, *suite):
+        assert re.fullmatch(r"\d+\.\d{3}", each.get("time"))
+    assert float(root.get("time")) == pytest.approx(report.seconds, abs=1e-3) != 0
+    for failure in root.iter("failure"):
+        assert failure.text.startswith(failure.get("message"))
+        assert "\ndef cauch" in failure.text
 
 
 def test_a_stored_report_stands_beside_a_fresh_one(report, tmp_path):

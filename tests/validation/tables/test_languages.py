@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -25,10 +26,20 @@ TOOLCHAINS = {
     "python": ("python", "py", "main.py", ["python -S -W error main.py"]),
     "node": ("js", "mjs", "main.mjs", ["node main.mjs"]),
     "Rscript": ("r", "R", "main.R", ["Rscript --vanilla main.R"]),
+    "javac": (
+        "java",
+        "java",
+        "Main.java",
+        ["javac --release 8 -Xlint -Werror *.java", "java Main"],
+    ),
+    "julia": ("julia", "jl", "main.jl", ["julia --startup-file=no --compile=min -O0 main.jl"]),
 }
 NAMES = ["cauchy.cdf", "cauchit.link", "cauchit.change", "halfcauchy.logpdf"]
 TABLES = [table(name, dtype=dtype, n=200) for name in NAMES for dtype in ("float64", "float32")]
 TABLES += [table("cauchy.cdf", dtype=dtype, n=40) for dtype in ("float16", "bfloat16")]
+SEVERAL = table("halfcauchy.cdf", "halfcauchy.entropy", n=60, waive="ends")
+# What a half-Cauchy cdf returns at infinity and below 0, and whether that passes.
+WAIVED = {("NAN", "0.0"): "passes", ("0.5", "0.0"): "fails", ("1.0", "NAN"): "fails"}
 COMPARISONS = {
     ("float64", "1.0000000000000007", "1.0"): 3,
     ("float64", "1.9999999999999996", "1.9999999999999998"): 1,
@@ -67,15 +78,18 @@ def test_language(tool, literals, tmp_path):
     format, suffix, driver, commands = TOOLCHAINS[tool]
     tables = []
     for reference in TABLES:
-        stem = f"{reference.function.identifier}_{reference.dtype}"
+        (function,) = reference.functions
+        stem = f"{function.identifier}_{reference.dtype}"
         (tmp_path / f"{stem}.{suffix}").write_text(source(reference, format), "ascii")
-        fields = [*reference.function.arguments, "expected"]
-        tables.append(SimpleNamespace(stem=stem, count=len(reference), fields=fields))
+        fields, camel = [*function.arguments, "expected"], stem.title().replace("_", "")
+        tables.append(SimpleNamespace(stem=stem, camel=camel, count=len(reference), fields=fields))
+    (tmp_path / f"halfcauchy_float64.{suffix}").write_text(source(SEVERAL, format), "ascii")
     template = Template((Path(__file__).parent / "drivers" / f"{driver}.jinja").read_text())
-    (tmp_path / driver).write_text(template.render(tables=tables, comparisons=COMPARISONS) + "\n")
+    main = template.render(tables=tables, comparisons=COMPARISONS, waived=WAIVED)
+    (tmp_path / driver).write_text(main + "\n")
     for command in commands:
-        words = [sys.executable if word == "python" else word for word in command.split()]
-        result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+        line = command.replace("python", shlex.quote(sys.executable))
+        result = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
 
     def printed(label):
@@ -84,6 +98,7 @@ def test_language(tool, literals, tmp_path):
 
     assert [parse(text).hex() for text in printed("literal")] == literals
     assert [parse(text) for text in printed("error")] == list(COMPARISONS.values())
+    assert printed("waived") == list(WAIVED.values())
     assert printed("stable") == ["passes"] * 2
     assert printed("textbook") == ["fails"] * 2
     assert "(known pitfall: 1/2 + atan(x)/pi cancels)" in result.stdout + result.stderr
@@ -109,6 +124,12 @@ def test_the_c_table_survives_boosts_exceptions(tmp_path):
     done = subprocess.run("g++ main.cpp && ./a.out", shell=True, cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr
     assert b"threw" not in done.stderr
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="javac is not installed")
+def test_a_long_java_table_is_within_the_limits_on_methods_and_strings(tmp_path):
+    (tmp_path / "table.java").write_text(table("cauchy.pdf", n=3000).render("java"))
+    subprocess.run(["javac", "table.java"], cwd=tmp_path, check=True)
 
 
 def test_r_is_given_no_decimal_to_misread():

@@ -13,7 +13,7 @@ import mpfr_reference
 import numpy as np
 import pytest
 
-from cauchit_ref.validation import evaluate, golden, table
+from cauchit_ref.validation import certify, evaluate, golden, table
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.catalog.pitfalls import _PITFALLS
 from cauchit_ref.validation.catalog.points import concatenate
@@ -28,10 +28,10 @@ every_table = pytest.mark.parametrize(
 
 
 @functools.cache
-def checker(name, dtype, n=30):
+def checker(name, dtype, n=30, **options):
     """The `check` function of the table in Python."""
     module = {}
-    exec(table(name, dtype=dtype, n=n).render("python"), module)
+    exec(table(name, dtype=dtype, n=n, **options).render("python"), module)
     return module["check"]
 
 
@@ -145,16 +145,55 @@ def test_data_formats_read_back(name, format):
     reference = table(name, n=200)
     text = reference.render(format)
     if format == "csv":
-        assert text.startswith("function,dtype,x,x1,loc,scale,value,hex,true,max_ulp,reason\n")
+        assert text.startswith("function,dtype,x,x1,loc,scale,value,hex,true,max_ulp,reason,")
         records = list(csv.DictReader(io.StringIO(text)))
     else:
         records = json.loads(text, parse_constant=pytest.fail)["rows"]
     for row, record in zip(reference, records, strict=True):
-        columns = (*reference.function.columns, "value", "hex", "max_ulp")
+        columns = (*CATALOG[name].columns, "value", "hex", "max_ulp")
         numbers = [parse(str(record[column])).hex() for column in columns]
         assert numbers == [x.hex() for x in (*row.args, row.value, row.value, row.max_ulp)]
         assert Decimal(record["true"]) == row.true or math.isnan(row.value)
-        assert record["reason"] == row.reason
+        assert (record["reason"], int(record["may_throw"])) == (row.reason, row.may_raise)
+
+
+def test_several_functions_make_one_table():
+    names = ["cauchit.link", "cauchit.inverse", "cauchit.change"]
+    both = table(names[0], "cauchit.[ic]*e", n=5)
+    assert list(map(repr, both)) == [repr(row) for name in names for row in table(name, n=5)]
+    assert len(both) == len(list(csv.DictReader(io.StringIO(both.render())))) == 15
+    assert [each["function"] for each in json.loads(both.render("json"))] == names
+
+
+def test_a_table_without_its_parameters_is_a_results_file(tmp_path):
+    rows = csv.reader(io.StringIO(table("cauchit.link", waive="ends").render()))
+    with open(path := tmp_path / "table.csv", "w") as file:
+        csv.writer(file).writerows([*row[:3], *row[6:]] for row in rows)
+    assert certify(results=path).passed
+
+
+def _flushing(p, scale):
+    return np.where(p < 2.3e-308, 0, stable.halfcauchy_ppf(p, scale))
+
+
+def _refusing(p, scale):
+    return np.where(p == 1, np.nan, stable.halfcauchy_ppf(p, scale))
+
+
+@pytest.mark.usefixtures("quick_search")
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        (_flushing, {"waive": "subnormals"}),
+        (_refusing, {"waive": "ends"}),
+        (_flushing, {"scope": "tails"}),
+    ],
+)
+def test_what_passes_certify_passes_the_table_with_the_same_options(formula, options):
+    assert certify({"halfcauchy.ppf": formula}, dtype="float64", **options)
+    checker("halfcauchy.ppf", "float64", 200, **options)(formula)
+    with pytest.raises(AssertionError):
+        checker("halfcauchy.ppf", "float64", 200)(formula)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +203,10 @@ def test_data_formats_read_back(name, format):
         (lambda: table("cauchy.cdf", n=0), "from 1 to 1,000,000 rows"),
         (lambda: table("cauchy.cdf", n=10**9), "from 1 to 1,000,000 rows"),
         (lambda: table("cauchy.cdf", dtype="float8"), "float8"),
+        (lambda: table("cauchy.*", n=10**5), "from 1 to 1,000,000 rows"),
+        (lambda: table([]), "no function"),
+        (lambda: table("cauchy.cdf", scope="most"), "--scope is 'most'"),
+        (lambda: table("cauchy.cdf", waive="all"), "--waive is 'all'"),
         (lambda: table("cauchy.cdf").render("go"), "'go'"),
     ],
 )
@@ -172,7 +215,6 @@ def test_bad_requests(call, message):
         call()
 
 
-@pytest.mark.parametrize("make", [table, evaluate])
-def test_a_pattern_does_not_stand_for_its_first_match(make):
+def test_a_pattern_does_not_stand_for_its_first_match():
     with pytest.raises(ValueError, match="there is no function"):
-        make("cauchy.*")
+        evaluate("cauchy.*")

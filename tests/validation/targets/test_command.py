@@ -2,40 +2,53 @@ import shlex
 import shutil
 import subprocess
 from contextlib import closing
-from pathlib import Path
+from importlib.resources import files
 
 import numpy as np
 import pytest
 from screening import covered_and_failing
 
-from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation import NoVerdictError, certify, cli
 from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.catalog.points import concatenate
-from cauchit_ref.validation.targets.builtin import r
+from cauchit_ref.validation.targets import builtin
 from cauchit_ref.validation.targets.opening import open_target
 from cauchit_ref.validation.targets.protocol import Reply
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
 
 
-def command_for(source, directory):
-    program = {".c": "cc", ".js": "node", ".R": "Rscript"}[source.suffix]
-    if not shutil.which(program):
+# What each starter is saved as, and the commands that build and run it.
+STARTERS = {
+    "c": ("adapter.c", "cc -Wall -Wextra -Werror adapter.c -o adapter -lm", "./adapter"),
+    "java": ("Adapter.java", "javac --release 8 -Xlint -Werror Adapter.java", "java Adapter"),
+    "js": ("adapter.js", "", "node adapter.js"),
+    "julia": ("adapter.jl", "", "julia --startup-file=no -O0 adapter.jl"),
+    "r": ("adapter.R", "", "Rscript adapter.R"),
+    "rust": ("adapter.rs", "rustc -D warnings adapter.rs", "./adapter"),
+}
+
+
+def starter(language):
+    return (files(cli) / "templates" / f"starter.{language}").read_text()
+
+
+def command_for(language, source, directory):
+    file, build, run = STARTERS[language]
+    if not shutil.which(program := (build or run).split()[0]):
         pytest.skip(f"{program} is not installed")
-    if program != "cc":
-        return shlex.join([program, str(source)])
-    binary = directory / "adapter"
-    flags = ["-Wall", "-Wextra", "-Werror", "-lm"]
-    subprocess.run(["cc", source, "-o", binary, *flags], check=True)
-    return shlex.quote(str(binary))
+    (directory / file).write_text(source)
+    subprocess.run(build, shell=True, cwd=directory, check=True)
+    return f"(cd {shlex.quote(str(directory))} && {run})"
 
 
-@pytest.mark.parametrize("name", ["adapter.c", "adapter.js", "adapter.R"])
+@pytest.mark.parametrize("language", STARTERS)
 @np.errstate(all="ignore")
-def test_each_example_adapter_is_accurate(name, tmp_path):
-    with closing(open_target(command=command_for(EXAMPLES / name, tmp_path))) as target:
+def test_each_starter_is_accurate_and_says_its_language(language, tmp_path):
+    command = command_for(language, starter(language), tmp_path)
+    with closing(open_target(command=command)) as target:
         target.start()
+        assert target.language == language
         for function in map(CATALOG.get, OFFERED):
             batches = [region.points("float64", 20) for region in function.regions]
             args = concatenate(batches)
@@ -46,20 +59,18 @@ def test_each_example_adapter_is_accurate(name, tmp_path):
 
 
 def test_printing_too_few_digits_is_named(tmp_path):
-    (source := tmp_path / "adapter.c").write_text(
-        (EXAMPLES / "adapter.c").read_text().replace("%.17g", "%g")
-    )
-    report = certify(command=command_for(source, tmp_path), functions="halfcauchy.sf")
+    command = command_for("c", starter("c").replace("%.17g", "%g"), tmp_path)
+    report = certify(command=command, functions="halfcauchy.sf")
+    assert "double halfcauchy_sf(double x, double scale)" in report.results[0].findings[0].fix
     assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
 
 
 def test_only_a_thorough_run_gives_a_command_the_sweep(tmp_path):
-    source = tmp_path / "adapter.c"
     narrow_fault = "scale == 1 && x > 2.345 && x < 2.346 ? 0.5 : x < 0 ? 1"
-    source.write_text((EXAMPLES / "adapter.c").read_text().replace("x < 0 ? 1", narrow_fault))
+    command = command_for("c", starter("c").replace("x < 0 ? 1", narrow_fault), tmp_path)
     options = {"functions": "halfcauchy.sf", "dtype": "float32"}
-    assert certify(command=command_for(source, tmp_path), **options).passed
-    report = certify(command=command_for(source, tmp_path), thorough=True, **options)
+    assert certify(command=command, **options).passed
+    report = certify(command=command, thorough=True, **options)
     assert not report.passed
     assert "--thorough" in report.command
 
@@ -72,6 +83,14 @@ def test_a_function_that_a_command_lacks_costs_few_lines(tmp_path):
     with pytest.raises(NoVerdictError, match="offers none"):
         judge(f"tee -a {tmp_path}/asked | sed s/.*/unsupported/")
     assert 0 < (tmp_path / "asked").read_text().count("\n") < 500
+
+
+def test_a_command_that_says_what_it_offers_is_asked_nothing_else(tmp_path):
+    command = f"tee -a {tmp_path}/asked | sed s/.*/1/ | grep . || echo offers cauchy.entropy"
+    assert not certify(command=command, dtype="float64")
+    assert set((tmp_path / "asked").read_text().split()[::3]) == {"cauchy.entropy"}
+    with pytest.raises(NoVerdictError, match=r"did you mean cauchy\.entropy"):
+        judge("echo offers cauchy.entorpy")
 
 
 def test_a_command_may_offer_only_the_standard_parameters():
@@ -115,9 +134,9 @@ def test_no_verdict(command, message):
         judge(command)
 
 
-@pytest.mark.parametrize("script", [EXAMPLES / "adapter.R", Path(r.__file__).with_suffix(".R")])
+@pytest.mark.parametrize("script", [starter("r"), (files(builtin) / "r.R").read_text()], ids=len)
 def test_r_asks_for_hex_floats(script, tmp_path):
-    command = f"tee {tmp_path}/asked | {command_for(script, tmp_path)}"
+    command = f"tee {tmp_path}/asked | {command_for('r', script, tmp_path)}"
     with closing(open_target(command=command)) as target:
         target.start()
         (answers,) = target.evaluate(CATALOG["cauchy.cdf"], [tuple(np.full((3, 1), 5e-324))])

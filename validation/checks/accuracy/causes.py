@@ -377,6 +377,7 @@ def _single_point(run: Run) -> Mask | bool:
 _ARRAY_LENGTH = Cause("array length", "the same input is more accurate in another array")
 _WRONG_ENDPOINT = Cause("wrong endpoint", "the value at or past the end of the range is wrong")
 _IGNORED = Cause("ignored parameter", "the values are those of loc 0 or scale 1")
+FLUSH_TO_ZERO = Cause("flush-to-zero", "subnormal numbers are treated as zero")
 TOO_FEW_DIGITS = Cause("too few digits", "numbers are cut short when written; write 17 digits")
 
 _DEMONSTRATIONS: dict[Demonstration, Cause] = {
@@ -392,7 +393,7 @@ _DEMONSTRATIONS: dict[Demonstration, Cause] = {
     _exponential_of_logarithm: Cause(
         "exp of a logarithm", "exp, as in exp(logpdf), magnifies the rounding of a large logarithm"
     ),
-    _flushed: Cause("flush-to-zero", "subnormal numbers are treated as zero"),
+    _flushed: FLUSH_TO_ZERO,
     _overflow: Cause(
         "intermediate overflow", "a step overflows or underflows, but the result does not"
     ),

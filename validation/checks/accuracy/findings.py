@@ -12,7 +12,7 @@ from ...catalog import Function
 from ...catalog.points import Floats, Mask, same
 from ...targets.protocol import Reply
 from ...targets.ways import USUAL, Way
-from . import advice, causes, cells
+from . import causes, cells
 from .causes import Cause, Probe, Run, Sample
 from .errormap import ErrorMap, Source, runs, soundness
 from .errors import Evidence, describe, oddness
@@ -51,7 +51,7 @@ def findings(errors: ErrorMap, points: Evidence, probe: Probe) -> tuple[Finding,
     found = [each for n, each in enumerate(found) if not any(_repeats(each, f) for f in found[:n])]
     is_valid = cells.step_of(points.cell) != cells.INVALID
     if len(others := points.select(points.is_failing & ~rule.covers(points) & is_valid)):
-        found.append(replace(_finding(errors, Cause(None), others), in_range=False, fix=None))
+        found.append(replace(_finding(errors, Cause(None), others), in_range=False))
     return tuple(found)
 
 
@@ -148,7 +148,6 @@ def _finding(errors: ErrorMap, cause: Cause, failures: Evidence) -> Finding:
         returns=f"{example.got + 0:g}" if is_constant and reply == Reply.VALUE else "",
         cause=cause.name,
         explanation=explanation.get(reply, cause.explanation),
-        fix=advice.fix(rule, example) if source.way == USUAL else None,
     )
 
 

@@ -63,8 +63,10 @@ class Finding:
     cause: str | None
     explanation: str
     """What the cause means, or the error that was raised."""
-    fix: str | None
-    """The source of a formula that is right at the example."""
+    fix: str | None = None
+    """The source of a formula that is right at the example, on the target's platform."""
+    advice: str = ""
+    """What is to blame if no formula mends it, and any waiver that leaves it out."""
 
 
 @dataclass(frozen=True)

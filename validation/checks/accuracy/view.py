@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...catalog import FORMATS, JUDGED, STANDARD
 from ...catalog.tolerance import ALL, SCOPES
+from ...targets.formulas import LANGUAGES
 from ..check import Check, Detail, Section, TableRow
 from ..wording import count, digits_lost, inside, mistake, size, where
 from .plot import figure
@@ -31,6 +32,8 @@ class Accuracy(Check):
 
     max_ulp: float | None
     results: tuple[Result, ...] = ()
+    language: str | None = None
+    """That of the fixes, unless they are in NumPy only for want of knowing it."""
 
     @property
     def passed(self) -> bool:
@@ -52,10 +55,11 @@ class Accuracy(Check):
     def section(self, *, verbose: bool) -> Section:
         groups = self._groups
         legend = self._legend(verbose=verbose) if groups else []
+        fence = "python" if "arrays" in LANGUAGES[self.language or "python"] else str(self.language)
         if verbose:
             rows = [_full_row(result) for group in groups.values() for result in group]
             details = [_full_detail(name, group) for name, group in groups.items()]
-            return Section("Accuracy", _FULL_HEADINGS, rows, legend, details)
+            return Section("Accuracy", _FULL_HEADINGS, rows, legend, details, fence)
         dtypes = list(dict.fromkeys(result.dtype for result in self._tried))
         headings = [
             text for each in dtypes for text in (f">{each}\neveryday", ">worst", "fails in")
@@ -63,7 +67,7 @@ class Accuracy(Check):
         rows = [row for name, group in groups.items() for row in _short_rows(name, group, dtypes)]
         failing = {name: group for name, group in groups.items() if any(r.failed for r in group)}
         details = [_short_detail(name, group) for name, group in failing.items()]
-        return Section("Accuracy", ("function", *headings), rows, legend, details)
+        return Section("Accuracy", ("function", *headings), rows, legend, details, fence)
 
     @property
     def _tried(self) -> list[Result]:
@@ -88,6 +92,12 @@ class Accuracy(Check):
             legend.append(_FULL_LEGEND)
         elif not self.passed:
             legend[0] += " --verbose shows more."
+        mended = [name for name, group in self._groups.items() if _fix(group)]
+        if mended and not self.language:
+            legend.append(f"Fixes are in NumPy. For others, add --language {'|'.join(LANGUAGES)}.")
+        elif len(mended) > 1:
+            command = f"cauchit-ref formula NAME... --language {self.language}"
+            legend.append(f"`{command}` prints several fixes as one file.")
         return legend
 
 
@@ -147,7 +157,8 @@ def _full_row(result: Result) -> TableRow:
         outcome,
     )
     remark = "; ".join(text for _, text in _lead(result)) if result.failed else ""
-    return TableRow(f"{result.function} {result.dtype}", cells, not result.failed, remark)
+    name = f"{result.function} {result.dtype}"
+    return TableRow(name, cells, not result.failed, remark, _lead_fix(result))
 
 
 def _extent(result: Result, finding: Finding) -> str:
@@ -171,10 +182,10 @@ def _facts(result: Result, finding: Finding) -> list[tuple[str, str]]:
         ("range", _extent(result, finding)),
     ]
     if refusal:
-        return [*facts, (finding.kind, finding.explanation)]
-    return (
-        [*facts, ("cause", f"{finding.cause}: {finding.explanation}")] if finding.cause else facts
-    )
+        facts.append((finding.kind, finding.explanation))
+    elif finding.cause:
+        facts.append(("cause", f"{finding.cause}: {finding.explanation}"))
+    return [*facts, ("advice", finding.advice)] if finding.advice else facts
 
 
 def _lead(result: Result) -> list[tuple[str, str]]:
@@ -182,6 +193,10 @@ def _lead(result: Result) -> list[tuple[str, str]]:
     if not result.findings:
         return [(result.dtype, f"{result.function} {result.status}: {result.detail}")]
     return _facts(result, result.findings[0])
+
+
+def _lead_fix(result: Result) -> str:
+    return next((finding.fix or "" for finding in result.findings), "")
 
 
 def _fix(group: list[Result]) -> str:
@@ -196,7 +211,11 @@ def _short_detail(name: str, group: list[Result]) -> Detail:
     more = [_extent(result, each) for each in others[:_MORE_RANGES]]
     if len(others) > _MORE_RANGES:
         more.append(f"and {len(others) - _MORE_RANGES} more")
-    return Detail(name, [*facts, ("also", "; ".join(more))] if more else facts, _fix(group))
+    facts += [("also", "; ".join(more))] if more else []
+    # What the fix will leave failing is worth knowing before it is pasted.
+    unmended = (f.advice for each in group for f in each.findings if f.advice and not f.fix)
+    facts += [("advice", text) for text in dict.fromkeys(unmended) if ("advice", text) not in facts]
+    return Detail(name, facts, _lead_fix(result))
 
 
 def _full_detail(name: str, group: list[Result]) -> Detail:

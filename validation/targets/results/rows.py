@@ -25,8 +25,8 @@ SHEET_ERROR = re.compile(r"#[^\s#]+[!?]|#[^\s#a-z\d]+|#n/a|\w+:5\d\d")
 _MEANINGS = {other: name for name in COLUMNS for other in (name, *SYNONYMS.get(name, ()))}
 _VALUE_HEADING = re.compile("|".join(("value", *SYNONYMS["value"])), re.I)
 _NUMBER = re.compile(r"\s*[+−-]?([.,]?\d[\d.,]*([ed][+-]?\d+)?|0x[\da-f.p+-]+|inf\w*)\s*", re.I)
-# The numbers of the rows, and what `cauchit-ref table` adds
-_NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", "hex", "true", "max_ulp", *_MEANINGS}
+_OF_A_TABLE = ("hex", "true", "max_ulp", "may_throw", "may_be_nan")
+_NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", *_OF_A_TABLE, *_MEANINGS}
 
 
 class RowError(Exception):
