@@ -1,7 +1,7 @@
 """Compile or load what `cauchit-ref formula` prints, and judge it.
 
-`python tests/support/printed_formulas.py [LANGUAGE...]` applies the verdict at all the fixed points,
-as `certify` does for a command. With `--thorough` it runs `certify` itself, with the whole search.
+`python tests/support/printed_formulas.py [LANGUAGE...]` judges all the fixed points, as `certify`
+does for a command. With `--thorough` it runs `certify` itself, with the whole search.
 """
 
 import functools

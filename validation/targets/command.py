@@ -71,7 +71,7 @@ class CommandTarget(Target):
     ) -> Iterator[Answers]:
         if self._lost:
             raise TargetLostError(self._lost.status, self._lost.detail)
-        if batches and self._offers(function, batches):
+        if batches and self.may_offer(function) and self._offers(function, batches):
             return iter(self._ask(function, batches))
         return (Answers.without_values(len(args[0]), Reply.UNSUPPORTED) for args in batches)
 

@@ -1,4 +1,4 @@
-"""A report's fix is in the target's language and passes, or else the report says why it has none."""
+"""A fix is in the target's language and passes, or else the report says why it has none."""
 
 import subprocess
 
@@ -31,7 +31,7 @@ def test_the_language_can_be_chosen():
 
 
 def test_a_report_on_an_unknown_language_says_how_to_get_it():
-    assert "--language c|java|" in str(certify(command="sed s/.*/1/", **ONE))
+    assert "c|java|jax|js" in str(certify(command="sed s/.*/1/", **ONE))
     assert "--language" not in str(certify(textbook, **ONE))
 
 

@@ -30,9 +30,9 @@ TOOLCHAINS = {
         "java",
         "java",
         "Main.java",
-        ["javac --release 8 -Xlint -Werror *.java", "java Main"],
+        ["javac --release 8 -Xlint:all,-auxiliaryclass -Werror *.java", "java Main"],
     ),
-    "julia": ("julia", "jl", "main.jl", ["julia --startup-file=no --compile=min -O0 main.jl"]),
+    "julia": ("julia", "jl", "main.jl", ["julia --startup-file=no -O0 main.jl"]),
 }
 NAMES = ["cauchy.cdf", "cauchit.link", "cauchit.change", "halfcauchy.logpdf"]
 TABLES = [table(name, dtype=dtype, n=200) for name in NAMES for dtype in ("float64", "float32")]

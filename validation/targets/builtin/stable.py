@@ -76,9 +76,10 @@ def log_angle(y: Floats, x: Floats) -> Floats:
 
 def cot_pi_exp(logp: Floats) -> Floats:
     p = if_used(logp >= -40, exp(logp))
-    # log(2p) cancels at the median, so log(2) comes in two parts.
+    # 2p - 1 cancels at the median, so log(2) comes in two parts.
     log_2p = logp + 0.6931471805599453
-    middle = -tan(pi / 2 * expm1(log_2p + 2.3190468138462996e-17))
+    excess = expm1(log_2p) + 2.3190468138462996e-17
+    middle = -tan(pi / 2 * excess)
     upper = where(logp < -0.3, middle, -cot_pi(-expm1(logp)))
     return where(logp < -1.4, cot_pi(p), upper)
 
