@@ -24,6 +24,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: julia-actions/setup-julia@v2
       - run: .ci/run
         env:
           # What main was before this push, which a fresh clone cannot know.

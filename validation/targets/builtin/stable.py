@@ -283,7 +283,7 @@ def cauchy_logcdf_dscale(x: Floats, loc: Floats, scale: Floats) -> Floats:
     angle = arctan2(scale, loc - x)
     is_far = angle < 1e-9
     h = hypot(x - loc, scale)
-    slope = (loc - x) / h / h / if_used(~is_far, angle)
+    slope = (loc - x) / h * (1 / h / if_used(~is_far, angle))
     return where(is_far, 1 / scale, where(h == inf, 0, slope))
 
 
