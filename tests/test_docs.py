@@ -102,6 +102,32 @@ def test_shell_examples(page):
     run_session("".join(blocks(page, "console")))
 
 
+def test_the_path_from_report_to_merged_fix(monkeypatch):
+    """A subclass of the same name stands for the maintainer's copy of the class."""
+    jar, page = Path("/usr/share/java/commons-math3.jar"), ROOT / "docs" / "fixing.md"
+    if not (jar.exists() and shutil.which("javac")):
+        pytest.skip("javac or Commons Math is not installed")
+    monkeypatch.setenv("CLASSPATH", f"{jar}:.")
+    (offer, method, check), (first, *others) = blocks(page, "java"), blocks(page, "shell-session")
+
+    def write_library(body):
+        Path("CauchyDistribution.java").write_text(f"""@SuppressWarnings("serial")
+            class CauchyDistribution extends org.apache.commons.math3.distribution.CauchyDistribution {{
+                CauchyDistribution(Object rng, double loc, double scale) {{ super(null, loc, scale); }}
+                {body}
+            }}""")
+
+    run_session("$ cauchit-ref adapter java > Adapter.java\n")
+    adapter = Path("Adapter.java")
+    adapter.write_text(re.sub(r"( *OFFERED.put.*\n)+", offer, adapter.read_text()))
+    write_library("")
+    run_session(first)
+    write_library(method)
+    run_session("".join(others))
+    Path("T.java").write_text(f"class T {{ public static void main(String[] a) {{ {check} }} }}")
+    run_session("$ javac T.java && java T\n")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
