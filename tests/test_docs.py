@@ -111,9 +111,9 @@ def test_the_path_from_report_to_merged_fix(monkeypatch):
     (offer, method, check), (first, *others) = blocks(page, "java"), blocks(page, "shell-session")
 
     def write_library(body):
-        Path("CauchyDistribution.java").write_text(f"""@SuppressWarnings("serial")
-            class CauchyDistribution extends org.apache.commons.math3.distribution.CauchyDistribution {{
-                CauchyDistribution(Object rng, double loc, double scale) {{ super(null, loc, scale); }}
+        Path("CauchyDistribution.java").write_text(f"""class CauchyDistribution
+            extends org.apache.commons.math3.distribution.CauchyDistribution {{
+                CauchyDistribution(Object rng, double m, double s) {{ super(null, m, s); }}
                 {body}
             }}""")
 
