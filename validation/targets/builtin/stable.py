@@ -252,7 +252,8 @@ def cauchy_cdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
 def cauchy_logcdf_dx(x: Floats, loc: Floats, scale: Floats) -> Floats:
     h = hypot(x - loc, scale)
     angle = arctan2(scale, loc - x)
-    return where(h == inf, 0, scale / h / angle / h)
+    is_far = angle < 1e-9
+    return where(is_far, 1 / h, scale / h / if_used(~is_far, angle) / h)
 
 
 @in_float64

@@ -52,7 +52,8 @@ def read(name: str, needless: tuple[str, ...]) -> Formula:
     source = inspect.getsource(getattr(stable, name))
     (definition,) = ast.parse(source).body
     assert isinstance(definition, ast.FunctionDef)
-    parameters, lines, steps = [each.arg for each in definition.args.args], source.split("\n"), {}
+    parameters, lines = [each.arg for each in definition.args.args], source.split("\n")
+    steps: dict[str, Step] = {}
     start = definition.lineno
     for statement in definition.body:
         match statement:
