@@ -173,7 +173,7 @@ def test_a_table_without_its_parameters_is_a_results_file(tmp_path):
 
 
 def _flushing(p, scale):
-    return np.where(p < 2.0**-1022, 0, stable.halfcauchy_ppf(p, scale))
+    return np.where(abs(p) < 2.0**-1022, 0, stable.halfcauchy_ppf(p, scale))
 
 
 def _refusing(p, scale):
