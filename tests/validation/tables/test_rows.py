@@ -189,6 +189,7 @@ def _refusing(p, scale):
         (_flushing, {"scope": "tails"}),
     ],
 )
+@np.errstate(all="ignore")
 def test_what_passes_certify_passes_the_table_with_the_same_options(formula, options):
     assert certify({"halfcauchy.ppf": formula}, dtype="float64", **options)
     checker("halfcauchy.ppf", "float64", 200, **options)(formula)
