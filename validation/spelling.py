@@ -17,6 +17,7 @@ _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|na
 _HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
 _SIGNIFICAND = re.compile(r"^[+-]?0*(?:(\.)0*)?([\d.]*)", re.M)
 _DIGITS = FORMATS["float64"].digits
+_PLACES = re.compile(r"^[+-]?(?=[\d.])\d*\.?(\d*)([ex])?", re.M)
 _LONG = re.compile(rf"^[+-]?[0.]*+[\d.]{{{_DIGITS + 2},}}(?:e[+-]?\d{{1,3}})?$", re.M)
 _WORDS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
@@ -113,6 +114,8 @@ class WrittenDigits:
     arguments: int = 0
     values: int = 0
     rows: int = 0
+    places: frozenset[int | None] = frozenset()
+    """The numbers of digits after the point in the values. None stands for an exponent."""
     has_rounded_input: bool = False
     """Whether an input has digits that no float64 has, so that reading it changed it."""
 
@@ -127,6 +130,8 @@ class WrittenDigits:
             most = _DIGITS if "x" in lines else max(most, *counts)
         if are_values:
             self.values, self.rows = most, self.rows + len(texts)
+            if len(self.places) < 2:
+                self.places |= {None if e else len(each) for each, e in _PLACES.findall(lines)}
         else:
             self.arguments = most
             self.has_rounded_input |= not all(map(_spells_a_float, _LONG.findall(lines)))

@@ -56,7 +56,7 @@ def _is_wrong(function: Function, args: Arguments, values: Floats) -> Mask:
     true, got = function.kernel(*args), np.asarray(values, np.float64)
     # The rounded value may be half a step nearer than the true one.
     error = np.abs(got - true) / format_of(args[0]).ulp(true) + 0.5
-    return np.asarray(~(same(got, true) | (error <= allowed_ulp(function, args, true))))
+    return np.asarray(~(same(got, true) | (error < allowed_ulp(function, args, true))))
 
 
 @cache

@@ -14,7 +14,7 @@ from .draws import Draws
 from .points import Arguments, Floats, Mask
 from .region import Interval, Region, is_moderate, listed, span
 
-ORDINARY, INVALID = "ordinary parameters", "invalid parameters"
+ORDINARY, INVALID, NEAR_LOC = "ordinary parameters", "invalid parameters", "x near loc"
 
 _ORDINARY_SIZES = (2.0**-7, 2.0**7)
 
@@ -186,7 +186,7 @@ def _approaches(*, folded: bool, quantile: bool) -> list[Region]:
     return [
         _approach("scale near 1", scale_near_1),
         *([] if folded else [_approach("loc near 0", loc_near_0)]),
-        *([] if folded or quantile else [_approach("x near loc", x_near_loc)]),
+        *([] if folded or quantile else [_approach(NEAR_LOC, x_near_loc)]),
         *([] if quantile else [_approach("x near scale", x_near_scale)]),
     ]
 

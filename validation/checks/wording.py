@@ -107,8 +107,15 @@ def _end(end: float, dtype: str, rounding: str) -> str:
 
 
 def _shortened(value: float, digits: int) -> str:
+    """Write a number with few digits.
+
+    >>> _shortened(-1.7976931348623157e308, 2)
+    '-1.8e308'
+    """
     whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e5 else 0
-    return number(float(f"{value + 0:.{max(digits, whole_digits)}g}"), "float64")
+    text = f"{value + 0:.{max(digits, whole_digits)}g}"
+    # Rounding the largest float up must not turn it into infinity.
+    return number(float(text), "float64") if math.isfinite(float(text)) else _compact(text)
 
 
 def digits_lost(error: float, dtype: str) -> int:

@@ -21,6 +21,8 @@ class Library(ABC):
     """An array library with autodiff. Its methods take and return NumPy arrays."""
 
     name: str
+    compiles = False
+    """Whether each new shape costs a compilation."""
 
     def __init__(self) -> None:
         try:
@@ -135,7 +137,7 @@ class Torch(Library):
 class Jax(Library):
     """JAX. A function runs one operation at a time, unless it applies `jax.jit` itself."""
 
-    name = "jax"
+    name, compiles = "jax", True
     _LENGTHS = (1, 2**15, 2**17)
 
     def values(self, call: Call, args: Arguments) -> Any:

@@ -1,6 +1,7 @@
 """Which of a function's arguments a Python callable takes, and in which places."""
 
 import inspect
+import re
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,8 @@ from ..catalog.points import Arguments, Mask, compact
 
 _MEANINGS = {other: name for name in STANDARD for other in (name, *SYNONYMS[name])}
 _SIZES = ("size", "sample_shape", "shape", "n")
+_NO_SCALES = ("fwhm", "rate", "precision", "log_scale", "log_sigma")
+_FLAG = re.compile("log|tail|lower|upper")
 _DEFAULTS = {standard: name for name, standard in STANDARD.items()}
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
@@ -32,6 +35,9 @@ class Binding:
     code: tuple[object, ...] = ()
     """The functions and classes that it runs, if it is written in Python."""
     is_distribution: bool = False
+    aliases: tuple["Binding", ...] = ()
+    """The same function under the other names that its class has for it."""
+    notes: tuple[str, ...] = ()
 
     @property
     def is_python(self) -> bool:
@@ -55,6 +61,8 @@ class Places:
     keywords: dict[str, str]
     optional: dict[str, str] = field(default_factory=dict)
     """The keywords that are passed only if they have a value."""
+    notes: tuple[str, ...] = ()
+    """Which places were taken for a parameter, though their names do not say so."""
 
     @property
     def names(self) -> frozenset[str]:
@@ -87,7 +95,9 @@ def bind(function: Function, call: Any, label: str, *, is_method: bool = False) 
             hidden |= size_place(call) or ({"size": "size"} if is_hidden else {})
         places = replace(places, optional=places.optional | hidden)
     text = f"{label}({places})"
-    return Binding(partial(places.fill, call), places.names, text, (call,), is_method)
+    return Binding(
+        partial(places.fill, call), places.names, text, (call,), is_method, notes=places.notes
+    )
 
 
 def size_place(sampler: Callable[..., Any]) -> dict[str, str]:
@@ -116,7 +126,7 @@ def place(
         name
         for name, slot in signature.parameters.items()
         if slot.kind in _POSITIONAL and name not in given
-        if not (given and isinstance(slot.default, bool | None))  # an option, such as out=None
+        if not (_is_option(slot) or (given and slot.default is None))  # such as out=None
     ]
     unnamed = [name for name in parameters if name not in given.values()]
     spare = [
@@ -143,8 +153,20 @@ def place(
         signature.bind(*bound.args, **bound.kwargs)
     except TypeError:
         return None
-    places = Places(bound.args, bound.kwargs, optional)
+    notes = (
+        f'The argument "{name}" is taken for the {meaning}.'
+        for name, meaning in bound.arguments.items()
+        if meaning in parameters
+        and name.lower() not in _MEANINGS
+        and not isinstance(call, np.ufunc)
+    )
+    places = Places(bound.args, bound.kwargs, optional, tuple(notes))
     return places if places.names >= set(variables) else None
+
+
+def _is_option(slot: Parameter) -> bool:
+    is_flag = type(slot.default) is int and bool(_FLAG.search(slot.name))
+    return is_flag or isinstance(slot.default, bool | str) or slot.name.lower() in _NO_SCALES
 
 
 def _recognised(
@@ -164,7 +186,7 @@ def _recognised(
     for slot in others[variables:]:
         if in_order + len(found) >= len(STANDARD):
             break  # the rest are options, such as lower_tail=1
-        if type(slot.default) in (int, float):
+        if type(slot.default) in (int, float) and not _is_option(slot):
             meaning = _DEFAULTS.get(slot.default, "")
             if meaning and meaning not in found.values():
                 found[slot.name] = meaning

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..catalog import Function, Gradient, Sampler
 from ..catalog.formats import format_of, has_short_format
@@ -17,7 +18,7 @@ from .answering import answer, answer_each
 from .arrays import Library
 from .binding import Binding
 from .protocol import Answers, Reply
-from .ways import LONG, ONE, PLAIN, SCALARS, USUAL, WEIGHTED, Way
+from .ways import ALIAS, LONG, ONE, PLAIN, SCALARS, SHARED, TOGETHER, USUAL, WEIGHTED, Way
 
 _MOST_CALLS = 2048
 """For one batch, if each set of parameters needs a call of its own."""
@@ -91,6 +92,10 @@ class Caller:
         function, binding = self.function, self.binding
         if way.loc:
             return "loc" in binding.takes
+        if way == ALIAS:
+            return bool(binding.aliases)
+        if way == SHARED:  # a library that compiles for each shape also checks the shapes
+            return not (self.plain or (self.library and self.library.compiles))
         if way == SCALARS:
             return binding.is_distribution and not self.library
         if way != PLAIN:
@@ -104,6 +109,11 @@ class Caller:
         """Return the values at a batch, or raise what the target raises."""
         if way == LONG:
             return self._worst_in_a_long_array(args)
+        if way == ALIAS:
+            rows = [
+                replace(self, binding=each).compute(USUAL, args) for each in self.binding.aliases
+            ]
+            return rows[0] if isinstance(self.function, Sampler) else self._worst(args, rows)
         if way.loc and self.function.first is X:
             args = (args[0] + args[0].dtype.type(way.loc), *args[1:])
         values = self._in_groups(way, args) if self.plain else self._call(way, args, {})
@@ -134,10 +144,13 @@ class Caller:
 
     def _worst_in_a_long_array(self, args: Arguments) -> Floats:
         """Repeat the points many times, and return the worst answer at each."""
-        count, true = len(args[0]), np.asarray(self.function.kernel(*args))
+        count = len(args[0])
         values = self._call(USUAL, tuple(np.resize(arg, ways.LONG_LENGTH) for arg in args), {})
         rows = np.append(values, values[len(values) % count : count]).reshape(-1, count)
-        least, most = rows.min(axis=0), rows.max(axis=0)
+        return self._worst(args, rows)
+
+    def _worst(self, args: Arguments, rows: ArrayLike) -> Floats:
+        true, least, most = self.function.kernel(*args), np.min(rows, 0), np.max(rows, 0)
         is_nearer = (least == true) | (abs(least - true) < abs(most - true))
         return np.asarray(np.where(is_nearer, most, least))
 
@@ -167,8 +180,17 @@ class Caller:
             return apply(*(arg.copy() if self.binding.is_python else arg for arg in args))
         if not isinstance(self.function, Gradient):
             return self.library.values(apply, args)
-        if way != WEIGHTED:
+        if way == SHARED:
+            apply = partial(_mean_of_two, apply, len(self.function.variables))
+        if way not in (WEIGHTED, TOGETHER):
             return self.library.gradient(apply, args, self.function.index)
-        incoming = np.resize(ways.INCOMING, len(args[0])).astype(args[0].dtype)
+        weights = ways.INCOMING if way == WEIGHTED else 1
+        incoming = np.resize(weights, len(args[0])).astype(args[0].dtype)
         slopes = self.library.gradient(apply, args, self.function.index, incoming)
         return slopes / incoming.astype(np.float64)
+
+
+def _mean_of_two(apply: Callable[..., Any], variables: int, *arrays: Any) -> Any:
+    """Take one point twice, with parameters of no dimension, whose gradient must be a sum."""
+    twice = [array[[0, 0]] for array in arrays[:variables]]
+    return apply(*twice, *(array[0] for array in arrays[variables:])).mean().reshape(1)

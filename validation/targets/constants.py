@@ -29,10 +29,10 @@ def in_python(roots: Iterable[object]) -> Floats:
     numbers: list[float] = []
     while pending and len(seen) < _MOST_OBJECTS:
         item = pending.popleft()
-        if item is None or isinstance(item, str) or id(item) in seen:
+        if item is None or type(item) is str or id(item) in seen:
             continue
         seen[id(item)] = item
-        with contextlib.suppress(Exception):  # any attribute of a user's object may raise
+        with contextlib.suppress(Exception):  # even to ask a user's object for its class may raise
             numbers += _numbers(item)
             module = _module(item) if isinstance(item, FunctionType | type) else ""
             if module in homes or module.partition(".")[0] not in _FRAMEWORKS:

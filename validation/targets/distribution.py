@@ -5,7 +5,7 @@ import re
 import secrets
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any
 
@@ -41,6 +41,7 @@ class _Maker:
     make: Callable[[dict[str, Any]], Any]
     takes: frozenset[str]
     text: str
+    notes: tuple[str, ...] = ()
 
 
 def has_methods(source: object) -> bool:
@@ -82,26 +83,29 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
     else:
         return Offer({})
     methods, arrays = _methods(example, family), arrays or _arrays(example)
+
+    def bound(function: Function, method: str) -> Binding | None:
+        if maker:
+            return _through(maker, function, example, method, arrays)
+        return bind(function, _eager(getattr(source, method)), f"{name}.{method}", is_method=True)
+
     bindings = {}
     for key, method in methods.items():
-        function = ENTRIES[key]
-        if maker is None:
-            binding = bind(
-                function, _eager(getattr(source, method)), f"{name}.{method}", is_method=True
-            )
-        else:
-            binding = _through(maker, function, example, method, arrays)
-        if binding and binding.takes - {
-            "size"
-        }:  # without an argument it cannot answer for each element
-            bindings[key] = binding
+        binding, function = bound(ENTRIES[key], method), ENTRIES[key]
+        # Without an argument it cannot answer for each element.
+        if binding and binding.takes - {"size"}:
+            names = (each for each in _names(function) if callable(getattr(example, each, None)))
+            others = (bound(function, each) for each in names if each != method)
+            aliases = tuple(each for each in others if each and each.takes == binding.takes)
+            bindings[key] = replace(binding, aliases=aliases)
 
     pairs = [(methods[key], _names(ENTRIES[key])[0]) for key in bindings]
     listed = (theirs if theirs == ours else f"{theirs} ({ours})" for theirs, ours in pairs)
     note = f"{maker.text if maker else name} is judged as {family}: {', '.join(listed)}."
     advice = {f.name: f"{name} has no method {' or '.join(_names(f))}" for f in _members(family)}
     advice |= {key: f"{each.text} raised NotImplementedError" for key, each in bindings.items()}
-    return Offer(bindings, advice, (note,), versions([example]), arrays)
+    guesses = maker.notes if maker else (n for each in bindings.values() for n in each.notes)
+    return Offer(bindings, advice, (note, *dict.fromkeys(guesses)), versions([example]), arrays)
 
 
 def _methods_take_parameters(source: Any) -> bool:
@@ -154,7 +158,8 @@ def _maker(source: Any, name: str, parameters: tuple[str, ...]) -> _Maker | None
     places = place(source, (), parameters)
     if places is None:
         return None
-    return _Maker(source, partial(places.fill, source), places.names, f"{name}({places})")
+    make = partial(places.fill, source)
+    return _Maker(source, make, places.names, f"{name}({places})", places.notes)
 
 
 def _through(

@@ -97,6 +97,7 @@ def _of_names(defined: Mapping[str, object]) -> Offer:
         for name in function.parameters
         if name not in binding.takes and binding.takes & set(function.parameters)
     ]
+    notes += dict.fromkeys(note for binding in bindings.values() for note in binding.notes)
     advice = {name: _advice(f, unknown, names) for name, f in ENTRIES.items()}
     return Offer(bindings, advice, tuple(notes))
 

@@ -21,33 +21,52 @@ class Way:
     """Whether a target may raise an error when it is called so."""
     loc: float = 0.0
     """The loc that a half-Cauchy is given. It is added to x, or taken from the quantile."""
+    stretch: float = 1.0
+    """What a sampler's usual parameters are multiplied by."""
 
 
 USUAL = Way("arrays")
 ONE = Way("one element", "in an array of one element")
 SHORT = Way("short arrays", "in a short array")
 LONG = Way("long array", "in an array of over a million elements")
+PAIRS = Way("pairs", "in an array of two", may_refuse=True)
+ALIAS = Way("other names", "by another name of the method")
 PLAIN = Way("plain numbers", "with plain numbers as parameters", may_refuse=True)
 SCALARS = Way("scalars", "with plain numbers as all its arguments", may_refuse=True)
-WEIGHTED = Way("incoming gradient", "under an incoming gradient other than 1", may_refuse=True)
+WEIGHTED = Way("incoming gradient", "with all gradients taken of a weighted sum", may_refuse=True)
+TOGETHER = Way("all gradients", may_refuse=True)
+SHARED = Way("shared parameters", "with one loc and scale for two elements", may_refuse=True)
 SHIFTED = tuple(
     Way(f"loc {loc:g}", f"once the distribution is moved to loc {loc:g}", may_refuse=True, loc=loc)
     for loc in (2.0, -3.0)
 )
-WAYS = {way.name: way for way in (ONE, SHORT, LONG, PLAIN, SCALARS, WEIGHTED, *SHIFTED)}
-"""All but the usual one."""
+STRETCHED = tuple(
+    Way(f"{size} scales", f"with {size} scales", may_refuse=True, stretch=2.0**power)
+    for size, power in (("small", -20), ("large", 20))
+)
+WAYS = {
+    way.name: way
+    for way in (ONE, SHORT, LONG, PAIRS, ALIAS, PLAIN, SCALARS, WEIGHTED, SHARED, *SHIFTED)
+}
+"""Those that the search tries after the usual one."""
 
 LONG_LENGTH = 2**20 + 4099  # no size of chunk, vector or thread divides it
 INCOMING = (2.0, -1.0, -0.5)
 """The incoming gradients, in turn. Dividing by them is exact."""
 
-_SHORT_LENGTHS = (2, 3, 5, 7, 9, 15, 17, 31, 33, 63, 127, 1001)
+_LENGTHS = {
+    **dict.fromkeys((ONE, SHARED), (1,)),
+    PAIRS: (2,),
+    SHORT: (2, 3, 5, 7, 9, 15, 17, 31, 33, 63, 127, 1001),
+}
+SHORT_POINTS = 1343
+"""Enough for every short length."""
 
 
 def calls(way: Way, count: int) -> Iterator[NDArray[np.intp]]:
     """Yield the points of each call."""
     start = 0
-    for length in cycle((1,) if way == ONE else _SHORT_LENGTHS if way == SHORT else (count,)):
+    for length in cycle(_LENGTHS.get(way, (count,))):
         if start >= count:
             return
         yield np.arange(start, min(start + length, count))

@@ -176,6 +176,18 @@ def test_a_region_that_is_bad_elsewhere_hides_nothing(recorded, where, value, sh
     assert shown in " ".join(str(report).split())
 
 
+def test_code_that_rounds_x_before_it_subtracts_loc_may_round_it_otherwise(tmp_path):
+    def cdf(standardise):
+        return lambda x, loc, scale: cauchy.cdf(standardise(x, loc, scale))
+
+    divided, path = cdf(lambda x, loc, s: x / s - loc / s), tmp_path / "accuracy.json"
+    run(cdf(lambda x, loc, s: (x - loc) / s), save_baseline=path)
+    assert not run(divided, baseline=path)
+    run(divided, save_baseline=path)
+    assert run(cdf(lambda x, loc, s: x * (1 / s) - loc * (1 / s)), baseline=path)
+    assert not run(cdf(lambda x, loc, s: x / s - np.float32(loc) / s), baseline=path)
+
+
 def test_a_setback_that_needs_a_large_scale_fails(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "POINTS", 2**20)  # few of which have such a scale
     run(textbook.cauchy_cdf, save_baseline=tmp_path / "full.json")

@@ -90,3 +90,19 @@ def test_in_a_table_of_15_digits_the_row_that_is_really_wrong_leads(tmp_path):
     report = judge(tmp_path, [",".join(COLUMNS), *lines])
     assert report.result("cauchy.cdf").findings[0].example.args == (17.5, 3, 2)
     assert re.search(r"cauchy\.cdf\(.*?\)", str(report))[0].startswith("cauchy.cdf(17.5")
+
+
+def test_an_unknown_column_of_numbers_may_be_the_value(tmp_path):
+    lines = ["x,loc,scale,expected,computed", "1,0,1,0.75,0.7"]
+    with pytest.raises(NoVerdictError, match="no column value, and the unknown column 'computed'"):
+        judge(tmp_path, lines, functions="cauchy.cdf")
+
+
+def test_row_names_need_no_column_of_functions(tmp_path):
+    assert judge(tmp_path, ['"x" "value"', '"1" -1 0.25', '"2" 1 0.75'], functions="cauchy.cdf")
+
+
+def test_values_with_a_fixed_number_of_places_get_no_verdict(tmp_path):
+    lines = ["x,value", *(f"{x},{cauchy.cdf(x):.4f}" for x in (-1e6, -30.0, 2.0))]
+    with pytest.raises(NoVerdictError, match="4 digits after the point"):
+        judge(tmp_path, lines, functions="cauchy.cdf")

@@ -149,11 +149,18 @@ class Run:
 Demonstration = Callable[[Run], Mask | bool]
 
 
-def _array_length(run: Run) -> bool:
+def _other_elements(run: Run) -> bool:
     """The same points are far more accurate somewhere in another array."""
     some = run.some
     again = run.errors_at(run.function, tuple(np.tile(arg, _COPIES) for arg in some.args))
     return bool(np.mean(_SEVERAL * again.reshape(_COPIES, -1).min(axis=0) < some.judged) > _MOST)
+
+
+def _is_length(run: Run, way: ways.Way) -> bool:
+    """Say whether a point fails in that way even among copies of itself."""
+    count = 1 if way == ways.ONE else ways.SHORT_POINTS
+    copies = tuple(np.repeat(arg[:1], count) for arg in run.some.args)
+    return bool(run.errors_at(run.function, copies, way).max() > run.function.max_ulp)
 
 
 def _no_domain_check(run: Run) -> Mask:
@@ -370,17 +377,21 @@ def _single_point(run: Run) -> Mask | bool:
     first, *others = select(failures.args, slice(1))
     unit = np.abs(first) if first[0] else failures.parameter("scale")[:1]
     beside = first + fmt.ulp(unit) * np.array([-4, -2, 2, 4])
-    errors = run.errors_at(run.function, (beside, *(np.repeat(each, 4) for each in others)))
-    return bool(np.all(errors <= run.function.max_ulp))
+    args = (beside, *(np.repeat(each, 4) for each in others))
+    # Beside a large loc, the next float may lie many scales away.
+    z = run.function.coordinate.z(run.function.position(args))
+    is_near = np.isclose(z, failures.z[0], _GROSS, _GROSS)
+    return bool(np.all(is_near & (run.errors_at(run.function, args) <= run.function.max_ulp)))
 
 
-_ARRAY_LENGTH = Cause("array length", "the same input is more accurate in another array")
+_ARRAY_LENGTH = Cause("array length", "the same input is more accurate at another length")
+_OTHER_ELEMENTS = Cause("other elements", "the same input is more accurate among other inputs")
 _WRONG_ENDPOINT = Cause("wrong endpoint", "the value at or past the end of the range is wrong")
 _IGNORED = Cause("ignored parameter", "the values are those of loc 0 or scale 1")
 TOO_FEW_DIGITS = Cause("too few digits", "numbers are cut short when written; write 17 digits")
 
 _DEMONSTRATIONS: dict[Demonstration, Cause] = {
-    _array_length: _ARRAY_LENGTH,
+    _other_elements: _OTHER_ELEMENTS,
     _no_domain_check: Cause("no domain check", "the result should be NaN or an error"),
     _no_gradient: Cause("no gradient", "the result is cut off from this argument, as by detach"),
     _scale_as_loc: Cause("scale taken as loc", "the arguments are (x, scale); pass it as scale="),
@@ -416,7 +427,9 @@ _OF_A_GRADIENT = {
     "single point": Cause("kink", "a branch changes at this exact point, as that of abs does"),
 }
 _OF_A_WAY = {
-    **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG), _ARRAY_LENGTH),
+    **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS), _OTHER_ELEMENTS),
+    ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
+    ways.SHARED: Cause("shared parameter", "its gradient must be the sum over the elements"),
     **dict.fromkeys(
         (ways.PLAIN, ways.SCALARS),
         Cause("plain numbers", "the same input is more accurate when all arguments are arrays"),
@@ -429,9 +442,12 @@ _OF_A_WAY = {
 def of_way(run: Run, way: ways.Way) -> Cause:
     """Blame a way of calling if the same points are far more accurate without it."""
     some, cause = run.some, _OF_A_WAY[way]
-    controls = [ways.USUAL] if cause is _ARRAY_LENGTH else [ways.USUAL, ways.ONE]
-    errors = np.max([run.errors_at(run.function, some.args, each) for each in controls], axis=0)
-    return cause if np.mean(_SEVERAL * errors < some.judged) > 0.5 else Cause(None)
+    controls = {_OTHER_ELEMENTS: [ways.USUAL], _OF_A_WAY[ways.WEIGHTED]: [ways.TOGETHER]}
+    tried = controls.get(cause, [ways.USUAL, ways.ONE])
+    errors = np.max([run.errors_at(run.function, some.args, each) for each in tried], axis=0)
+    if not np.mean(_SEVERAL * errors < some.judged) > 0.5:
+        return Cause(None)
+    return _ARRAY_LENGTH if cause is _OTHER_ELEMENTS and _is_length(run, way) else cause
 
 
 def explain(run: Run) -> Iterator[tuple[Cause, Mask]]:
@@ -454,10 +470,15 @@ def explain(run: Run) -> Iterator[tuple[Cause, Mask]]:
 
 def _named(run: Run, cause: Cause, among: Mask) -> Cause:
     """A gradient has other names for some causes, and may only follow its function's value."""
+    if cause is _OTHER_ELEMENTS and among.any():
+        own = replace(run, failures=run.whole.select(among))
+        return _ARRAY_LENGTH if _is_length(own, ways.SHORT) or _is_length(own, ways.LONG) else cause
     if not (isinstance(run.function, Gradient) and among.any()):
         return cause
     if cause.name in (None, "cancellation"):
         parent, some = run.function.parent, replace(run, failures=run.whole.select(among)).some
         if np.all(run.errors_at(parent, some.args) > parent.max_ulp):
             return _WRONG_VALUE
+    if cause.name == "single point" and np.isnan(run.whole.got[among]).any():
+        return cause  # no kink gives NaN
     return _OF_A_GRADIENT.get(cause.name or "", cause)

@@ -59,6 +59,8 @@ def _shortfall(digits: WrittenDigits, dtype: str) -> str | None:
     enough = FORMATS[dtype].digits
     if digits.has_rounded_input:
         return f"inputs too long for {dtype}, so each input was rounded to {dtype}"
+    if places := _fixed_places(digits):
+        return f"values with {places} digits after the point"
     if digits.values < enough:
         return f"values of at most {digits.values} significant digits"
     # Full values beside short inputs mean that the inputs are exact, unless a program cut them.
@@ -67,12 +69,18 @@ def _shortfall(digits: WrittenDigits, dtype: str) -> str | None:
     return None
 
 
-def _ends(values: Floats, digits: int) -> tuple[Floats, Floats]:
+def _fixed_places(digits: WrittenDigits) -> int | None:
+    """Return the digits after the point, if every value has as many, as "%.6f" writes them."""
+    return next(iter(digits.places)) if len(digits.places) == 1 and digits.rows > 1 else None
+
+
+def _ends(values: Floats, digits: int, places: int | None = None) -> tuple[Floats, Floats]:
     """Return the least and greatest numbers that could have been written as these."""
     largest = float(format_of(values).info.max)
     wide = values.astype(np.float64)
     inner = wide.clip(-largest, largest)  # cutting the largest float short can overflow it
     half = 10 ** (np.floor(np.log10(np.abs(inner))) - digits + 1) / 2
+    half = np.maximum(half, 10.0**-places / 2) if places else half
     return np.fmin(wide, inner - half), np.fmax(wide, inner + half)
 
 
@@ -92,7 +100,7 @@ def _plausible(rule: Rule, written: WrittenDigits, evidence: Evidence) -> NDArra
         np.where(np.isfinite(end), end + side * allowed * fmt.ulp(end), end)
         for side, end in ((-1, least), (1, most))
     )
-    low, high = _ends(evidence.got, written.values)
+    low, high = _ends(evidence.got, written.values, _fixed_places(written))
     either_nan = np.isnan(evidence.got) & np.isnan(values).any(axis=0)
     is_plausible = ((high >= least) & (low <= most) | either_nan) & (evidence.reply == Reply.VALUE)
     return np.where(is_plausible, Excuse.TOO_FEW_DIGITS, Excuse.NONE).astype(np.uint8)

@@ -41,6 +41,9 @@ def findings(errors: ErrorMap, points: Evidence, probe: Probe) -> tuple[Finding,
             for offset in range(-_NEARBY, _NEARBY + 1):
                 line = shown.setdefault(reply, np.zeros(cells.STEPS))
                 np.maximum.at(line, (steps + offset).clip(0, cells.INVALID), sizes)
+            # A run goes on between its points.
+            known, span = np.unique(steps), np.arange(steps.min(), steps.max())
+            line[span] = np.where(line[span], line[span], line[known[np.searchsorted(known, span)]])
             # A fault of the axis is no news with parameters, nor in another way of calling.
             news = share.select(
                 sizes > 2**_NEARBY * earlier[reply][steps] if reply in earlier else slice(None)

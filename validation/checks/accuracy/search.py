@@ -33,7 +33,6 @@ _EXHAUSTIVE_BATCH = 2**17
 _THINNING = 16
 _LEADS, _PIECES = 2, 256
 _ALONE_FROM_EACH_REGION, _POOLED_FROM_EACH_REGION = 4, 256
-_SHORT_POINTS = 1343
 _ALONE_FOR_A_GRADIENT, _SHORT_FOR_A_GRADIENT = 8, 26
 _PLAIN_PARAMETERS = ((0, 1), (0, 2), (3, 1), (-1.5, 0.375))
 _LIKELIEST_CONSTANTS = 256
@@ -127,14 +126,16 @@ def _sweep(function: Function, dtype: str, regions: dict[Region, bool]) -> Step:
     return batches
 
 
+def _plain_point(function: Function) -> list[float]:
+    return [each.typical if each.standard is None else each.standard for each in function.signature]
+
+
 def _at_constants(function: Function, dtype: str, constants: Floats) -> Step:
     """Put each argument at the target's own numbers, and at some distances from them."""
     fmt, likeliest, parts = FORMATS[dtype], constants[:_LIKELIEST_CONSTANTS], []
     nearly = np.outer(likeliest, [1 + side * t for side in (-1, 1) for t in _TOLERANCES]).ravel()
     typical = [each.typical for each in function.signature]
-    standard = [
-        each.typical if each.standard is None else each.standard for each in function.signature
-    ]
+    standard = _plain_point(function)
 
     def vary(others: Sequence[float], index: int, values: Floats) -> None:
         columns = [np.full(len(values), other) for other in others]
@@ -177,20 +178,40 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
         select(many, ~inside & function.in_domain(many)),
         _shuffled(select(many, inside)),
     )
-    alone, some = select(alone, function.in_support(alone)), select(many, slice(_SHORT_POINTS))
+    alone, some = select(alone, function.in_support(alone)), select(many, slice(ways.SHORT_POINTS))
     yield asked(ways.SHORT, select(some, slice(_SHORT_FOR_A_GRADIENT)) if is_gradient else some)
     if with_long_array:
         yield asked(ways.LONG, many)
     if is_gradient:
         # Another incoming gradient moves the sizes at which a step overflows.
         is_tame = cells.scope_of(cells.place(function, some)) < len(SCOPES) - 1
-        yield asked(ways.WEIGHTED, select(some, is_tame))
+        yield asked(ways.WEIGHTED, tame := select(some, is_tame))
+        if isinstance(function, Gradient) and 0 < len(function.variables) <= function.index:
+            yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
+    else:
+        yield asked(ways.PAIRS, _pairs(function, outside))
+    yield asked(ways.ALIAS, many, outside)
     yield asked(ways.SCALARS, alone)
     if function.parameters:
         yield asked(ways.PLAIN, alone, _with_round_parameters(function, some))
     if function.parameters and "loc" not in function.parameters:
         for way in ways.SHIFTED:
             yield asked(way, *(_movable(function, args, way.loc) for args in (some, outside)))
+
+
+def _pairs(function: Function, outside: Arguments) -> Arguments:
+    """Put plain points after odd ones, and beside others whose parameters are nearly theirs."""
+    fmt, split = format_of(outside[0]), len(function.variables)
+    plain = _plain_point(function)
+    odd = concatenate([_spread(function.regions[0].points(fmt.name), 4), _spread(outside, 2)])
+    rows = [row for each in np.transpose(odd)[function.is_standard(odd)] for row in (each, plain)]
+    for index, argument in enumerate(function.signature[split:], split):
+        own = np.array([*plain[:index], argument.typical, *plain[index + 1 :]])
+        is_own = np.arange(len(own)) == index
+        factors = [1 + 2.0**-18, *([-1] if argument.name == "loc" else [])]
+        rows += [row for factor in factors for row in (own, np.where(is_own, factor * own, own))]
+        rows += [np.where(is_own, size, own) for size in (2.0**-29, 2.0**-28)]
+    return tuple(map(fmt.round, np.array(rows, float).T.copy()))
 
 
 def _spread(args: Arguments, count: int) -> Arguments:

@@ -1,5 +1,6 @@
 """The gate's one rule: no failing point may be worse than its cell's record allows."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog import Function
+from ...catalog.joint import NEAR_LOC
 from ...catalog.points import Mask
 from ...catalog.tolerance import SCOPES
 from ..accuracy import cells
 from ..accuracy.errormap import Batch, ErrorMap, Source, runs
-from ..accuracy.errors import Evidence, Excuse, describe, shortfall
+from ..accuracy.errors import Evidence, Excuse, describe, shortfall, widened
 from ..accuracy.findings import example_of, stretch_of
 from ..accuracy.result import Result
 from ..accuracy.search import HOMING, SWEEP
@@ -25,6 +28,7 @@ from .layers import PICKED, SAMPLED, Seen, layer_of
 from .levels import SHAPE, SHORTFALL, ULP, Levels
 
 _MOST_RUNS = 4
+_LOSES_X = 2**20  # times the limit, where x is near loc
 
 
 @dataclass(frozen=True)
@@ -59,17 +63,17 @@ class Guard:
         """Compare the size of each test's fault with its entry's."""
         key, changes = Key(result.function, result.dtype), []
         sizes = {each.test: float(size(each.size)) if each.fault else 0 for each in result.tests}
-        assessment = Assessment(
-            key, Entry(result.status, {}, 0, sizes, defaults=result.fixed_parameters)
-        )
+        for test in (each for each in result.tests if each.fault):
+            sizes |= {f"{test.test}: {part}": float(size(each)) for part, each in test.parts}
+        entry = Entry(result.status, {}, 0, sizes, defaults=result.fixed_parameters)
+        assessment = Assessment(key, entry)
         if not (old := self.entries.get(key)) or not old.largest:
             return assessment
         for test in result.tests:
-            then, change = (
-                old.largest.get(test.test),
-                Change(*key[:2], "worse", test.test, how=test.fault),
-            )
-            if test.fault and (not then or has_grown(then, test.size)):
+            then, own = old.largest.get(test.test), (n for n in sizes if n.startswith(test.test))
+            grown = [n for n in own if has_grown(old.largest.get(n, math.inf), sizes[n])]
+            change = Change(*key[:2], "worse", (*grown, test.test)[0], how=test.fault)
+            if test.fault and (not then or grown):
                 changes.append(replace(change, kind="untried") if then is None else change)
             elif then and not test.fault:
                 changes.append(replace(change, kind="better"))
@@ -85,6 +89,19 @@ def _key(result: Result, digests: Mapping[str, str], untried: Sequence[str]) -> 
 def _depth_of(source: Source) -> int:
     step = SWEEP if source.step == HOMING else source.step
     return DEPTHS.index(step) if step in DEPTHS else 0
+
+
+def _comes_of_rounding_x(function: Function, points: Evidence) -> Mask:
+    """Say where an answer is right for a float beside x.
+
+    Code that rounds x before it subtracts loc is that wrong wherever its luck is bad, and few
+    points are near enough to a large loc for a record to say how bad it can be.
+    """
+    args, step = widened(points.args), 2 * points.format.ulp(points.args[0])
+    ends = [function.kernel(args[0] + side * step, *args[1:]) for side in (-1, 0, 1)]
+    slack = function.max_ulp * points.format.ulp(points.got) * points.allowance
+    is_between = (np.min(ends, 0) <= points.got + slack) & (points.got - slack <= np.max(ends, 0))
+    return np.asarray(is_between & ~cells.is_on_axis(points.cell))
 
 
 def _lost_parameters(result: Result, old: Entry) -> Iterator[Change]:
@@ -162,6 +179,8 @@ class _Run:
             by_cell = self.seen.allowed(old.rows, layer).reshape(2, -1)
             allowed[:, among] = by_cell[:, points.cell[among]]
         is_worse = np.any(self._levels > allowed, axis=0) & (points.judged > 2 * old.good_ulp)
+        if old.largest.get(NEAR_LOC, 0) > _LOSES_X * rule.function.max_ulp:
+            is_worse[is_worse] = ~_comes_of_rounding_x(rule.function, points.select(is_worse))
         is_worse |= self._of_sources([self._has_crossed(old, source.region) for source in sources])
         is_worse &= points.is_failing & rule.covers(points)
 

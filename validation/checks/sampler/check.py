@@ -17,7 +17,7 @@ _RATIOS = {"0": 0, "1/4": 0.25, "1/2": 0.5, "1": 1, "2": 2, "4": 4}
 def judge_samplers(target: Target, request: Request, workers: Workers) -> "Samplers":
     """Judge the samplers that were asked for."""
     pieces = [
-        (f"{sampler.name} {dtype}", partial(measure, target, sampler.name, dtype))
+        (f"{sampler.name} {dtype}", partial(measure, target, sampler.name, dtype, request.scope))
         for sampler, dtype in request.samplers
     ]
     return Samplers(tuple(workers.run(pieces)))

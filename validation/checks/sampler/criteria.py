@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,8 @@ class Outcome:
     """The smallest fault of some kind that so many draws reveal 99 times in 100."""
     size: float = 0
     """A count or a surprise that grows with the fault, for the usual number of draws."""
+    parts: tuple[tuple[str, float], ...] = ()
+    """The same for each thing that it looks at, so that one fault hides no other from the gate."""
 
 
 def judge(tally: Tally, other_ways: Mapping[Way, Tally]) -> tuple[Outcome, ...]:
@@ -55,21 +59,25 @@ def judge(tally: Tally, other_ways: Mapping[Way, Tally]) -> tuple[Outcome, ...]:
         *_dependence(tally),
     )
     share = int(tally.draws.sum()) / _USUAL_DRAWS
-    scaled = tuple(replace(each, size=each.size / share) for each in outcomes)
+    scaled = tuple(
+        replace(each, size=each.size / share, parts=tuple((k, v / share) for k, v in each.parts))
+        for each in outcomes
+    )
     return (*scaled, _calls(other_ways)) if other_ways else scaled
 
 
 def _calls(tallies: Mapping[Way, Tally]) -> Outcome:
     """The draws are right in the other ways of calling, which share one test."""
-    worst = Outcome("calls", "")
+    worst, parts = Outcome("calls", ""), []
     for way, tally in tallies.items():
         cases = np.flatnonzero(tally.draws).tolist()
         counts = _Counts(tally, [*([case] for case in cases), cases], BODY, len(tallies))
         support, (surprise, chosen, evidence) = _support(tally), counts.worst()
         fault = support.fault or (evidence and f"{_where(tally, chosen)}, {evidence}")
-        if fault and (size := support.size + surprise) > worst.size:
+        parts.append((way.name, size := support.size + surprise))
+        if fault and size > worst.size:
             worst = Outcome("calls", f"Called {way.words}: {fault}", size=size)
-    return worst
+    return replace(worst, parts=tuple(parts))
 
 
 def _support(tally: Tally) -> Outcome:
@@ -90,7 +98,7 @@ class _Counts:
     def __init__(
         self, tally: Tally, groups: Sequence[list[int]], among: Mask, parts: int = 1
     ) -> None:
-        self._among = among
+        self._tally, self._among = tally, among
         self.stretches = [
             (cases, each)
             for cases in groups
@@ -99,9 +107,19 @@ class _Counts:
         ]
         self.limit = chance.limit(parts * len(self.stretches) * int(among.sum()))
 
+    @cached_property
+    def _surprises(self) -> Floats:
+        return np.array([each.surprise(each.hits, self._among) for _, each in self.stretches])
+
+    def parts(self) -> tuple[tuple[str, float], ...]:
+        """Return the largest surprise of each group on each side."""
+        largest = self._surprises.reshape(len(self.stretches) // 2, -1).max(axis=1).tolist()
+        names = (f"{_where(self._tally, cases)}, {e.direction}" for cases, e in self.stretches[::2])
+        return tuple(zip(map(str.lower, names), largest, strict=True))
+
     def worst(self) -> tuple[float, list[int], str]:
         """Return the largest surprise and its cases, and describe its count if that fails."""
-        surprises = np.array([each.surprise(each.hits, self._among) for _, each in self.stretches])
+        surprises = self._surprises
         row, index = np.unravel_index(surprises.argmax(), surprises.shape)
         cases, each = self.stretches[row]
         largest = float(surprises.max())
@@ -124,7 +142,7 @@ def _body(tally: Tally, test: str, groups: Sequence[list[int]], kind: str) -> Ou
 
     errors = np.geomspace(1e-3, 0.5, 100)
     least = next(error for error in errors if reveals(1 + error) and reveals(1 - error))
-    return Outcome(test, fault, f"{kind} {100 * least:.2g}% off", size)
+    return Outcome(test, fault, f"{kind} {100 * least:.2g}% off", size, counts.parts())
 
 
 def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
@@ -133,7 +151,8 @@ def _tails(tally: Tally, groups: Sequence[list[int]]) -> Outcome:
     fault = evidence and f"{_where(tally, cases)}, {evidence}"
     one_tail = stretches.outwards(tally, groups[-1])[0]
     missed = one_tail.surprise(np.zeros_like(one_tail.hits), ~BODY) > counts.limit
-    return Outcome("tails", fault, f"a tail cut at {SIZES[missed].max():,.0f} scales", size)
+    could_show = f"a tail cut at {SIZES[missed].max():,.0f} scales"
+    return Outcome("tails", fault, could_show, size, counts.parts())
 
 
 def _grid(tally: Tally) -> Outcome:
@@ -167,15 +186,21 @@ def _dependence(tally: Tally) -> list[Outcome]:
     outward = abs(2 * ranks + 1 - CLASSES)
     # The sets of classes: each alone, all up to each, and those nearer the middle than each.
     sets = np.vstack([np.eye(CLASSES), np.tri(CLASSES), outward < outward[: CLASSES // 2, None]])
+    pairings = {
+        test: [(f"{lag:,} before it", classes, lag) for lag in lags if 2 * lag <= len(classes)]
+        for test, lags in _LAGS.items()
+    }
     # With odd and even starts, the first lag covers every adjacent pair.
-    limit = chance.limit((1 + sum(map(len, _LAGS.values()))) * len(sets) ** 2)
-    outcomes = []
-    for test, lags in _LAGS.items():
-        pairings = [(lag, classes) for lag in lags if 2 * lag <= len(classes)]
-        pairings += [(1, classes[1:])] if 1 in lags else []
-        size, lag = max((_association(_table(each, lag), sets), lag) for lag, each in pairings)
-        fault = f"A draw depends on the one that is {lag:,} before it." if size > limit else ""
-        outcomes.append(Outcome(test, fault, size=size))
+    pairings["neighbours"].append(("just before it", classes[1:], 1))
+    halves = classes.reshape(-1, 2, BATCH // 2)
+    folded = np.stack([halves[:, 0], halves[:, 1, ::-1]], axis=1).ravel()
+    pairings["lags"].append(("as far from the other end of the array", folded, BATCH // 2))
+    limit, outcomes = chance.limit(sum(map(len, pairings.values())) * len(sets) ** 2), []
+    for test, own in pairings.items():
+        parts = tuple((name, _association(_table(each, lag), sets)) for name, each, lag in own)
+        name, size = max(parts, key=itemgetter(1))
+        fault = f"A draw depends on the one that is {name}." if size > limit else ""
+        outcomes.append(Outcome(test, fault, size=size, parts=parts))
     # If a share c of pairs are copies, the surprise of the lower halves is c²/4 for each pair.
     copies = 2 * (math.sqrt(limit) + _SURE_DEVIATIONS / 2) / math.sqrt(len(classes) // 2)
     could_show = f"{100 * copies:.2g}% of draws copied from the last"

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...catalog import FORMATS, SAMPLERS
 from ...catalog.points import Arguments, select
+from ...catalog.tolerance import EVERYDAY
 from ...errors import NoVerdictError
 from ...targets import ways
 from ...targets.protocol import Answers, Reply, Target, TargetLostError
@@ -34,14 +35,14 @@ class SamplerResult(Result):
     """For plots: some probabilities of each tail, with its share of the draws over each."""
 
 
-def measure(target: Target, name: str, dtype: str) -> SamplerResult:
+def measure(target: Target, name: str, dtype: str, scope: str) -> SamplerResult:
     """Judge one sampler in one dtype."""
     result = partial(SamplerResult, name, dtype, limit=0)
     tally = Tally(SAMPLERS[name], FORMATS[dtype])
     try:
         with np.errstate(all="ignore"):
             has_fixed_seed = _draw(target, tally)
-            others = dict(_draw_otherwise(target, tally)) if tally.draws[0] else {}
+            others = dict(_draw_otherwise(target, tally, scope)) if tally.draws[0] else {}
     except (TargetLostError, _RefusedError) as failure:
         return result(failure.status, detail=failure.detail)
     if not tally.draws[0]:
@@ -96,13 +97,15 @@ def _draw(target: Target, tally: Tally) -> bool:
     return trial.values.tolist() in openings
 
 
-def _draw_otherwise(target: Target, usual: Tally) -> Iterator[tuple[ways.Way, Tally]]:
-    """Ask for a number of draws at plain parameters, and move a half-Cauchy that takes a loc."""
+def _draw_otherwise(target: Target, usual: Tally, scope: str) -> Iterator[tuple[ways.Way, Tally]]:
+    """Ask for a number of draws in each other way of calling."""
     sampler, fmt = usual.sampler, usual.fmt
-    # Plain numbers cannot tell a sampler to keep its draws within the range of a short format.
-    tried = [*([] if fmt.is_short else [ways.PLAIN]), *(ways.SHIFTED if sampler.is_folded else ())]
+    tried = [ways.ALIAS, *(ways.SHIFTED if sampler.is_folded else ())]
+    if not fmt.is_short:  # plain numbers cannot tell a sampler to stay within a short format
+        tried += [ways.PLAIN, *(ways.STRETCHED if scope != EVERYDAY else ())]
     for way in tried if target.takes_arrays and not target.is_reference else ():
-        batch = (tally := Tally(sampler, fmt, way.loc)).mixed_batch(_DRAWS_IN_ANOTHER_WAY)
+        tally = Tally(sampler, fmt, way.loc, way.stretch)
+        batch = tally.mixed_batch(_DRAWS_IN_ANOTHER_WAY)
         (answers,) = target.evaluate(sampler, [batch.args], way)
         if np.all(answers.replies == Reply.VALUE):
             tally.add(batch, answers.values)

@@ -60,6 +60,8 @@ class Tally:
     fmt: FloatFormat
     loc: float = 0
     """Where the support of a half-Cauchy starts."""
+    stretch: float = 1
+    """What the usual parameters are multiplied by."""
     cells: NDArray[np.int64] = field(
         default_factory=lambda: np.zeros((len(_CASES), len(SIDES), _CELLS), np.int64)
     )
@@ -75,7 +77,8 @@ class Tally:
     @property
     def cases(self) -> list[Case]:
         """The standard case, and then the others."""
-        return [Case(self.loc, case.scale) if self.sampler.is_folded else case for case in _CASES]
+        is_folded, by = self.sampler.is_folded, self.stretch
+        return [Case(self.loc if is_folded else by * c.loc, by * c.scale) for c in _CASES]
 
     @property
     def draws(self) -> NDArray[np.int64]:

@@ -100,9 +100,10 @@ def _kind(cell: str) -> int | None:
 def _refuse_hidden_parameter(
     function: Function, hidden: Sequence[Any], lines: Sequence[int]
 ) -> None:
-    """Refuse to judge at a default what may have been computed at the numbers of another column."""
+    """Refuse to take a default, or another name for the value, if a column may be the real one."""
     for suspect, line in zip(hidden, lines, strict=True) if any(hidden) else ():
-        if wanted := suspect and " or ".join(n for n in suspect[1] if n in function.parameters):
+        meant = (*function.parameters, "value")
+        if wanted := suspect and " or ".join(name for name in suspect[1] if name in meant):
             cause = f"there is no column {wanted}, and the unknown column {suspect[0]} has numbers"
             raise RowError(line, f"{cause}; rename or remove it, or add the missing column")
 

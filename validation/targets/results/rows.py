@@ -111,6 +111,7 @@ class Rows:
         others = {i: name for i, name in enumerate(header.names) if i not in places.values()}
         self.unused_columns |= dict.fromkeys(filter(None, others.values()))
         missing = [name for name in STANDARD if name not in places]
+        missing += ["value"] if header.names[places["value"]] != "value" else []
         unknown = {i: name for i, name in others.items() if missing and name not in _NO_PARAMETERS}
         pick = itemgetter(*(places.get(name, width + i) for i, name in enumerate(COLUMNS)))
         fillers, needed = [self._absent.get(name, "") for name in COLUMNS], max(places.values())
@@ -124,7 +125,8 @@ class Rows:
                 continue
             if has_row_names is None:  # R's write.table gives them no heading
                 is_shifted = "function" in places and "." not in cells[: places["function"] + 1][-1]
-                has_row_names = len(cells) == width + 1 and is_shifted
+                has_row_names = len(cells) == width + 1 and (is_shifted or header.delimiter != ",")
+                has_row_names &= bool(cells[-1].strip())
             cells = cells[1:] if has_row_names else cells
             if len(cells) < needed or "".join(cells[width:]).strip():
                 hint = (
