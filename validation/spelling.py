@@ -13,7 +13,10 @@ from .catalog import FORMATS
 from .catalog.points import Arguments, Floats
 from .errors import excerpt
 
-_DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?|nan)", re.I | re.A)
+_DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,9})?|inf(inity)?)", re.I | re.A)
+# Microsoft's printf writes -nan(ind), and its older one, which MinGW uses, -1.#IND and 1.#INF.
+_NAN = re.compile(r"[+-]?(nan(\(\w*\))?|1\.#(ind|qnan|snan)0*(e\+0+)?)", re.I | re.A)
+_OLD_INFINITY = re.compile(r"[+-]?1\.#inf0*(e\+0+)?", re.I | re.A)
 _HEX = re.compile(r"[+-]?0x([\da-f]+(\.[\da-f]*)?|\.[\da-f]+)(p[+-]?\d{1,9})?", re.I | re.A)
 _SIGNIFICAND = re.compile(r"^[+-]?0*(?:(\.)0*)?([\d.]*)", re.M)
 _DIGITS = FORMATS["float64"].digits
@@ -62,6 +65,10 @@ def parse(text: str, dtype: str = "float64") -> float:
     text = text.strip()
     if _DECIMAL.fullmatch(text):
         value = float(text)
+    elif _NAN.fullmatch(text):
+        value = -math.nan if text.startswith("-") else math.nan
+    elif _OLD_INFINITY.fullmatch(text):
+        value = -math.inf if text.startswith("-") else math.inf
     elif _HEX.fullmatch(text):
         try:
             value = float.fromhex(text)
@@ -151,6 +158,8 @@ def is_exact(text: str, value: float) -> bool:
 
 def _side(text: str, value: float) -> int:
     """Return the sign of the number that `text` spells, minus `value`."""
+    if _OLD_INFINITY.fullmatch(text):
+        return 0
     if not _HEX.fullmatch(text):
         return int(Decimal(text).compare(Decimal(value)))
     if math.isinf(value):

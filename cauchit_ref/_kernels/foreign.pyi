@@ -6,6 +6,4 @@ from numpy.typing import NDArray
 FLOATS: int
 INTEGERS: int
 
-def call(
-    address: int, floats: Sequence[NDArray[Any]], integers: Sequence[int], out: NDArray[Any]
-) -> None: ...
+def call(address: int, arguments: Sequence[NDArray[Any] | int], out: NDArray[Any]) -> None: ...

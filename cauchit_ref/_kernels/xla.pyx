@@ -22,8 +22,14 @@ from .._derivatives.unflushed import call_unflushed
 from . import FUNCTIONS
 from .threads import thread_limit
 
-cdef extern from "<sched.h>" nogil:
+cdef extern from * nogil:
     """
+    #ifdef _WIN32
+    __declspec(dllimport) int SwitchToThread(void);
+    #define sched_yield SwitchToThread
+    #else
+    #include <sched.h>
+    #endif
     #define fetch_add(counter, step) __atomic_fetch_add(counter, step, __ATOMIC_SEQ_CST)
     """
     Py_ssize_t fetch_add(Py_ssize_t* counter, Py_ssize_t step)

@@ -23,11 +23,12 @@ _GUARD = 12
 # mpmath caches a constant and its precision in two steps, between which, without a GIL, another
 # thread could read them.
 _mpmath_lock = threading.RLock()
-os.register_at_fork(
-    before=_mpmath_lock.acquire,
-    after_in_parent=_mpmath_lock.release,
-    after_in_child=_mpmath_lock.release,
-)
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(
+        before=_mpmath_lock.acquire,
+        after_in_parent=_mpmath_lock.release,
+        after_in_child=_mpmath_lock.release,
+    )
 
 
 class Elementary:

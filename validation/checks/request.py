@@ -1,7 +1,7 @@
 """What a run was asked to do."""
 
 import math
-import shlex
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -12,6 +12,11 @@ from ..catalog.tolerance import ALL, SCOPES
 from ..errors import NoVerdictError
 from ..targets import TIMEOUT
 from ..targets.protocol import Target
+
+if sys.platform == "win32":
+    from mslex import join
+else:
+    from shlex import join
 
 _EXHAUSTIVE_DTYPE = "float32"
 
@@ -103,6 +108,4 @@ class Request:
         ]
         words = [str(word) for pair in options if pair[1] is not None for word in pair]
         words += ["--exhaustive"] if self.exhaustive else []
-        return (
-            shlex.join(["cauchit-ref", "certify", *target.words, *words]) if target.words else None
-        )
+        return join(["cauchit-ref", "certify", *target.words, *words]) if target.words else None

@@ -10,6 +10,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ..targets.process import result_of
 from ..targets.protocol import Target
 
 Progress = Callable[[str, int, int], None]
@@ -35,7 +36,7 @@ class Workers:
         try:
             for done, (label, work) in enumerate(pieces):
                 self.progress(label, done, len(pieces))
-                outcomes.append(futures[done].result() if futures else work())
+                outcomes.append(result_of(futures[done]) if futures else work())
         finally:
             for future in futures:
                 future.cancel()

@@ -14,7 +14,7 @@ import typer
 from cauchit_ref import __version__
 
 from ..errors import NoVerdictError, printable
-from . import adapter, certify, compare, evaluate, inputs, listing, table
+from . import adapter, certify, compare, evaluate, inputs, listing, output, table
 
 app = typer.Typer(
     add_completion=False,
@@ -48,12 +48,16 @@ def _options(
 
 def main() -> None:
     """Run the command line. Whatever goes wrong, status 1 means only that the target failed."""
+    output.prepare_streams()
     try:
-        app(prog_name="cauchit-ref")
+        # On Windows, Typer would replace a pattern such as cauchy.* with the names of files.
+        app(prog_name="cauchit-ref", windows_expand_args=False)
     except NoVerdictError as error:
         _give_up(printable(str(error)))
     except OSError as error:  # such as a full disk
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try to write again at exit
+        if output.is_closed_pipe(error):
+            sys.exit(2)
         _give_up(printable(str(error)))
     except Exception:
         _give_up(f"an internal error left no verdict\n{traceback.format_exc()}")

@@ -1,6 +1,9 @@
 """How the long commands show progress, print, protect files and end."""
 
+import codecs
 import contextlib
+import errno
+import io
 import os
 import signal
 import sys
@@ -9,6 +12,24 @@ from pathlib import Path
 
 from .. import atomic
 from ..errors import NoVerdictError
+
+_IN_ASCII = {"−": "-", "·": "*", "÷": "/", "⁻": "^-", "¹": "1", "²": "^2", "√": "sqrt", "∞": "inf"}
+_IN_ASCII |= {"γ": "gamma", "η": "eta", "π": "pi"}
+
+
+def prepare_streams() -> None:
+    """End lines alike on every system, and spell out any sign that the encoding lacks."""
+    codecs.register_error("spell out", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell out", newline="\n")
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    sign, end = error.object[error.start], error.start + 1
+    word = _IN_ASCII.get(sign, ascii(sign)[1:-1])
+    return (f"{word} " if word.isalpha() and error.object[end : end + 1].isalpha() else word), end
 
 
 def check_paths(outputs: Sequence[Path | None], inputs: Sequence[Path | str | None]) -> None:
@@ -24,7 +45,7 @@ def check_paths(outputs: Sequence[Path | None], inputs: Sequence[Path | str | No
 @contextlib.contextmanager
 def prompt_exit() -> Iterator[None]:
     """On a signal, unwind so that children end and drafts go, then wait for no thread."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGTERM, signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
     try:
@@ -59,15 +80,27 @@ def show(text: str) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    styled = Text(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    styled = Text(text)
     styled.highlight_regex(r"(?m)^PASSED|(?<=  )(ok|holds)(?=  |$)", "green")
     styled.highlight_regex(r"(?m)^FAILED|(?<=  )(FAIL|crashed|timed out)(?=  |$)", "bold red")
     styled.highlight_regex(r"(?m)  erratum:", "yellow")
     styled.highlight_regex(r"(?m)^.+(?=\n-+$)", "bold")
     console = Console(soft_wrap=True)
-    with console.capture() as captured:
-        console.print(styled)
     try:
+        if sys.stdout.isatty():  # an older Windows console takes its colours by calls, not as text
+            console.print(styled)
+            return
+        with console.capture() as captured:  # or rich would exit at a closed pipe
+            console.print(styled)
         print(captured.get(), end="", flush=True)
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Say whether printing failed because nobody reads it. Windows calls that a bad argument."""
+    if sys.platform == "win32" and (error.winerror, error.filename) == (None, None):
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -15,6 +14,7 @@ from ..catalog import ENTRIES, Function
 from ..catalog.points import Arguments, select
 from ..errors import NoVerdictError, excerpt
 from ..spelling import NotANumberError, parse_column, spell, spell_hex, spell_rows
+from .group import Command
 from .process import Children
 from .protocol import Answers, Reply, Target, TargetLostError, offers
 from .ways import USUAL, Way
@@ -22,19 +22,18 @@ from .ways import USUAL, Way
 _BYTES_PER_ANSWER = 1200  # the exact decimal expansion of any double fits
 _FEW = 16
 _LINES_PER_TIMEOUT = 2**16
-_SECONDS_BETWEEN_LOOKS = 0.02
 _WORDS = {"unsupported": Reply.UNSUPPORTED, "error": Reply.RAISED, "na": Reply.VALUE}
 
 
 class CommandTarget(Target):
-    """A shell command. It is run anew for each set of batches, because it may buffer its output."""
+    """A command. It is run anew for each set of batches, because it may buffer its output."""
 
     takes_arrays = False
 
     def __init__(
         self,
         words: tuple[str, ...],
-        command: str,
+        command: Command,
         timeout: float,
         *,
         thorough: bool,
@@ -107,17 +106,17 @@ class CommandTarget(Target):
         with tempfile.TemporaryFile() as asked, tempfile.TemporaryFile() as answered:
             asked.writelines(map(str.encode, questions))
             asked.seek(0)
-            child = self._children.spawn(["/bin/sh", "-c", self._command], asked, answered)
-            with child.deadline(self._timeout * max(1, count / _LINES_PER_TIMEOUT)):
-                while child.process.returncode is None:
-                    with contextlib.suppress(subprocess.TimeoutExpired):
-                        child.process.wait(_SECONDS_BETWEEN_LOOKS)
-                    if os.fstat(answered.fileno()).st_size > max(count, 100) * _BYTES_PER_ANSWER:
-                        child.close()
-                        raise NoVerdictError(
-                            f"{self._command!r} writes far more than one number a line"
-                        )
-            status, ending = child.wait(), child.ending()
+
+            def refuse_a_flood() -> None:
+                if os.fstat(answered.fileno()).st_size > max(count, 100) * _BYTES_PER_ANSWER:
+                    raise NoVerdictError(
+                        f"{self._command!r} writes far more than one number a line"
+                    )
+
+            child = self._children.spawn(self._command, asked, answered)
+            timeout = self._timeout * max(1, count / _LINES_PER_TIMEOUT)
+            status, ending = child.within(timeout, child.wait, refuse_a_flood), child.ending()
+            refuse_a_flood()
             answered.seek(0)
             with io.TextIOWrapper(answered, "utf-8-sig", "replace") as text:
                 yield filter(None, map(str.strip, text)), status, ending

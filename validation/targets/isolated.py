@@ -1,5 +1,6 @@
 """A Python target in processes of its own."""
 
+import math
 import os
 import pickle
 import subprocess
@@ -10,16 +11,17 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..catalog import JUDGED, Function
-from ..catalog.points import Arguments
+from ..catalog.points import Arguments, select
 from ..errors import NoVerdictError
 from . import ways
 from .process import Child, Children
 from .protocol import Answers, Target, TargetLostError
-from .serving import SERVER, answer_batch, bisect_crash, request
+from .serving import SERVER, request
 from .ways import USUAL, Way
 
 _LEAST_SECONDS_TO_IMPORT = 30
-_SECONDS_TO_BISECT = 5
+_SECONDS_TO_NARROW = 5
+_PIECES = 2**8  # of a fatal batch: a call costs far less than the process that each crash takes
 _LONG_BATCH = 2**17
 _SLACK = 10  # a long batch may take this many times as long, point for point, as those before it
 
@@ -71,7 +73,7 @@ class IsolatedTarget(Target):
             timeout += _SLACK * pace * count
         started = time.monotonic_ns()
         try:
-            answers: Answers = _ask(child, request(answer_batch, name, args, way), timeout)
+            answers: Answers = _ask(child, request(name, args, way), timeout)
         except TargetLostError as lost:
             if way != USUAL:
                 raise TargetLostError(lost.status, f"{way.words}: {lost.detail}") from None
@@ -85,18 +87,30 @@ class IsolatedTarget(Target):
 
     def _crashing_point(self, name: str, args: Arguments) -> str | None:
         """Find a point of a fatal batch that is fatal on its own, if that is quickly done."""
+        while piece := self._fatal_piece(name, args):
+            if len(args[0]) == 1:
+                named = zip(JUDGED[name].arguments, args, strict=True)
+                return ", ".join(f"{key}={float(value[0])!r}" for key, value in named)
+            args = piece
+        return None
+
+    def _fatal_piece(self, name: str, args: Arguments) -> Arguments | None:
+        """Give a new process a batch piece by piece, and return the piece on which it crashes."""
         try:
             child, _ = self._spawn()
-            point = _ask(child, request(bisect_crash, name, args), _SECONDS_TO_BISECT)
         except (TargetLostError, NoVerdictError):
             return None
-        try:  # without a fork, which some libraries do not survive
-            _ask(child, request(answer_batch, name, point), _SECONDS_TO_BISECT)
+        deadline, length = time.monotonic() + _SECONDS_TO_NARROW, math.ceil(len(args[0]) / _PIECES)
+        try:
+            for start in range(0, len(args[0]), length):
+                piece = select(args, slice(start, start + length))
+                _ask(child, request(name, piece, USUAL), deadline - time.monotonic())
+                if time.monotonic() > deadline:
+                    break
         except TargetLostError as lost:
-            if lost.status == "crashed":
-                named = zip(JUDGED[name].arguments, point, strict=True)
-                return ", ".join(f"{key}={float(value[0])!r}" for key, value in named)
-        child.close()
+            return piece if lost.status == "crashed" else None
+        finally:
+            child.close()
         return None
 
     def _spawn(self) -> tuple[Child, Any]:
@@ -109,13 +123,16 @@ def _ask(child: Child, question: object, timeout: float) -> Any:
     requests, replies = child.process.stdin, child.process.stdout
     assert requests
     assert replies
-    with child.deadline(timeout):
+
+    def exchange() -> Any:
         try:
             pickle.dump(question, requests, pickle.HIGHEST_PROTOCOL)
             requests.flush()
-            reply = pickle.load(replies)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            reply = TargetLostError("crashed", child.ending())
+            return pickle.load(replies)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return TargetLostError("crashed", child.ending())
+
+    reply = child.within(timeout, exchange)
     if isinstance(reply, TargetLostError | NoVerdictError):
         child.close()
         raise reply

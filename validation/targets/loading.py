@@ -46,7 +46,7 @@ def of_name(name: str, arrays: str | None) -> PythonTarget:
         target = of_object(_import(name, is_built_in=True), arrays, name)
         target.advice = {}  # its user cannot change it
         return target
-    if not module or Path(name).is_file():
+    if not module or Path(name).is_file() or Path(member).root:  # as in C:\file.py
         return of_object(_import(name), arrays)
     try:
         source = operator.attrgetter(member)(imported := _import(module))

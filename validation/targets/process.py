@@ -6,78 +6,93 @@ import re
 import signal
 import subprocess
 import threading
+import time
 import uuid
 import weakref
-from collections.abc import Iterator, Sequence
-from typing import IO, Any
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
 from ..errors import printable
+from .group import Command, Group
 from .protocol import TargetLostError
 
 Stream = IO[bytes] | int
+Outcome = TypeVar("Outcome")
 
-# Our end of its input closes however we end, even by SIGKILL, and then it kills its group.
-_GUARD = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
 _TAIL_BYTES = 1 << 14
 _QUOTED_CHARACTERS = 300
 _STACK_FRAME = re.compile(r"^\s+at .*", re.M)
 _COMPLAINT = re.compile(r"^(?=\S).*(error|exception|fatal|panic)", re.I | re.M)
 _SECONDS_BETWEEN_PIECES = 60
+_SECONDS_BETWEEN_LOOKS = 0.02
+# The exit statuses that stand for a signal: a shell's, and those of a crash on Windows.
+_SIGNALS = {128 + number: number for number in signal.valid_signals()} | {
+    0xC0000005: signal.SIGSEGV,  # STATUS_ACCESS_VIOLATION
+    0xC000001D: signal.SIGILL,  # STATUS_ILLEGAL_INSTRUCTION
+    0xC0000094: signal.SIGFPE,  # STATUS_INTEGER_DIVIDE_BY_ZERO
+    0xC00000FD: signal.SIGSEGV,  # STATUS_STACK_OVERFLOW
+    0xC0000409: signal.SIGABRT,  # STATUS_STACK_BUFFER_OVERRUN, which abort() gives too
+}
+
+
+def result_of(future: Future[Outcome], look: Callable[[], None] = lambda: None) -> Outcome:
+    """Wait in short steps, and `look` after each. On Windows, Ctrl-C interrupts no other wait."""
+    while not future.done():
+        wait([future], _SECONDS_BETWEEN_LOOKS)
+        look()
+    return future.result()
 
 
 class Child:
     """A process in a group of its own, so that ending it ends whatever it started."""
 
-    def __init__(self, argv: Sequence[str], stdin: Stream, stdout: Stream) -> None:
-        pipe = subprocess.PIPE
-        self._guard = subprocess.Popen(_GUARD, stdin=pipe, process_group=0)
-        self.process = subprocess.Popen(
-            argv, stdin=stdin, stdout=stdout, stderr=pipe, process_group=self._guard.pid
-        )
-        self._timed_out = False
+    def __init__(self, command: Command, stdin: Stream, stdout: Stream) -> None:
+        self._group = Group(command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+        self.process = self._group.process
+        self._waiter = ThreadPoolExecutor(1)
         self._tail = bytearray()
         self._drain = threading.Thread(target=_keep_tail, args=(self.process.stderr, self._tail))
         self._drain.daemon = True
         self._drain.start()
-        self.close = weakref.finalize(self, _reap, self._guard, self.process)
+        self.close = weakref.finalize(self, _reap, self._group)
 
     def kill(self) -> None:
         """End it from any thread. Whoever is waiting for it then sees a crash."""
         if self.close.alive:
-            _kill(self._guard, self.process)
+            self._group.kill()
 
-    @contextlib.contextmanager
-    def deadline(self, seconds: float) -> Iterator[None]:
-        """Kill it if the block takes too long, and then raise `TargetLostError`."""
+    def within(
+        self, seconds: float, work: Callable[[], Outcome], look: Callable[[], None] = lambda: None
+    ) -> Outcome:
+        """Do work that waits for it. End it if that takes too long, or if `look` raises."""
+        deadline, future = time.monotonic() + seconds, self._waiter.submit(work)
 
-        def expire() -> None:
-            self._timed_out = True
-            self.kill()
+        def look_at_the_clock() -> None:
+            look()
+            if time.monotonic() > deadline and not future.done():
+                raise TargetLostError("timed out", f"no answer in {seconds:.3g} s (--timeout)")
 
-        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire)
-        timer.daemon = True
-        timer.start()
         try:
-            yield
-        finally:
-            timer.cancel()
-        if self._timed_out:
+            return result_of(future, look_at_the_clock)
+        except BaseException:
             self.close()
-            raise TargetLostError("timed out", f"no answer in {seconds:.3g} s (--timeout)")
+            raise
 
     def wait(self) -> int:
         """Wait for it to end, and return its exit status, or minus the signal that ended it."""
         status = self.process.wait()
-        return 128 - status if status - 128 in signal.valid_signals() else status  # via a shell
+        return -_SIGNALS[status] if status in _SIGNALS else status
 
     def ending(self) -> str:
         """Say how it ended, and quote its standard error from its last complaint, if it has one."""
         status = self.wait()
         self.close()
         self._drain.join(1)
-        how = f"exit status {status}" if status >= 0 else f"killed: {signal.strsignal(-status)}"
+        number = f"{status:#x}" if status > 0xFFFF else status  # as Windows lists its own
+        how = f"exit status {number}" if status >= 0 else f"killed: {signal.strsignal(-status)}"
         output = _STACK_FRAME.sub("", self._tail.decode(errors="replace"))
         if complaints := list(_COMPLAINT.finditer(output)):
             quoted = " ".join(output[complaints[-1].start() :].split())[:_QUOTED_CHARACTERS]
@@ -101,12 +116,12 @@ class Children:
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self._key,)
 
-    def spawn(self, argv: Sequence[str], stdin: Stream, stdout: Stream) -> Child:
+    def spawn(self, command: Command, stdin: Stream, stdout: Stream) -> Child:
         """Start another."""
         with self._lock:
             if self._closed:
                 raise TargetLostError("crashed", "the run has ended")
-            self._all.add(child := Child(argv, stdin, stdout))
+            self._all.add(child := Child(command, stdin, stdout))
         return child
 
     def keep(self, child: Child) -> None:
@@ -157,17 +172,9 @@ def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
             tail[:] = (tail + chunk)[-_TAIL_BYTES:]
 
 
-def _kill(guard: "subprocess.Popen[bytes]", process: "subprocess.Popen[bytes]") -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(guard.pid, signal.SIGKILL)
-        os.killpg(process.pid, signal.SIGKILL)  # timeout(1), for one, makes a group of its own
-
-
-def _reap(guard: "subprocess.Popen[bytes]", process: "subprocess.Popen[bytes]") -> None:
-    _kill(guard, process)
-    process.wait()
-    guard.wait()
+def _reap(group: Group) -> None:
+    group.close()
     # `_keep_tail` closes standard error.
-    for pipe in filter(None, (guard.stdin, process.stdin, process.stdout)):
-        with contextlib.suppress(BrokenPipeError):
+    for pipe in filter(None, (group.process.stdin, group.process.stdout)):
+        with contextlib.suppress(OSError):  # nobody reads what was left to write
             pipe.close()

@@ -4,6 +4,7 @@ import ctypes
 import os
 import platform
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +28,9 @@ _BIND = re.compile(r"\s*([\w.]+)\s*=\s*(?:(double|float)\s+)?(\w+)\s*\((.*)\)\s*
 _INTEGER = re.compile(r"int\s+([+-]?\d{1,9})", re.A)
 _TYPES: dict[str, np.dtype[Any]] = {"double": np.dtype(np.float64), "float": np.dtype(np.float32)}
 _EXAMPLE = "cauchy.cdf=gsl_cdf_cauchy_P(x, scale)"
-# There integers have registers of their own, so their place among the floats does not matter.
-_MACHINES_FOR_INTEGERS = ("x86_64", "amd64", "aarch64", "arm64")
+_MACHINES_FOR_INTEGERS = ("x86_64", "amd64", "aarch64", "arm64")  # whose ABIs `foreign` knows
+# LOAD_WITH_ALTERED_SEARCH_PATH: a DLL and those that it needs are found as in any other program.
+_BESIDE_IT_AND_ON_THE_PATH = 8
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,8 @@ class Prototype:
     function: str
     symbol: str
     type: str
-    floats: tuple[str | float, ...]
+    arguments: tuple[str | float | int, ...]
     """Names of the function's arguments, and constants."""
-    integers: tuple[int, ...]
     text: str
 
 
@@ -64,19 +65,21 @@ def _parse(text: str) -> Prototype:
         raise ValueError(f"it should be NAME=SYMBOL(ARG, ...), as in {_EXAMPLE}")
     name, type_, symbol = match[1], match[2] or "double", match[3]
     function, words = ENTRIES.get(name) or lookup(name), [w.strip() for w in match[4].split(",")]
-    integers = tuple(int(found[1]) for word in words if (found := _INTEGER.fullmatch(word)))
-    floats = tuple(_float(function, word) for word in words if not _INTEGER.fullmatch(word))
-    if missing := [variable for variable in function.variables if variable not in floats]:
+    arguments = tuple(_argument(function, word) for word in words)
+    integers = sum(isinstance(each, int) for each in arguments)
+    if missing := [variable for variable in function.variables if variable not in arguments]:
         raise ValueError(f"it does not pass {missing[0]}")
-    if len(floats) > foreign.FLOATS or len(integers) > foreign.INTEGERS:
+    if len(arguments) - integers > foreign.FLOATS or integers > foreign.INTEGERS:
         raise ValueError(f"the limit is {foreign.FLOATS} floats and {foreign.INTEGERS} integers")
-    if integers and platform.machine() not in _MACHINES_FOR_INTEGERS:
+    if integers and platform.machine().lower() not in _MACHINES_FOR_INTEGERS:
         raise ValueError(f"an int cannot be passed on {platform.machine()}")
     typed = (word if _INTEGER.fullmatch(word) else f"{type_} {word}" for word in words)
-    return Prototype(name, symbol, type_, floats, integers, f"{type_} {symbol}({', '.join(typed)})")
+    return Prototype(name, symbol, type_, arguments, f"{type_} {symbol}({', '.join(typed)})")
 
 
-def _float(function: Function, word: str) -> str | float:
+def _argument(function: Function, word: str) -> str | float | int:
+    if integer := _INTEGER.fullmatch(word):
+        return int(integer[1])
     try:
         return word if word in function.arguments else parse(word)
     except ValueError:
@@ -88,8 +91,9 @@ def _float(function: Function, word: str) -> str | float:
 
 def load(file: str, prototypes: Sequence[Prototype]) -> PythonTarget:
     """Load a library into this process, from a path or from where the system keeps them."""
+    where = str(Path(file).resolve()) if Path(file).is_file() else file
     try:
-        library = ctypes.CDLL(str(Path(file).resolve()) if Path(file).is_file() else file)
+        library = ctypes.CDLL(where, winmode=_BESIDE_IT_AND_ON_THE_PATH)
     except OSError as error:
         raise NoVerdictError(f"cannot load the library {file}: {error}") from None
     bindings = {
@@ -109,6 +113,12 @@ def load(file: str, prototypes: Sequence[Prototype]) -> PythonTarget:
 
 def _file_of(function: Any) -> Path:
     """Ask the loader where it found a function."""
+    if sys.platform == "win32":
+        import win32api
+
+        module, from_address = ctypes.c_void_p(), 4  # GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS
+        ctypes.windll.kernel32.GetModuleHandleExW(from_address, function, ctypes.byref(module))
+        return Path(win32api.GetModuleFileNameW(module.value))
     found = (ctypes.c_char_p * 4)()  # a Dl_info, which starts with the path
     ctypes.CDLL(None).dladdr(function, found)
     return Path(os.fsdecode(found[0] or b""))
@@ -127,14 +137,18 @@ def _binding(library: ctypes.CDLL, file: str, prototypes: list[Prototype]) -> Bi
         named: dict[str | float, Floats] = {name: compact(arg) for name, arg in given.items()}
         for prototype, address in addresses.items():  # the narrowest that can hold the arguments
             if (dtype := _TYPES[prototype.type]).itemsize >= first.itemsize:
-                floats = [np.asarray(named.get(each, each), dtype) for each in prototype.floats]
                 out = np.empty(len(first), dtype)
-                floats = [np.broadcast_to(each, len(out)) for each in floats]
-                foreign.call(address, floats, prototype.integers, out)
+                arguments = [
+                    each
+                    if isinstance(each, int)
+                    else np.broadcast_to(np.asarray(named.get(each, each), dtype), len(out))
+                    for each in prototype.arguments
+                ]
+                foreign.call(address, arguments, out)
                 return format_of(first).round(out)
         raise NotImplementedError
 
     takes = frozenset(
-        name for name in function.arguments if all(name in p.floats for p in prototypes)
+        name for name in function.arguments if all(name in p.arguments for p in prototypes)
     )
     return Binding(apply, takes, " and ".join(each.text for each in prototypes))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import SoftFileLock, Timeout
-
 from ... import atomic
 from ...catalog import JUDGED
 from ...errors import NoVerdictError
@@ -22,7 +20,6 @@ Measured = tuple[Result, Assessment | None]
 """A result has an assessment if there is a baseline file, and the function gave answers."""
 
 _BREAKDOWNS = ("crashed", "timed out", "raised")
-_SECONDS_TO_WAIT = 60
 
 
 class Gate:
@@ -112,17 +109,9 @@ class Gate:
         if path.exists() and not path.is_file():  # such as a pipe
             file.save(_merged({}, measured, only_tighten=False), path)
             return ()
-        lock = f"{path.resolve()}.lock"
-        try:
-            with SoftFileLock(lock, _SECONDS_TO_WAIT):  # another run may have saved meanwhile
-                old = _entries_to_update(path)
-                file.save(_merged(old, measured, only_tighten=is_both), path)
-        except Timeout:
-            raise NoVerdictError(
-                f"cannot write {path}: delete {lock} if no run is saving"
-            ) from None
-        except OSError as error:
-            raise NoVerdictError(f"cannot write {path}: {error.strerror}") from None
+        with atomic.locked(path):  # another run may have saved meanwhile
+            old = _entries_to_update(path)
+            file.save(_merged(old, measured, only_tighten=is_both), path)
         kept = [r for r, each in measured if not each and Key(r.function, r.dtype) in old]
         note = f"{path} keeps its old record of {count(len(kept), 'result')} with no answers now."
         return (note,) if kept else ()

@@ -110,7 +110,7 @@ def load(path: Path) -> dict[Key, Entry]:
     """Read a baseline of any version so far, or say what is wrong with it."""
     advice = "make one with --save-baseline"
     try:
-        with path.open("rb") as file:
+        with atomic.patiently(path.open, "rb") as file:
             document = json.loads(file.read(_MAX_BYTES))
     except OSError as error:
         raise NoVerdictError(f"cannot read {path}: {error.strerror}; {advice}") from None
