@@ -32,7 +32,13 @@ def test_words():
     ]
 
 
-@pytest.mark.parametrize("text", ["", "1_000", "١", "1,5", "0x", "1e", "abc", "1 2"])
+def test_what_microsofts_printf_writes():
+    texts = ["-nan(ind)", "nan(snan)", "-1.#IND", "1.#QNAN0e+000", "1.#INF00", "-1.#inf"]
+    assert [*map(str, parse_column(texts, "float32"))] == ["nan"] * 4 + ["inf", "-inf"]
+    assert all(is_exact(text, parse(text)) for text in texts)
+
+
+@pytest.mark.parametrize("text", ["", "1.#", "1_000", "١", "1,5", "0x", "1e", "abc", "1 2"])
 def test_other_text_is_refused(text):
     with pytest.raises(ValueError, match="is not a number"):
         parse(text)

@@ -1,6 +1,8 @@
 import functools
 import json
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +11,7 @@ import numpy as np
 import pytest
 
 from cauchit_ref import cauchy, halfcauchy
-from cauchit_ref.validation import NoVerdictError, certify
+from cauchit_ref.validation import NoVerdictError, atomic, certify
 from cauchit_ref.validation.checks.accuracy import search
 from cauchit_ref.validation.checks.gate import file
 from cauchit_ref.validation.targets.builtin import stable, textbook
@@ -299,6 +301,30 @@ def test_runs_that_save_at_once_lose_nothing(tmp_path):
         assert all(pool.map(save, names))
     assert {key.function for key in file.load(path)} == set(names)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_run_that_is_killed_while_saving_holds_up_no_other(tmp_path):
+    code = "import os, sys, pathlib; from cauchit_ref.validation import atomic\n"
+    code += "with atomic.locked(pathlib.Path(sys.argv[1])): os._exit(7)"
+    path = tmp_path / "accuracy.json"
+    assert subprocess.run([sys.executable, "-c", code, path]).returncode == 7
+    with atomic.locked(path):
+        atomic.write(path, "saved")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_no_update_is_lost_and_no_reader_sees_half_of_one(tmp_path):
+    atomic.write(path := tmp_path / "count", "0")
+
+    def add(_):
+        before = int(atomic.patiently(path.read_text))
+        with atomic.locked(path):
+            atomic.write(path, str(int(path.read_text()) + 1))
+        return before
+
+    with ThreadPoolExecutor(4) as pool:
+        assert max(pool.map(add, range(100))) < 100
+    assert path.read_text() == "100"
 
 
 def test_a_save_that_fails_keeps_the_report(tmp_path):

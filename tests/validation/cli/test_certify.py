@@ -1,14 +1,16 @@
+import io
 import json
 import os
-import pty
-import shlex
-import signal
+import re
 import subprocess
 import sys
-import time
+import sysconfig
 from pathlib import Path
 
 import pytest
+from programs import IS_WINDOWS
+
+from cauchit_ref.validation import table
 
 COMMAND = [sys.executable, "-c", "from cauchit_ref.validation.cli import main; main()"]
 SMALL = ["--function", "halfcauchy.sf", "--dtype", "float32"]
@@ -25,14 +27,20 @@ def run(*words, **options):
 
 def test_exit_status_files_and_the_command_that_repeats_the_run():
     files = ["--json", "r.json", "--html", "r.html", "--save-baseline", "b.json"]
-    failed = run("certify", "textbook", *SMALL, *files)
+    Path("a (copy) & more.py").write_text("def halfcauchy_sf(x): return x")
+    Path("halfcauchy.sfx").touch()  # which the pattern must not turn into
+    given = os.listdir()
+    failed = run("certify", "a (copy) & more.py", "--function", "half*.sf*", *SMALL[2:], *files)
     assert (failed.returncode, failed.stderr) == (1, "")
     assert failed.stdout.splitlines()[-1].startswith("FAILED")
-    assert sorted(os.listdir()) == ["b.json", "r.html", "r.json"]
+    assert set(os.listdir()) - {*given, "__pycache__"} == {"b.json", "r.html", "r.json"}
 
-    repeat = shlex.split(json.loads(Path("r.json").read_text())["command"])
-    assert run(*repeat[1:], "--save-baseline", "again.json").stdout == failed.stdout
-    assert run(*repeat[1:], "--baseline", "b.json").returncode == 0
+    repeat = json.loads(Path("r.json").read_text())["command"]
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    shell = {"shell": True, "env": os.environ | {"PATH": path}, "capture_output": True}
+    again = subprocess.run(f"{repeat} --save-baseline again.json", text=True, **shell)
+    assert again.stdout == failed.stdout
+    assert subprocess.run(f"{repeat} --baseline b.json", **shell).returncode == 0
 
 
 def test_inputs_can_be_read_back_but_hold_no_values():
@@ -52,6 +60,7 @@ def test_inputs_can_be_read_back_but_hold_no_values():
         (["--baseline", "mine.csv", "--html", "mine.csv"], "would be overwritten"),
         (["--baseline", "mine.csv", "--json", "mine.csv", "--save-baseline", "b"], "overwritten"),
         (["mine.csv"], "give --results"),
+        ([os.path.abspath("missing.py")], "missing.py: FileNotFoundError"),
         (["r"], "install R"),
         (["torch"], "pip install torch"),
     ],
@@ -85,8 +94,22 @@ def test_a_full_disk_is_no_inaccuracy(words):
     assert "No space left" in done.stderr
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+def test_a_sign_that_the_encoding_lacks_is_spelt_out(encoding):
+    env = os.environ | {"PYTHONIOENCODING": encoding}
+    done = run("certify", "--function", "cauchit.inverse", *SMALL[2:], env=env, encoding=encoding)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.search(r"g\^-[1¹]\([-−]1\) ", done.stdout)
+
+
+def test_a_table_has_the_same_bytes_on_every_system():
+    printed = subprocess.check_output([*COMMAND, "table", "cauchit.link", "-n", "3"])
+    table("cauchit.link", n=3).write(text := io.StringIO())
+    assert printed == text.getvalue().encode()
+
+
 def test_an_ascii_terminal_gets_a_progress_bar_and_the_report():
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
     env = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "ascii"}
     command = [*COMMAND, "certify", *SMALL]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=env)
@@ -95,45 +118,7 @@ def test_an_ascii_terminal_gets_a_progress_bar_and_the_report():
     assert (done.returncode, b"erratum" in done.stdout) == (0, True)
 
 
-def is_running(pid):
-    # In a bare environment, since ps hangs with AddressSanitizer preloaded.
-    command = ["ps", "-o", "stat=", "-p", pid]
-    state = subprocess.run(command, env={}, capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
-
-
-@pytest.mark.parametrize(
-    ("target", "number"),
-    [
-        (["hang.py"], signal.SIGINT),
-        (["--command", "sleep 1000 & echo $! > pid; wait"], signal.SIGTERM),
-        (["hang.py"], signal.SIGKILL),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:.*fork")  # from JAX, if another test has loaded it
-def test_an_interrupt_leaves_no_child_and_no_file(target, number):
-    Path("hang.py").write_text("""
-import os, pathlib
-def halfcauchy_sf(x):
-    pathlib.Path("pid").write_text(str(os.getpid()))
-    os.system("sleep 1000")
-""")
-    process = subprocess.Popen(
-        [*COMMAND, "certify", *target, *SMALL, "--json", "r.json"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    while not (Path("pid").exists() and (pid := Path("pid").read_text().strip())):
-        assert process.poll() is None
-        time.sleep(0.05)
-    assert is_running(pid)
-    process.send_signal(number)
-    assert process.communicate(timeout=30) == (None, b"")
-    assert process.returncode == (-number if number == signal.SIGKILL else 130)
-    assert not is_running(pid)
-    assert set(os.listdir()) - {"__pycache__"} == {"hang.py", "pid"}
-
-
+@pytest.mark.skipif(IS_WINDOWS, reason="there is no /dev/stdout")
 def test_compare_takes_commands_and_results_and_adds_to_a_redirected_output():
     Path("r.csv").write_text("function,scale,value\ncauchy.entropy,1,2.5310242469692907\n")
     words = ["compare", "--command", "sed s/.*/1/", "--results", "r.csv"]

@@ -1,11 +1,10 @@
-import shlex
 import shutil
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
+from programs import IS_WINDOWS, compiled, has_ended, join, python_command
 from screening import covered_and_failing
 
 from cauchit_ref.validation import NoVerdictError, certify
@@ -17,18 +16,19 @@ from cauchit_ref.validation.targets.protocol import Reply
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
+EACH = "for n, line in enumerate(sys.stdin): "
+CRASH = "import faulthandler; faulthandler._read_null()"
+
+needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="cc is not installed")
 
 
 def command_for(source, directory):
-    program = {".c": "cc", ".js": "node", ".R": "Rscript"}[source.suffix]
+    if source.suffix == ".c":
+        return join([compiled(source, directory)])
+    program = {".js": "node", ".R": "Rscript"}[source.suffix]
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
-    if program != "cc":
-        return shlex.join([program, str(source)])
-    binary = directory / "adapter"
-    flags = ["-Wall", "-Wextra", "-Werror", "-lm"]
-    subprocess.run(["cc", source, "-o", binary, *flags], check=True)
-    return shlex.quote(str(binary))
+    return join([program, str(source)])
 
 
 @pytest.mark.parametrize("name", ["adapter.c", "adapter.js", "adapter.R"])
@@ -45,6 +45,7 @@ def test_each_example_adapter_is_accurate(name, tmp_path):
         assert answers.replies == [Reply.UNSUPPORTED]
 
 
+@needs_cc
 def test_printing_too_few_digits_is_named(tmp_path):
     (source := tmp_path / "adapter.c").write_text(
         (EXAMPLES / "adapter.c").read_text().replace("%.17g", "%g")
@@ -53,6 +54,7 @@ def test_printing_too_few_digits_is_named(tmp_path):
     assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
 
 
+@needs_cc
 def test_only_a_thorough_run_gives_a_command_the_sweep(tmp_path):
     source = tmp_path / "adapter.c"
     narrow_fault = "scale == 1 && x > 2.345 && x < 2.346 ? 0.5 : x < 0 ? 1"
@@ -69,50 +71,71 @@ def judge(command, **options):
 
 
 def test_a_function_that_a_command_lacks_costs_few_lines(tmp_path):
+    source = f"log = open(sys.argv[0] + '.log', 'a')\n{EACH}log.write(line); print('unsupported')"
     with pytest.raises(NoVerdictError, match="offers none"):
-        judge(f"tee -a {tmp_path}/asked | sed s/.*/unsupported/")
-    assert 0 < (tmp_path / "asked").read_text().count("\n") < 500
+        judge(python_command(source, tmp_path))
+    assert 0 < next(tmp_path.glob("*.log")).read_text().count("\n") < 500
 
 
-def test_a_command_may_offer_only_the_standard_parameters():
-    script = '{ print ($3 == 1 ? "2.5310242469692907" : "unsupported") }'
-    (result,) = judge(f"awk {shlex.quote(script)}").results
+def test_a_command_may_offer_only_the_standard_parameters(tmp_path):
+    source = EACH + "print(2.5310242469692907 if line.split()[2] == '1' else 'unsupported')"
+    (result,) = judge(python_command(source, tmp_path)).results
     assert (result.status, result.standard_only) == ("passed", True)
 
 
 @pytest.mark.parametrize(
-    ("command", "status"),
+    ("source", "status"),
     [
-        ("sed '1s/.*/1/;1!s/.*/error/'", "raised"),
-        ("sed s/.*/0x1p-1/", "inaccurate"),
-        ("sed -n '1,5s/.*/1/p'", "crashed"),
-        ("kill -SEGV $$", "crashed"),
-        ("if read line; then exit 3; fi", "crashed"),
-        ("if read line; then sleep 1000; fi", "timed out"),
-        ("sleep 1000", "timed out"),
-        ("setsid sleep 5 & sleep 1000", "timed out"),
-        ("setsid sleep 5 & sed s/.*/1/", "inaccurate"),
+        (EACH + "print('error' if n else 1)", "raised"),
+        (EACH + "print('0x1p-1')", "inaccurate"),
+        (EACH + "n < 5 and print(1)", "crashed"),
+        (CRASH, "crashed"),
+        (EACH + "sys.exit(3)", "crashed"),
+        (EACH + "time.sleep(1000)", "timed out"),
+        ("time.sleep(1000)", "timed out"),
     ],
 )
-def test_ways_to_fail(command, status):
-    report = judge(command, timeout=0.5 if status == "timed out" else 4)
+def test_ways_to_fail(source, status, tmp_path):
+    report = judge(python_command(source, tmp_path), timeout=0.5 if status == "timed out" else 20)
     assert (report.results[0].status, report.passed) == (status, False)
 
 
 @pytest.mark.parametrize(
-    ("command", "message"),
+    ("rest", "status"), [(EACH + "print(1)", "inaccurate"), ("time.sleep(1000)", "timed out")]
+)
+def test_what_a_command_leaves_running_holds_nothing_up(rest, status, tmp_path):
+    """Outside Windows, a process in a session of its own is out of reach."""
+    source = f"""import subprocess
+sleep = [sys.executable, "-S", "-c", "import time; time.sleep(20)"]
+pids = [subprocess.Popen(sleep, start_new_session=each).pid for each in (False, True)]
+print(*pids, file=open(sys.argv[0] + ".log", "a"), flush=True)
+{rest}"""
+    timeout = 2 if status == "timed out" else 15
+    assert judge(python_command(source, tmp_path), timeout=timeout).results[0].status == status
+    pids = [*map(int, next(tmp_path.glob("*.log")).read_text().split())]
+    assert all(map(has_ended, pids if IS_WINDOWS else pids[::2]))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
     [
-        ("no-such-program-anywhere", "cannot start.*not found"),
-        ("sed s/.*/unsupported/", "offers none"),
-        ("echo Welcome; sed s/.*/1/", "answer to 'cauchy.entropy float64 1' is 'Welcome'"),
-        ("sed 's/.*/1/;p'", "answers to"),
-        ("sed s/.*/error/", "every point of cauchy.entropy.*'cauchy.entropy DTYPE scale'"),
-        ("yes 1", "far more than one number"),
+        ("sys.exit('no licence')", "cannot start.*no licence"),
+        (EACH + "print('unsupported')", "offers none"),
+        (f"print('Welcome')\n{EACH}print(1)", "answer to 'cauchy.entropy float64 1' is 'Welcome'"),
+        (EACH + "print(1); print(1)", "answers to"),
+        (EACH + "print('error')", "every point of cauchy.entropy.*'cauchy.entropy DTYPE scale'"),
+        ("while True: print('1\\n' * 999)", "far more than one number"),
+        ("", "without an answer"),
     ],
 )
-def test_no_verdict(command, message):
+def test_no_verdict(source, message, tmp_path):
     with pytest.raises(NoVerdictError, match=message):
-        judge(command)
+        judge(python_command(source, tmp_path))
+
+
+def test_a_program_that_is_not_there_is_named():
+    with pytest.raises(NoVerdictError, match=r"cannot start 'no-such-program'.*not (found|recog)"):
+        judge("no-such-program")
 
 
 @pytest.mark.parametrize("script", [EXAMPLES / "adapter.R", Path(r.__file__).with_suffix(".R")])
@@ -128,9 +151,4 @@ def test_r_asks_for_hex_floats(script, tmp_path):
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 def test_the_line_that_names_the_cause_is_kept():
     with pytest.raises(NoVerdictError, match="was: Error: Cannot find module 'left-out'"):
-        judge("""node -e 'require("left-out")'""")
-
-
-def test_a_command_that_never_answers_was_called_wrongly():
-    with pytest.raises(NoVerdictError, match="without an answer"):
-        certify(command="true", functions="cauchy.entropy")
+        judge(join(["node", "-e", "require('left-out')"]))

@@ -1,9 +1,11 @@
 import pickle
+import re
 import sys
 from contextlib import closing
 
 import numpy as np
 import pytest
+from programs import IS_WINDOWS
 
 from cauchit_ref.validation import NoVerdictError, certify
 from cauchit_ref.validation.catalog import CATALOG
@@ -13,18 +15,21 @@ from cauchit_ref.validation.targets.protocol import TargetLostError
 pytestmark = pytest.mark.usefixtures("quick_search")
 
 HEAD = "import os, sys, time\nfrom cauchit_ref import cauchit, halfcauchy\n"
+FORK = "os.fork()"
+if IS_WINDOWS:  # there, `start` leaves a process behind that has inherited whatever it could
+    FORK = """not os.system(f'start /b "" "{sys.executable}" -c "import time; time.sleep(300)"')"""
 
 
 @pytest.fixture
 def write(tmp_path):
     def apply(source, name="target.py"):
-        (tmp_path / name).write_text(HEAD + source)
+        (tmp_path / name).write_text(HEAD + source, "utf-8")
         return tmp_path / name
 
     return apply
 
 
-def test_each_way_to_fail_is_told_apart_and_spares_the_other_functions(write, capfd):
+def test_each_way_to_fail_is_told_apart_and_spares_the_other_functions(write, capfd, monkeypatch):
     target = write("""
 def cauchit_link(p): print("dying", flush=True); return os.abort() if 0.125 in p else p
 def cauchit_inverse(eta): time.sleep(1000)
@@ -32,9 +37,10 @@ def cauchit_deriv(p): sys.exit(0)
 def cauchit_deriv2(p): return {False: cauchit.deriv2(p)}[0.5 in p]
 def cauchit_inverse_deriv(eta): return eta
 def halfcauchy_cdf(x):
-    print("noise" * 20000); os.write(1, b"noise"); sys.stdin.read()
+    print("noise π \\udc80" * 20000); os.write(1, b"noise"); sys.stdin.read()
     return halfcauchy.cdf(x)
 """)
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     report = certify(target, dtype="float32", timeout=4)
     assert {r.function: r.status for r in report.results if r.status != "unsupported"} == {
         "cauchit.link": "crashed",
@@ -44,7 +50,7 @@ def halfcauchy_cdf(x):
         "cauchit.inverse_deriv": "inaccurate",
         "halfcauchy.cdf": "passed",
     }
-    assert "Aborted at p=0.125;" in report.result("cauchit.link", "float32").detail
+    assert re.search("Abort.* at p=0.125;", report.result("cauchit.link", "float32").detail)
     assert report.result("cauchit.link", "float32").detail.endswith("dying")
     assert not report.passed
     assert capfd.readouterr() == ("", "")
@@ -78,7 +84,7 @@ def test_a_module_is_found_in_the_working_directory(write, tmp_path, monkeypatch
         ("os._exit(3)", "exit status 3"),
         ("raise ValueError('\\x1b[2J')", r"ValueError: \\x1b\[2J"),
         ("os.write(2, b'\\x1b[2J'); os._exit(3)", r"output was: \\x1b\[2J"),
-        ("if os.fork(): os._exit(3)\ntime.sleep(1000)", "exit status 3"),
+        (f"if {FORK}: os._exit(3)\ntime.sleep(1000)", "exit status 3"),
         ("def cauchit_link(p): return p.link", "every point.*called as cauchit_link"),
         ("def cauchit_link(p): return 1 if p else 0", "takes no array"),
         ("def cdf(x): return x", r"should define, say, cauchit_link\(p\)"),

@@ -1,10 +1,10 @@
 import ctypes.util
 import shlex
-import shutil
-import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
+from programs import compiled
 
 from cauchit_ref import cauchy
 from cauchit_ref.validation import NoVerdictError, certify
@@ -15,26 +15,12 @@ from cauchit_ref.validation.targets.shared_library import load, parse_binds
 pytestmark = pytest.mark.usefixtures("quick_search")
 
 GSL = ctypes.util.find_library("gsl")
-SOURCE = """
-#include <math.h>
-#include <stdlib.h>
-double tail(int lower, double scale, double x, int logarithm, double loc) {
-    double p = atan2(scale, lower ? loc - x : x - loc) / M_PI;
-    return logarithm ? log(p) : p;
-}
-float difference(float x, float loc, float scale) { return x - loc * scale; }
-double dies(double x) { abort(); }
-"""
 
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    if not shutil.which("cc"):
-        pytest.skip("cc is not installed")
-    path = tmp_path_factory.mktemp("library") / "libmine.so"
-    command = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", path, "-lm"]
-    subprocess.run(command, input=SOURCE, text=True, check=True)
-    return str(path)
+    source = Path(__file__).with_name("library.c")
+    return compiled(source, tmp_path_factory.mktemp("library"), shared=True)
 
 
 def ask(library, binds, dtype="float64"):
@@ -50,6 +36,20 @@ def test_arguments_go_in_the_order_written_among_constants(library):
     assert ask(library, ["cauchy.sf=tail(int 0, scale, x, int 0, 0)"]) is None
 
 
+@pytest.mark.parametrize("order", ["rrrriiii", "iiiirrrr", "riririri", "iriririr"])
+@pytest.mark.parametrize(("real", "dtype"), [("double", "float64"), ("float", "float32")])
+def test_each_argument_reaches_its_place(library, order, real, dtype):
+    """Windows passes arguments by position, and other systems by type."""
+    words = {"r": iter(["x", "loc", "2", "scale"]), "i": iter([f"int {n}" for n in (1, -6, 7, 6)])}
+    digits = {"r": iter([5, 3, 2, 4]), "i": iter([1, -6, 7, 6])}
+    bind = f"cauchy.sf={real} {real}_{order}({', '.join(next(words[kind]) for kind in order)})"
+    assert ask(library, [bind], dtype) == np.polyval([next(digits[kind]) for kind in order], 8)
+
+
+def test_the_constants_are_those_of_the_librarys_own_file(library):
+    assert np.pi in load(library, parse_binds(["cauchy.cdf=dies(x)"])).constants
+
+
 def test_a_function_of_floats_serves_float32_alone(library):
     narrow = "cauchy.sf=float difference(x, loc, scale)"
     both = ["cauchy.sf=tail(int 0, scale, x, int 0, loc)", narrow]
@@ -62,6 +62,8 @@ def test_a_crash_costs_only_that_function(library):
     binds = ["cauchy.cdf=dies(x)", "cauchy.sf=tail(int 0, 1, x, int 0, 0)"]
     report = certify(library=library, bind=binds, dtype="float32")
     assert report.result("cauchy.cdf", "float32").status == "crashed"
+    assert "Segmentation fault" in report.result("cauchy.cdf", "float32").detail
+    assert " at x=0.5" in report.result("cauchy.cdf", "float32").detail
     assert report.result("cauchy.sf", "float32").status == "passed"
 
 
@@ -87,7 +89,7 @@ def test_gsl():
         (["halfcauchy.cdf=tail(x, loc)"], "'loc' is not an argument"),
         (["cauchy.cdf=tail(x, 1, 2, 3, 4)"], "the limit is 4"),
         (["cauchy.cdf=tail(x)"] * 2, "twice"),
-        (["cauchy.cdf=tale(x)"], "libmine.so has no symbol tale"),
+        (["cauchy.cdf=tale(x)"], r"library\.\w+ has no symbol tale"),
     ],
 )
 def test_a_bad_bind_is_named(library, binds, message):
