@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -64,13 +65,14 @@ class BuildKernels(build_ext):
         super().finalize_options()
         self.parallel = self.parallel or True
 
-    def build_extensions(self) -> None:
-        if self.compiler.compiler_type == "msvc":
-            raise SystemExit("cauchit_ref's kernels need GCC or Clang")
-        super().build_extensions()
-
 
 if __name__ == "__main__":  # Cython's workers may import this file
+    if sys.platform == "win32":  # MSVC has no operators on vectors, and GCC misaligns them there
+        raise SystemExit(
+            "cauchit_ref cannot be compiled on Windows. Install its win_amd64 wheel: download it"
+            " from a run of the repository's CI workflow, or build it on Linux (WSL will do) with"
+            " `python -m tools.windows_wheel`. docs/windows.md has the steps."
+        )
     fill_in_templates()
     setup(
         packages=[

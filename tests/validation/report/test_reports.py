@@ -79,12 +79,16 @@ def test_the_page_is_self_contained_and_escaped(report):
     assert page.count("<svg") == sum(bool(each.points) for each in report.results) > 1
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+# GitHub's image has both, and only its Chrome has a sandbox that an ordinary user can start.
+BROWSER = shutil.which("google-chrome") or shutil.which("chromium")
+
+
+@pytest.mark.skipif(not BROWSER, reason="neither Chrome nor Chromium is installed")
 def test_a_browser_shows_a_targets_text_as_text(report, tmp_path):
     (page := tmp_path / "report.html").write_text(to_html(report))
     options = ["--headless", "--dump-dom", "--disable-background-networking"]
     options += [f"--user-data-dir={tmp_path}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-    dom = subprocess.run(["chromium", *options, page], capture_output=True, text=True).stdout
+    dom = subprocess.run([BROWSER, *options, page], capture_output=True, text=True).stdout
     assert "ValueError: &lt;/title&gt;&lt;script&gt;" in dom
     assert "ranscript" not in dom
 
