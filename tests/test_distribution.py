@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -297,13 +296,11 @@ class TestOtherFrameworks:
         for entrance in [*self.entrances(), HalfCauchy(np.float64(0.1)).cdf]:
             assert repr(entrance(on_device)) == repr(entrance(value))
 
-    if find_spec("pytensor"):  # It is not among the peers, since it would hold Numba back.
-
-        def test_a_pytensor_variable_is_sent_to_pymcs_class(self):
-            variable = pytest.importorskip("pytensor.tensor").dscalar()
-            for entrance in self.entrances():
-                with pytest.raises(TypeError, match=r"use pymc\.HalfCauchy"):
-                    entrance(variable)
+    def test_a_pytensor_variable_is_sent_to_pymcs_class(self):
+        variable = pytest.importorskip("pytensor.tensor").dscalar()
+        for entrance in self.entrances():
+            with pytest.raises(TypeError, match=r"use pymc\.HalfCauchy"):
+                entrance(variable)
 
 
 class TestEverydayUse:

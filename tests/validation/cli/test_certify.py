@@ -94,12 +94,12 @@ def test_a_full_disk_is_no_inaccuracy(words):
     assert "No space left" in done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 def test_a_sign_that_the_encoding_lacks_is_spelt_out(encoding):
     env = os.environ | {"PYTHONIOENCODING": encoding}
     done = run("certify", "--function", "cauchit.inverse", *SMALL[2:], env=env, encoding=encoding)
     assert (done.returncode, done.stderr) == (0, "")
-    assert re.search(r"g\^-[1¹]\([-−]1\) ", done.stdout)
+    assert re.search(r"g\^-[1¹]\(-1\) .*eta = -1 \+ 2x", done.stdout, re.S)
 
 
 def test_a_table_has_the_same_bytes_on_every_system():

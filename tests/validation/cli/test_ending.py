@@ -12,11 +12,13 @@ import pytest
 from programs import IS_WINDOWS, has_ended, python_command
 
 # On Windows, Ctrl-C goes to a whole console. So the run gets its own, and presses the key itself.
+# Wine cannot send Ctrl-Break, so that comes as the signal that the C runtime makes of it.
 PRESS_A_KEY = """
-import ctypes, os, pathlib, threading, time
+import ctypes, os, signal, threading, time
 def press():
-    while not os.path.exists("key"): time.sleep(0.05)
-    os.kill(0, int(pathlib.Path("key").read_text()))
+    while not {"ctrl-c", "terminate"} & {*os.listdir()}: time.sleep(0.05)
+    if os.path.exists("ctrl-c"): os.kill(0, signal.CTRL_C_EVENT)
+    else: signal.raise_signal(signal.SIGBREAK)
 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 threading.Thread(target=press, daemon=True).start()
 """
@@ -39,8 +41,7 @@ def end(process, how):
     if how == "kill":
         process.kill()
     elif IS_WINDOWS:
-        Path("draft").write_text(f"{signal.CTRL_C_EVENT if how == 'ctrl-c' else 1:d}")
-        os.replace("draft", "key")
+        Path(how).touch()
     else:
         process.send_signal(signal.SIGINT if how == "ctrl-c" else signal.SIGTERM)
 
@@ -76,4 +77,4 @@ def test_an_interrupt_leaves_no_child_and_no_file(kind, how, tmp_path, monkeypat
     assert process.communicate(timeout=20) == (None, b"")
     assert how == "kill" or process.returncode == 130
     assert all(map(has_ended, pids))
-    assert set(os.listdir()) - {"__pycache__", "key"} == {"hang.py", "a script.py", "pids"}
+    assert set(os.listdir()) - {"__pycache__", how} == {"hang.py", "a script.py", "pids"}

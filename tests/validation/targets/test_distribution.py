@@ -24,7 +24,7 @@ def ask(target, function, repeats=1):
     return args, answers
 
 
-def offered(target):
+def offered(target, rtol=1e-9):
     """Check each function at ordinary points, where a wrong binding shows, and return its name."""
     names = set()
     for name in target.calls:
@@ -37,7 +37,7 @@ def offered(target):
             assert 0.7 < np.median(sizes) < 1.4  # eight standard errors either way
             assert not np.any(ask(target, ENTRIES[name], 1000)[1].values == answers.values)
         else:
-            np.testing.assert_allclose(answers.values, ENTRIES[name].kernel(*args), rtol=1e-9)
+            np.testing.assert_allclose(answers.values, ENTRIES[name].kernel(*args), rtol=rtol)
         names.add(name)
     return names
 
@@ -65,6 +65,37 @@ def test_real_libraries_are_bound_rightly(spec, family, members, arrays):
         if gradient.parent.name == f"{family}.ppf":
             args, answers = ask(target, gradient)
             np.testing.assert_allclose(answers.values, gradient.kernel(*args), rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["Cauchy", "HalfCauchy"])
+def test_pymcs_classes_build_graphs_and_are_bound_rightly(name):
+    pytest.importorskip("pymc")
+    members = {f"{name.lower()}.{member}" for member in ("logpdf", "logcdf", "ppf")}
+    assert offered(of_name(f"pymc:{name}", None), rtol=1e-7) >= members  # its log 2 is a float32
+
+
+def test_a_class_derived_from_distrax_is_given_jaxs_arrays():
+    distrax, jax = pytest.importorskip("distrax"), pytest.importorskip("jax")
+
+    class Cauchy(distrax.Distribution):
+        event_shape = ()
+
+        def __init__(self, loc, scale):
+            self.loc, self.scale = jax.numpy.broadcast_arrays(loc, scale)
+
+        def _sample_n(self, key, n):
+            return self.loc + self.scale * jax.random.cauchy(key, (n, *self.loc.shape))
+
+        def log_prob(self, value):
+            return jax.scipy.stats.cauchy.logpdf(value, self.loc, self.scale)
+
+        def log_cdf(self, value):
+            return jax.scipy.stats.cauchy.logcdf(value, self.loc, self.scale)
+
+    target = of_object(Cauchy, None)
+    assert target.arrays == "jax"
+    members = "pdf logpdf cdf logcdf sf logsf sample"  # Distrax derives four from the others
+    assert offered(target) == {f"cauchy.{member}" for member in members.split()}
 
 
 @pytest.mark.parametrize("family", ["cauchy", "halfcauchy"])
