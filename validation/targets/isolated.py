@@ -132,7 +132,11 @@ def _ask(child: Child, question: object, timeout: float) -> Any:
         except (OSError, EOFError, pickle.UnpicklingError):
             return TargetLostError("crashed", child.ending())
 
-    reply = child.within(timeout, exchange)
+    def notice_a_crash() -> None:  # which a process that it started may hide, by holding the pipe
+        if child.process.poll() is not None:
+            child.kill()
+
+    reply = child.within(timeout, exchange, notice_a_crash)
     if isinstance(reply, TargetLostError | NoVerdictError):
         child.close()
         raise reply

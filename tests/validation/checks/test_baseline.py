@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from programs import python_command
 
 from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, atomic, certify
@@ -86,7 +87,8 @@ def test_every_kind_of_target_shares_the_fixed_points(tmp_path):
     options = {"functions": "halfcauchy.entropy", "dtype": "float32"}
     certify("self", save_baseline=tmp_path / "self.json", **options)
     assert certify(stable, baseline=tmp_path / "self.json", **options).passed
-    assert not certify(command="sed s/.*/1/", baseline=tmp_path / "self.json", **options).passed
+    ones = python_command("for line in sys.stdin: print(1)", tmp_path)
+    assert not certify(command=ones, baseline=tmp_path / "self.json", **options).passed
 
 
 @pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.stem)

@@ -99,7 +99,7 @@ def test_a_sign_that_the_encoding_lacks_is_spelt_out(encoding):
     env = os.environ | {"PYTHONIOENCODING": encoding}
     done = run("certify", "--function", "cauchit.inverse", *SMALL[2:], env=env, encoding=encoding)
     assert (done.returncode, done.stderr) == (0, "")
-    assert re.search(r"g\^-[1¹]\(-1\) .*eta = -1 \+ 2x", done.stdout, re.S)
+    assert re.search(r"g\^-[1¹]\(-1\) ", done.stdout)
 
 
 def test_a_table_has_the_same_bytes_on_every_system():

@@ -134,9 +134,7 @@ def test_no_verdict(source, message, tmp_path):
 
 
 def test_a_program_that_is_not_there_is_named():
-    with pytest.raises(
-        NoVerdictError, match=r"cannot start 'no-such-program'.*(not found|recognize)"
-    ):
+    with pytest.raises(NoVerdictError, match=r"cannot start.*was: .*no-such-program"):
         judge("no-such-program")
 
 

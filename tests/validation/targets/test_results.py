@@ -1,5 +1,6 @@
 import gzip
 import io
+import os
 import shutil
 import subprocess
 import zipfile
@@ -115,6 +116,7 @@ def test_without_a_dtype_column_the_dtype_must_be_given(judge):
         judge(content)
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="there is no /dev/zero")
 def test_an_endless_file_is_refused():
     with pytest.raises(NoVerdictError, match="line 1: not text"):
         certify(results="/dev/zero")
