@@ -11,9 +11,9 @@
 #define VECTOR(type) type __attribute__((vector_size(LANE_COUNT * sizeof(type))))
 
 #if defined(LANE_COUNT) /* by an emulation */
-#elif defined(__AVX512F__)
+#elif defined(__AVX512DQ__) && defined(__AVX512VL__) && defined(__AVX512BW__)
 #define LANE_COUNT 8
-#elif defined(__AVX2__)
+#elif defined(__AVX2__) && defined(__FMA__)
 #define LANE_COUNT 4
 #else
 #define LANE_COUNT 2
@@ -59,10 +59,13 @@ PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
 #define widen _mm256_cvtps_pd
 #define narrow _mm256_cvtpd_ps
 #define floats_differ(a, b) _mm_movemask_ps(_mm_cmpneq_ps(a, b))
+PRIMITIVE Lanes two_rows(const double *low, const double *high) {
+    return _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(low)), _mm_loadu_pd(high), 1);
+}
 PRIMITIVE Lanes lanes_look_up(const double *table, Lanes cell, int column) {
     Bits row = (Bits)cell & 15;
-    Lanes even = _mm256_loadu2_m128d(table + 2 * row[2], table + 2 * row[0]);
-    Lanes odd = _mm256_loadu2_m128d(table + 2 * row[3], table + 2 * row[1]);
+    Lanes even = two_rows(table + 2 * row[0], table + 2 * row[2]);
+    Lanes odd = two_rows(table + 2 * row[1], table + 2 * row[3]);
     return column ? _mm256_unpackhi_pd(even, odd) : _mm256_unpacklo_pd(even, odd);
 }
 
