@@ -11,7 +11,8 @@ cdef const double LARGEST_FAST_VALUE = 2.0**1000  # its reciprocal is still norm
 
 cdef struct Arguments:
     Lanes x
-    Lanes loc  # also the second argument of cauchit.change
+    Lanes x1
+    Lanes loc
     Lanes scale
     bint folded  # half-Cauchy, which has no loc
     bint standard  # every loc is 0 and every scale 1

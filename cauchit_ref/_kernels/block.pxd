@@ -5,12 +5,15 @@ cdef enum:
     MOST_LANES = 8  # a multiple of every build's LANE_COUNT
     EXACT_POINTS = 5
 
+# The arguments that a function may have. Its row in functions.py says which it has.
+cdef enum:
+    X, X1, LOC, SCALE, SLOT_COUNT
+
 # Where a function needs no estimate. functions.py has the values.
 cdef struct Exact:
-    double lowest, highest  # the domain of x
-    double largest_loc  # in size
+    double lowest, highest  # the domain of x and x1
     double support, off_support  # below this x, this result
-    double at_loc  # the result where x = loc, or NaN
+    double at_loc, at_x1  # the result where x equals that argument, or NaN
     int count
     double points[EXACT_POINTS]
     double values[EXACT_POINTS]
@@ -39,10 +42,8 @@ cdef struct Block:
     bint single  # round to float32
     const Exact* exact
     Py_ssize_t count
-    const void* x
-    const void* loc  # if VARYING; also the second argument of cauchit.change
-    const void* scale
-    double common_loc, common_scale  # otherwise
+    const void* arrays[SLOT_COUNT]  # NULL for an argument that is common to all elements
+    double common[SLOT_COUNT]  # one that the function lacks is 0, or 1 for the scale
     void* out  # overlaps no input
     Unrounded* unrounded  # optional in stage 1; the later stages work in it
 
@@ -55,5 +56,5 @@ ctypedef void (*Stage)(const Block* block, Report* report) noexcept nogil
 
 # One function's compiled stages.
 cdef struct Stages:
-    Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32; NULL if the next layout serves
+    Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32
     Stage later[2]  # stages 2 and 3, which take any layout

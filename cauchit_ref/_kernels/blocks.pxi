@@ -20,15 +20,21 @@ cdef inline void store(void* values, Py_ssize_t start, Lanes x, bint floats) noe
         store_doubles(<double*>values + start, x)
 
 
+cdef inline Lanes argument(Block block, int slot, Py_ssize_t start, bint floats) noexcept nogil:
+    if block.arrays[slot] == NULL or (slot >= LOC and block.layout != Layout.VARYING):
+        return spread(block.common[slot])
+    return load(block.arrays[slot], start, floats)
+
+
 cdef inline Arguments read(
     Block block, Py_ssize_t start, bint folded, bint floats, Relay* relay
 ) noexcept nogil:
-    cdef Lanes loc = spread(block.common_loc), scale = spread(block.common_scale)
-    if block.layout == Layout.VARYING:
-        loc, scale = load(block.loc, start, floats), load(block.scale, start, floats)
-    cdef bint standard = block.layout == Layout.STANDARD
-    cdef Lanes x = load(block.x, start, floats)
-    return Arguments(x, loc, scale, folded, standard, block.single, relay)
+    cdef Arguments a
+    a.x, a.x1 = argument(block, X, start, floats), argument(block, X1, start, floats)
+    a.loc, a.scale = argument(block, LOC, start, floats), argument(block, SCALE, start, floats)
+    a.folded, a.standard = folded, block.layout == Layout.STANDARD
+    a.single, a.relay = block.single, relay
+    return a
 
 
 cdef inline void keep(Unrounded* kept, Py_ssize_t start, Estimate x) noexcept nogil:
@@ -54,7 +60,7 @@ cdef inline uint8_t write(
         keep(block.unrounded, start, x)
         spoil(&block.unrounded.hi[start], refused)
     if not floats:  # laps reach memory in bursts, and those of doubles outrun the CPU's guesses
-        prefetch(<const double*>block.x + start + BLOCK_SIZE, False)
+        prefetch(<const double*>block.arrays[<int>X] + start + BLOCK_SIZE, False)
         prefetch(<double*>block.out + start + BLOCK_SIZE, True)
     cdef Rounded result = round_lanes(x) if floats else round_pair(x)
     store(block.out, start, result.value, floats)

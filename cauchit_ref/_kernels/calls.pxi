@@ -5,6 +5,7 @@ from libc.math cimport NAN
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from ._kernels.block cimport SLOT_COUNT
 from ._kernels.driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
 from ._kernels.environment cimport Environment, enter_default_environment, restore_environment
 
@@ -63,8 +64,8 @@ cdef Argument parameter(double value) noexcept nogil:
 
 
 cdef int call_with_arrays(Kernel kernel, Argument* arguments, Argument out) except -1 nogil:
-    cdef void* copies[3]
-    cdef float narrowed[3]
+    cdef void* copies[SLOT_COUNT]
+    cdef float narrowed[SLOT_COUNT]
     cdef Environment callers
     cdef Argument argument
     cdef Job job

@@ -1,4 +1,4 @@
-from .block cimport Exact, Stages
+from .block cimport SLOT_COUNT, Exact, Stages
 
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
@@ -9,14 +9,15 @@ ctypedef fused real:
     double
 
 cdef enum:
-    X, LOC, SCALE, OUT, ARRAY_COUNT
+    OUT = SLOT_COUNT
+    ARRAY_COUNT
 
 cdef struct Stream:
-    char* data  # NULL for a parameter that the function does not have
+    char* data
     Py_ssize_t stride
 
 cdef struct Job:
-    Stream streams[ARRAY_COUNT]
+    Stream streams[ARRAY_COUNT]  # only the kernel's own slots and OUT are read
     Py_ssize_t count
     bint single
     unsigned char* stages  # optional: the stage that decided each element
@@ -27,7 +28,7 @@ cdef class Kernel:
     cdef readonly str name
     cdef const Stages* stages
     cdef readonly int arity
-    cdef int slots[3]  # the stream of each argument in order
+    cdef int slots[SLOT_COUNT]  # the stream of each argument in order
     cdef Exact exact
 
     cdef int run(self, const Job* job) except -1 nogil

@@ -5,17 +5,20 @@ full vectors. Stage 4 is the oracle.
 """
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, NAN
-from libc.string cimport memcpy, memset
+from libc.math cimport NAN
+from libc.string cimport memcmp, memcpy, memset
 
-from .block cimport BLOCK_SIZE, EXACT_POINTS, MOST_LANES, Block, Layout, Report, Stage, Unrounded
+from .block cimport (
+    BLOCK_SIZE, EXACT_POINTS, LOC, MOST_LANES, SCALE, Block, Layout, Report, Stage, Unrounded
+)
 from .environment cimport Environment, enter_default_environment, restore_environment
+
+from .functions import SLOTS
 
 include "streams.pxi"
 
 cdef struct Queue:
-    double arguments[3][BLOCK_SIZE]
+    double arguments[SLOT_COUNT][BLOCK_SIZE]  # those that are not common to all elements
     Py_ssize_t positions[BLOCK_SIZE]
     Py_ssize_t count
 
@@ -27,14 +30,12 @@ cdef class Kernel:
         """From a row of the table of kernels, and the capsule that a build has for it."""
         self.name, self.arity = row.name, len(row.arguments)
         self.stages = <const Stages*>PyCapsule_GetPointer(stages, NULL)
-        slots = {"x": X, "x1": LOC, "loc": LOC, "scale": SCALE}
-        self.slots = [slots[argument] for argument in row.arguments] + [0] * (3 - self.arity)
+        self.slots = [*map(SLOTS.index, row.arguments), *[0] * (SLOT_COUNT - self.arity)]
         self.exact.lowest, self.exact.highest = row.domain
-        self.exact.largest_loc = INFINITY if "x1" in row.arguments else DBL_MAX
         self.exact.support = row.support
         self.exact.off_support = row.values.get(row.domain[0], NAN)
-        self.exact.at_loc, self.exact.is_quantile = row.at_loc, row.is_quantile
-        self.exact.is_slope = row.is_slope
+        self.exact.at_loc, self.exact.at_x1 = row.at_loc, row.at_x1
+        self.exact.is_quantile, self.exact.is_slope = row.is_quantile, row.is_slope
         self.exact.count = len(row.values)
         padding = [NAN] * (EXACT_POINTS - len(row.values))
         self.exact.points = [*row.values, *padding]
@@ -94,90 +95,97 @@ cdef inline void record(
         job.stages[position] = stage
 
 
-cdef inline Stage choose_first_stage(Kernel kernel, Block* block, bint common) noexcept nogil:
-    """Set the block's layout to the most special one for which the kernel has a loop."""
-    cdef bint standard = common and block.common_loc == 0 and block.common_scale == 1
-    block.layout = Layout.STANDARD if standard else Layout.COMMON if common else Layout.VARYING
-    if kernel.stages.first[block.single][<int>block.layout] == NULL:
+cdef inline Block describe(Kernel kernel, const Job* job, real dtype) noexcept nogil:
+    """What all of a job's blocks share. An argument that varies has its first element's address."""
+    cdef Block block
+    cdef int slot
+    memset(&block, 0, sizeof(block))
+    block.single, block.exact, block.common[<int>SCALE] = job.single, &kernel.exact, 1
+    for slot in kernel.slots[:kernel.arity]:
+        if job.streams[slot].stride == 0 or job.count == 1:
+            block.common[slot] = element(job.streams[slot], 0, dtype)[0]
+        else:
+            block.arrays[slot] = job.streams[slot].data
+    if block.arrays[<int>LOC] != NULL or block.arrays[<int>SCALE] != NULL:
         block.layout = Layout.VARYING
-    return kernel.stages.first[block.single][<int>block.layout]
+    elif block.common[<int>LOC] != 0 or block.common[<int>SCALE] != 1:
+        block.layout = Layout.COMMON
+    else:
+        block.layout = Layout.STANDARD
+    return block
 
 
 cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
     cdef real buffers[ARRAY_COUNT][BLOCK_SIZE]
-    cdef real* arrays[ARRAY_COUNT]
-    cdef real firsts[OUT]
-    cdef bint common[OUT]  # whether the first element stands for all
     cdef Report report
-    cdef Stream stream, out = job.streams[<int>OUT]
-    cdef Py_ssize_t i, slot, start = 0
     cdef Queue queue
-    cdef Block block
-
-    for slot in range(OUT):
-        stream = job.streams[slot]
-        common[slot] = stream.data == NULL or stream.stride == 0 or job.count == 1
-        if stream.data == NULL:
-            firsts[slot] = 1 if slot == SCALE else 0
-        else:
-            firsts[slot] = element(stream, 0, dtype)[0]
-    block.single, block.exact, block.unrounded = job.single, &kernel.exact, NULL
-    block.common_loc, block.common_scale = firsts[<int>LOC], firsts[<int>SCALE]
-    cdef Stage stage = choose_first_stage(kernel, &block, common[<int>LOC] and common[<int>SCALE])
-    for slot in range(OUT):
-        arrays[slot] = buffers[slot]
-        if common[slot] and (slot == X or block.layout == Layout.VARYING):
-            for i in range(padded(min(job.count, BLOCK_SIZE))):
-                buffers[slot][i] = firsts[slot]
+    cdef Stream out = job.streams[<int>OUT]
+    cdef Py_ssize_t slot, start = 0
+    cdef Block block = describe(kernel, job, dtype)
+    cdef Stage stage = kernel.stages.first[block.single][<int>block.layout]
     queue.count, report.invalid = 0, False
     if job.stages != NULL:
         memset(job.stages, 1, job.count)
 
     while start < job.count:
         block.count = min(job.count - start, BLOCK_SIZE)
-        if block.count > MOST_LANES:  # so that only a short last block needs padding
-            block.count -= block.count % MOST_LANES
-        for slot in range(OUT):
-            if not common[slot]:
-                arrays[slot] = gather(job.streams[slot], start, block.count, buffers[slot], out)
-        block.x, block.loc, block.scale = arrays[<int>X], arrays[<int>LOC], arrays[<int>SCALE]
-        if out.stride == sizeof(real) and block.count >= MOST_LANES:
+        for slot in range(SLOT_COUNT):
+            if block.arrays[slot] != NULL:
+                block.arrays[slot] = gather(
+                    job.streams[slot], start, block.count, buffers[slot], out
+                )
+        block.out = buffers[<int>OUT]
+        if out.stride == sizeof(real) and block.count % MOST_LANES == 0:
             block.out = element(out, start, dtype)
-            stage(&block, &report)
-        else:
-            block.out = buffers[<int>OUT]
-            stage(&block, &report)
+        stage(&block, &report)
+        if block.out == buffers[<int>OUT]:
             scatter(buffers[<int>OUT], out, start, block.count)
-
         if queue.count + report.count > BLOCK_SIZE:
             drain(kernel, job, block, &queue, dtype)
-        for slot in range(OUT):
-            for i in range(report.count):
-                queue.arguments[slot][queue.count + i] = (
-                    firsts[slot] if common[slot] else arrays[slot][report.undecided[i]]
-                )
-        for i in range(report.count):
-            queue.positions[queue.count + i] = start + report.undecided[i]
-        queue.count += report.count
+        if report.count:
+            enqueue(&queue, &block, start, &report, dtype)
         start += block.count
     if queue.count:
         drain(kernel, job, block, &queue, dtype)
     return report.invalid
 
 
+cdef inline void enqueue(
+    Queue* queue, const Block* block, Py_ssize_t start, const Report* report, real dtype
+) noexcept nogil:
+    cdef const real* array
+    cdef Py_ssize_t i, slot
+    for slot in range(SLOT_COUNT):
+        array = <const real*>block.arrays[slot]
+        if array != NULL:
+            for i in range(report.count):
+                queue.arguments[slot][queue.count + i] = array[report.undecided[i]]
+    for i in range(report.count):
+        queue.positions[queue.count + i] = start + report.undecided[i]
+    queue.count += report.count
+
+
 cdef int drain(
     Kernel kernel, const Job* job, Block block, Queue* queue, real dtype
 ) except -1 nogil:
     """Empty the queue through stages 2, 3 and 4."""
-    cdef Py_ssize_t i
+    cdef double arguments[SLOT_COUNT]
+    cdef double asked[SLOT_COUNT]
     cdef double value = NAN
-    cdef int number
+    cdef Py_ssize_t i
+    cdef int number, slot
+    for slot in range(SLOT_COUNT):
+        if block.arrays[slot] != NULL:
+            block.arrays[slot] = queue.arguments[slot]
     for number in range(2, 4):
         if queue.count:
             run_later_stage(kernel, job, block, queue, number, dtype)
     for i in range(queue.count):
-        if i == 0 or not same_arguments(queue, i, i - 1):  # as in an array of one value
-            value = ask_oracle(kernel, job, queue, i)
+        for slot in range(SLOT_COUNT):
+            arguments[slot] = queue.arguments[slot][i] if block.arrays[slot] else block.common[slot]
+        if i == 0 or memcmp(arguments, asked, sizeof(asked)):  # an array may hold one value
+            value = ask_oracle(kernel, job, arguments)
+            memcpy(asked, arguments, sizeof(asked))
         record(job, queue.positions[i], value, 4, dtype)
     queue.count = 0
     return 0
@@ -191,36 +199,26 @@ cdef void run_later_stage(
     cdef Report report
     cdef Unrounded unrounded
     cdef Py_ssize_t i, slot
-    for slot in range(OUT):
-        pad(queue.arguments[slot], queue.count)
+    for slot in range(SLOT_COUNT):
+        if block.arrays[slot] != NULL:
+            pad(queue.arguments[slot], queue.count)
     block.count, block.out, block.unrounded = queue.count, values, &unrounded
-    block.x, block.loc = queue.arguments[<int>X], queue.arguments[<int>LOC]
-    block.scale = queue.arguments[<int>SCALE]
     kernel.stages.later[number - 2](&block, &report)
     for i in range(queue.count):
         record(job, queue.positions[i], values[i], number, dtype)
     for i in range(report.count):
         queue.positions[i] = queue.positions[report.undecided[i]]
-        for slot in range(OUT):
-            queue.arguments[slot][i] = queue.arguments[slot][report.undecided[i]]
+        for slot in range(SLOT_COUNT):
+            if block.arrays[slot] != NULL:
+                queue.arguments[slot][i] = queue.arguments[slot][report.undecided[i]]
     queue.count = report.count
 
 
-cdef inline bint same_arguments(const Queue* queue, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
-    cdef int slot
-    for slot in range(OUT):
-        if queue.arguments[slot][i] != queue.arguments[slot][j]:
-            return False
-    return True
-
-
-cdef double ask_oracle(
-    Kernel kernel, const Job* job, const Queue* queue, Py_ssize_t i
-) except? -1 with gil:
+cdef double ask_oracle(Kernel kernel, const Job* job, const double* arguments) except? -1 with gil:
     propagate_pending_error()
     if job.failures != NULL and <list>job.failures:  # Ctrl-C reaches only the main thread
         raise InterruptedError("another thread has failed")
     from ..oracle import rounded
 
-    arguments = [queue.arguments[slot][i] for slot in kernel.slots[:kernel.arity]]
-    return rounded(kernel.name, *arguments, dtype="float32" if job.single else "float64")
+    in_order = [arguments[slot] for slot in kernel.slots[:kernel.arity]]
+    return rounded(kernel.name, *in_order, dtype="float32" if job.single else "float64")

@@ -11,11 +11,12 @@ cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) 
     cdef const Exact* exact = block.exact
     cdef Arguments a = read(block, start, False, block.single, NULL)
     cdef Mask valid = between(a.x, exact.lowest, exact.highest)
-    valid &= at_most(fabs(a.loc), spread(exact.largest_loc))
+    valid &= between(a.x1, exact.lowest, exact.highest) & less(fabs(a.loc), <double>INFINITY)
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
 
     # NaN for as long as no value is found.
     cdef Lanes value = select(equal(a.x, a.loc), spread(exact.at_loc), <double>NAN)
+    value = select(equal(a.x, a.x1), spread(exact.at_x1), value)
     value = select(less(a.x, spread(exact.support)), spread(exact.off_support), value)
     cdef int k
     for k in range(exact.count):
@@ -28,6 +29,7 @@ cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) 
     cdef Mask found = equal(value, value)
     value = select(found, value, load(block.out, start, block.single))
     store(block.out, start, select(valid, value, <double>NAN), block.single)
-    cdef Mask numbers = equal(a.x, a.x) & equal(a.loc, a.loc) & equal(a.scale, a.scale)
+    cdef Mask numbers = equal(a.x, a.x) & equal(a.x1, a.x1)
+    numbers &= equal(a.loc, a.loc) & equal(a.scale, a.scale)
     report.invalid |= flags_of(numbers & ~valid) != 0
     return flags_of(valid & ~found)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 Values = dict[float, float]
 
+SLOTS = ("x", "x1", "loc", "scale")  # as in block.pxd
 PROBABILITIES = (0.0, 1.0)
 
 
@@ -15,10 +16,11 @@ class KernelRow(NamedTuple):
     name: str
     formula: str  # a Cython function of (Arguments, Number)
     values: Values  # x and the exact result there
-    arguments: tuple[str, ...] = ("x",)
-    domain: tuple[float, float] = (-inf, inf)  # of x
+    arguments: tuple[str, ...] = ("x",)  # any of SLOTS
+    domain: tuple[float, float] = (-inf, inf)  # of x and x1
     support: float = -inf  # below this x, the result is that at the start of the domain
-    at_loc: float = nan  # the exact result where x equals loc, or x1
+    at_loc: float = nan  # the exact result where x equals loc
+    at_x1: float = nan  # and where it equals x1
     is_quantile: bool = False  # `values` are those at loc 0 and scale 1
     is_slope: bool = False  # `values` are to be divided by the scale
 
@@ -29,7 +31,7 @@ class KernelRow(NamedTuple):
     @property
     def layouts(self) -> list[str]:
         """The layouts of block.pxd that get a loop of their own."""
-        if self.arguments == ("x",):
+        if "scale" not in self.arguments:
             return ["STANDARD"]
         return ["VARYING"] if self.points == self.arguments else ["STANDARD", "COMMON", "VARYING"]
 
@@ -89,7 +91,7 @@ TABLE = [
     KernelRow("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
     KernelRow("cauchit.inverse_deriv", "pdf", DENSITY),
     KernelRow("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),
-    KernelRow("cauchit.change", "change", {}, ("x", "x1"), at_loc=0),
+    KernelRow("cauchit.change", "change", {}, ("x", "x1"), at_x1=0),
     *both("pdf", DENSITY, support=0),
     *both("logpdf", {-inf: -inf, inf: -inf}, support=0),
     *both("cdf", {-inf: 0, inf: 1}, support=ABOVE_ZERO),

@@ -19,21 +19,22 @@ cdef inline void pad(real* buffer, Py_ssize_t count) noexcept nogil:
 cdef inline real* gather(
     Stream stream, Py_ssize_t start, Py_ssize_t count, real* buffer, Stream out
 ) noexcept nogil:
-    """A block of an argument, copied if it is strided or short, or if the output overlaps it."""
+    """A block of an argument, copied if it is strided or needs padding, or if `out` overlaps it."""
     cdef real dtype = 0
     cdef real* first = element(stream, start, dtype)
     cdef Py_ssize_t distance = <char*>first - <char*>element(out, start, dtype)
     cdef Py_ssize_t eight, i, itemsize = sizeof(real)
-    if stream.stride == itemsize and count >= MOST_LANES:
-        if out.stride == itemsize and not -count * itemsize < distance < count * itemsize:
+    cdef bint apart = out.stride == itemsize and not -count * itemsize < distance < count * itemsize
+    if stream.stride == itemsize:
+        if apart and count % MOST_LANES == 0:
             return first
         memcpy(buffer, first, count * itemsize)
-        return buffer
-    for eight in range(count // 8):
-        for i in range(8):  # unrolled by the compiler
-            buffer[8 * eight + i] = element(stream, start + 8 * eight + i, dtype)[0]
-    for i in range(count - count % 8, count):
-        buffer[i] = element(stream, start + i, dtype)[0]
+    else:
+        for eight in range(count // 8):
+            for i in range(8):  # unrolled by the compiler
+                buffer[8 * eight + i] = element(stream, start + 8 * eight + i, dtype)[0]
+        for i in range(count - count % 8, count):
+            buffer[i] = element(stream, start + i, dtype)[0]
     pad(buffer, count)
     return buffer
 
@@ -42,5 +43,8 @@ cdef inline void scatter(
     const real* buffer, Stream stream, Py_ssize_t start, Py_ssize_t count
 ) noexcept nogil:
     cdef Py_ssize_t i
-    for i in range(count):
-        element(stream, start + i, <real>0)[0] = buffer[i]
+    if stream.stride == sizeof(real):
+        memcpy(element(stream, start, <real>0), buffer, count * sizeof(real))
+    else:
+        for i in range(count):
+            element(stream, start + i, <real>0)[0] = buffer[i]

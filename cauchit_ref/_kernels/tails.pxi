@@ -48,7 +48,7 @@ cdef inline Estimate change(Arguments a, Number tier) noexcept nogil:
 
     Where 1 + η₀η₁ cancels, η₁ − η₀ ≥ 2 and the result is near ½, so no accuracy is lost.
     """
-    cdef Number low = promote(smaller(a.x, a.loc), tier)
-    cdef Lanes high = larger(a.loc, a.x)  # in this order, a NaN on either side is kept
+    cdef Number low = promote(smaller(a.x, a.x1), tier)
+    cdef Lanes high = larger(a.x1, a.x)  # in this order, a NaN on either side is kept
     cdef Number z = after_lap(divide(add(multiply(low, high), 1.0), add(low, -high)), a.relay)
-    return signed_as(arctangent(z, spread(0.5), a.relay), a.loc - a.x, tier)
+    return signed_as(arctangent(z, spread(0.5), a.relay), a.x1 - a.x, tier)

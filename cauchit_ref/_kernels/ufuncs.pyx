@@ -6,6 +6,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memset
 
+from .block cimport SLOT_COUNT
 from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
 from .environment cimport (
     FE_INVALID, Environment, enter_default_environment, feraiseexcept, restore_environment
@@ -80,7 +81,10 @@ cdef class Ufunc:
         )
         Py_INCREF(self)  # the ufunc points into this object for as long as the process lives
         promoter = PyCapsule_New(<void*>promote, "numpy._ufunc_promoter", NULL)
-        PyUFunc_AddPromoter(self.ufunc, (np.dtype,) * kernel.arity + (None,), promoter)
+        PyUFunc_AddPromoter(self.ufunc, (None,) * width, promoter)
+        if kernel.arity == 2:  # NumPy leaves the first type of a reduction open
+            for dtype in (np.dtypes.Float32DType, np.dtypes.Float64DType):
+                PyUFunc_AddPromoter(self.ufunc, (None, dtype, None), promoter)
 
     def __call__(self, *arguments):
         # Casts too depend on the environment: one that flushes would lose float32 subnormals.
@@ -109,8 +113,8 @@ cdef class Ufunc:
 
         NumPy takes a microsecond to find out that there is nothing to broadcast or cast.
         """
-        cdef double doubles[3]
-        cdef float floats[3]
+        cdef double doubles[SLOT_COUNT]
+        cdef float floats[SLOT_COUNT]
         cdef Job job
         cdef int k
         cdef bint is_array = is_plain_array(arguments[0])
@@ -195,7 +199,9 @@ cdef int promote(
     cdef PyArray_DTypeMeta* dtype
     cdef int k
     for dtype in given[:ufunc.nin]:
-        if dtype == NULL or dtype == &PyArray_PyLongDType or dtype == &PyArray_PyFloatDType:
+        if dtype == NULL:
+            refuse_reduction(ufunc.name.decode())
+        if dtype == &PyArray_PyLongDType or dtype == &PyArray_PyFloatDType:
             continue
         if dtype.type_num in (cnp.NPY_FLOAT16, cnp.NPY_FLOAT):
             narrow = True
@@ -212,6 +218,10 @@ cdef int promote(
         chosen[k] = dtype if signature[k] == NULL else signature[k]
         Py_INCREF(<object><PyObject*>chosen[k])
     return 0
+
+
+cdef int refuse_reduction(str name) except -1:
+    raise TypeError(f"{name} works element by element, and has no reduce, reduceat or accumulate")
 
 
 # NumPy looks for a pending exception after a loop, so the loops leave one as it is.
@@ -237,6 +247,11 @@ cdef int run_chunk(
 ) except -1 nogil:
     cdef Job job
     cdef int k, invalid
+    # A reduction that is given `out` or `dtype` skips the promoter. Only it reads its own results.
+    if kernel.arity == 2 and count > 1 and data[0] + strides[0] == data[2]:
+        if strides[0] == strides[2]:
+            with gil:
+                refuse_reduction(kernel.name)
     if count >= LONG_CHUNK:
         invalid = run_long_chunk(kernel, data, count, strides, single)
     else:

@@ -180,6 +180,34 @@ def test_functions_and_ufuncs_pickle():
         assert pickle.loads(pickle.dumps(item)) is item
 
 
+@pytest.mark.parametrize("dtype", [*DTYPES, "int64"])
+@pytest.mark.parametrize("name", ["cauchit.change", "halfcauchy.cdf"])
+def test_a_reduction_is_refused(name, dtype):
+    ufunc, x = _kernels.FUNCTIONS[name].ufunc, np.arange(1, 41, dtype=dtype)
+    for reduction in (
+        lambda: ufunc.reduce(x),
+        lambda: ufunc.reduce(x[:2]),
+        lambda: ufunc.reduce(x.reshape(5, 8)),
+        lambda: ufunc.reduce(x, dtype="float32"),
+        lambda: ufunc.reduce(x, out=np.empty(())),
+        lambda: ufunc.reduceat(x, [0, 20]),
+        lambda: ufunc.accumulate(x),
+        lambda: ufunc.accumulate(x, out=np.empty(40)),
+    ):
+        with pytest.raises(TypeError, match="has no reduce"):
+            reduction()
+    assert_same_bits(ufunc.outer(x, x), call(name, x[:, None], x))
+
+
+@pytest.mark.parametrize("step", [1, -1, 2])
+@pytest.mark.parametrize("shift", [-2, -1, 1, 2])
+def test_an_overlap_is_not_taken_for_a_reduction(shift, step):
+    room = np.linspace(1, 2, 100)[::step]
+    source, target = room[5:40], room[5 + shift : 40 + shift]
+    expected = halfcauchy.cdf(source, scale=3)
+    assert_same_bits(halfcauchy.cdf(source, scale=3, out=target), expected)
+
+
 def test_no_temporary_is_the_size_of_the_input():
     x = np.arange(1 << 20)
     out = np.empty(len(x))

@@ -18,11 +18,8 @@ BLOCK_SIZE = 512
 def estimates(name, args, stage):
     """Arrays (hi, mid, lo, bound, exponent): the value is (hi + mid + lo ± bound)·2^exponent."""
     row, dtype, count = ROWS[name], args[0].dtype, len(args[0])
-    given = dict(zip(row.arguments, as_arrays(args), strict=True))
-    columns = np.empty((3, count + -count % BLOCK_SIZE), dtype if stage == 1 else float)
-    wanted = [given.get("x", 0), given.get("loc", given.get("x1", 0)), given.get("scale", 1)]
-    for column, values in zip(columns, wanted, strict=True):
-        column[:] = np.resize(values, len(column))
+    columns = [np.resize(array, count + -count % BLOCK_SIZE) for array in as_arrays(args)]
+    columns = np.array(columns, dtype if stage == 1 else float)
     layout = row.layouts[-1]
     if np.ndim(args[-1]) == 0:
         layout = "STANDARD" if args[-1] == 1 else "COMMON"
