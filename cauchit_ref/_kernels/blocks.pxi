@@ -101,17 +101,16 @@ cdef void finish_later_stage(const Block* block, Report* report) noexcept nogil:
     """Round what the stage has left in block.unrounded, and report the doubts."""
     cdef const Unrounded* kept = block.unrounded
     cdef Rounded result
-    cdef Pair mantissa
+    cdef Long x
     cdef Py_ssize_t i, start
     report.count = 0
     for i in range(vector_count(block[0])):
         start = i * LANE_COUNT
-        mantissa = Pair(load_doubles(&kept.hi[start]), load_doubles(&kept.mid[start]))
-        result = round_wide(
-            make_wide(mantissa, load_doubles(&kept.exponent[start])),
-            load_doubles(&kept.error[start]),
-            block.single,
-        )
+        x.mantissa.hi = load_doubles(&kept.hi[start])
+        x.mantissa.mid = load_doubles(&kept.mid[start])
+        x.mantissa.lo = load_doubles(&kept.lo[start])
+        x.exponent = load_doubles(&kept.exponent[start])
+        result = round_long(x, load_doubles(&kept.error[start]), block.single)
         store(block.out, start, result.value, False)
         if result.doubts:
             list_doubts(block, start, result.doubts, report)

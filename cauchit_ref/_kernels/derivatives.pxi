@@ -8,8 +8,9 @@
 #     ppf         scale·k·(1 + Q²)          Q, the standard quantile
 #
 # The rational ones are never ties: in lowest terms each has an odd factor of D below the line,
-# unless |d| is 0 or the scale. Where one term of D is negligible they can come nearer a tie than
-# stage 3 can tell, and then the oracle decides.
+# unless |d| is 0 or the scale. But they come very near, and quotients.pxi decides them. It also
+# serves the slope in x of a log tail. Where that tail is atan(w)/k, with w = scale/|d| < 1, the
+# slope is −d/(d² + r·scale²), and r = ⅔ − 2w²/15 + … lies between ⅔ − w²/3 and ⅔.
 
 # A tiny d underflows in the remainder of a quotient, which is then divided by about D > 2⁻³⁰⁰.
 cdef const double TINY_DISTANCE_ERROR = 2.0**-760
@@ -38,15 +39,26 @@ cdef inline Estimate cdf_dscale(Arguments a, Number tier) noexcept nogil:
     return despite_tiny_distance(computed(slope), tier)
 
 
+cdef inline Accurate sum_of_three(Arguments a, Lanes term, Accurate tier) noexcept nogil:
+    """x − loc + term, with a relative error however it cancels, since the least is added last.
+
+    The first sum is exact unless one term is negligible, and then nothing can cancel the other.
+    The second is exact where it cancels, as the leading doubles are within a factor of 2.
+    """
+    cdef Mask x_leads = less(fabs(a.loc), fabs(a.x))
+    cdef Lanes first = select(x_leads, a.x, -a.loc), other = select(x_leads, -a.loc, a.x)
+    cdef Mask other_is_least = less(fabs(other), fabs(term))
+    cdef Accurate head = add(promote(first, tier), select(other_is_least, term, other))
+    return add(head, select(other_is_least, other, term))
+
+
 cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
     """This is zero at |d| = scale. Stage 1 leaves the neighbourhood of that in doubt: its terms are
     at most 1/scale and 2/scale, and its bound is absolute.
 
-    The later stages take (d + scale)(d − scale)/(scale·D), in which the factor that cancels is as
-    exact as d. That is inexact only if x or loc was raised to 2⁻⁴⁰⁰ of the other for their sum,
-    and then the factor is not zero.
+    The later stages take (d + scale)(d − scale)/(scale·D), whose factors lose nothing.
     """
-    cdef Number d, slope, limit, total, scale = scale_of(a, tier)
+    cdef Number slope, limit, total, scale = scale_of(a, tier)
     cdef Lanes error
     if Number is Lanes or Number is Pair:
         slope = divide(scaled(scale, -2.0), after_pair_lap(squared_distance(a, tier), a.relay))
@@ -61,12 +73,8 @@ cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
             total = fast_two_sum(limit.hi, slope.hi)
             return make_estimate(Pair(total.hi, total.lo + plus(slope.lo, limit.lo)), 0, error)
     else:
-        d = centre(a, tier)
-        slope = multiply(add(d, scale), add(d, scaled(scale, -1.0)))
-        slope = divide(slope, multiply(squared_distance(a, tier), scale))
-        error = select(equal(slope.mantissa.hi, 0.0), 0.0, 2.0**-390)
-        error = in_units_of(slope, error, -scale.exponent)
-        return make_estimate(slope, arithmetic_error(tier), error)
+        slope = multiply(sum_of_three(a, a.scale, tier), sum_of_three(a, -a.scale, tier))
+        return computed(divide(slope, multiply(squared_distance(a, tier), scale)))
 
 
 cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexcept nogil:

@@ -16,6 +16,10 @@ cdef struct Stream:
     char* data
     Py_ssize_t stride
 
+# Of quotients.pxi. functions.py has the values.
+cdef struct Quotient:
+    int a, b, c, tail
+
 cdef struct Job:
     Stream streams[ARRAY_COUNT]  # only the kernel's own slots and OUT are read
     Py_ssize_t count
@@ -30,5 +34,6 @@ cdef class Kernel:
     cdef readonly int arity
     cdef int slots[SLOT_COUNT]  # the stream of each argument in order
     cdef Exact exact
+    cdef Quotient quotient
 
     cdef int run(self, const Job* job) except -1 nogil

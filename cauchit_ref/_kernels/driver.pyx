@@ -5,17 +5,19 @@ full vectors. Stage 4 is the oracle.
 """
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.math cimport NAN
+from libc.math cimport NAN, frexp, ilogb, isinf, isnan, ldexp, signbit
+from libc.stdint cimport int64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from .block cimport (
-    BLOCK_SIZE, EXACT_POINTS, LOC, MOST_LANES, SCALE, Block, Layout, Report, Stage, Unrounded
+    BLOCK_SIZE, EXACT_POINTS, LOC, MOST_LANES, SCALE, Block, Layout, Report, Stage, Unrounded, X
 )
 from .environment cimport Environment, enter_default_environment, restore_environment
 
 from .functions import SLOTS
 
 include "streams.pxi"
+include "quotients.pxi"
 
 cdef struct Queue:
     double arguments[SLOT_COUNT][BLOCK_SIZE]  # those that are not common to all elements
@@ -36,6 +38,8 @@ cdef class Kernel:
         self.exact.off_support = row.values.get(row.domain[0], NAN)
         self.exact.at_loc, self.exact.at_x1 = row.at_loc, row.at_x1
         self.exact.is_quantile, self.exact.is_slope = row.is_quantile, row.is_slope
+        self.quotient.a, self.quotient.b, self.quotient.c = row.numerator
+        self.quotient.tail = row.tail
         self.exact.count = len(row.values)
         padding = [NAN] * (EXACT_POINTS - len(row.values))
         self.exact.points = [*row.values, *padding]
@@ -171,7 +175,7 @@ cdef int drain(
     """Empty the queue through stages 2, 3 and 4."""
     cdef double arguments[SLOT_COUNT]
     cdef double asked[SLOT_COUNT]
-    cdef double value = NAN
+    cdef double lower, value = NAN
     cdef Py_ssize_t i
     cdef int number, slot
     for slot in range(SLOT_COUNT):
@@ -184,9 +188,12 @@ cdef int drain(
         for slot in range(SLOT_COUNT):
             arguments[slot] = queue.arguments[slot][i] if block.arrays[slot] else block.common[slot]
         if i == 0 or memcmp(arguments, asked, sizeof(asked)):  # an array may hold one value
-            value = ask_oracle(kernel, job, arguments)
             memcpy(asked, arguments, sizeof(asked))
-        record(job, queue.positions[i], value, 4, dtype)
+            lower = element(job.streams[<int>OUT], queue.positions[i], dtype)[0]
+            value, number = round_quotient(&kernel.quotient, arguments, lower, job.single), 3
+            if isnan(value):
+                value, number = ask_oracle(kernel, job, arguments), 4
+        record(job, queue.positions[i], value, number, dtype)
     queue.count = 0
     return 0
 
@@ -194,7 +201,7 @@ cdef int drain(
 cdef void run_later_stage(
     Kernel kernel, const Job* job, Block block, Queue* queue, int number, real dtype
 ) noexcept nogil:
-    """Record what it decides, and leave the rest in the queue."""
+    """Record its results, and leave in the queue those that are only the lower of two floats."""
     cdef double values[BLOCK_SIZE]
     cdef Report report
     cdef Unrounded unrounded

@@ -23,6 +23,8 @@ class KernelRow(NamedTuple):
     at_x1: float = nan  # and where it equals x1
     is_quantile: bool = False  # `values` are those at loc 0 and scale 1
     is_slope: bool = False  # `values` are to be divided by the scale
+    numerator: tuple[int, int, int] = (0, 0, 0)  # it is that quotient of quotients.pxi, with k = 1
+    tail: int = 0  # or rather with k near ⅔, and only far out where x − loc has this sign
 
     @property
     def folded(self) -> bool:
@@ -69,13 +71,9 @@ FOLDED_QUANTILE: Values = {0: 0, 0.5: 1, 1: inf}
 LEAST_LOGP = -1500  # below this, a quantile overflows or underflows at every scale
 
 
-def slopes(
-    name: str, limits: Values, folded_limits: Values, at_loc: float = nan
-) -> list[KernelRow]:
+def slopes(name: str, limits: Values, folded_limits: Values, **facts: Any) -> list[KernelRow]:
     """A derivative of a function of x, which is 0 at ±∞ unless its limits say otherwise."""
-    return both(
-        name, DENSITY | limits, DENSITY | folded_limits, support=0, at_loc=at_loc, is_slope=True
-    )
+    return both(name, DENSITY | limits, DENSITY | folded_limits, support=0, is_slope=True, **facts)
 
 
 def log_quantiles(name: str, values: Values, folded: Values) -> list[KernelRow]:
@@ -104,12 +102,12 @@ TABLE = [
     KernelRow("halfcauchy.entropy", "entropy", {}, ("scale",)),
     *log_quantiles("ilogcdf", {-inf: -inf, 0: inf}, {-inf: 0, 0: inf}),
     *log_quantiles("ilogsf", {-inf: inf, 0: -inf}, {-inf: inf, 0: 0}),
-    *slopes("logpdf_dx", {}, {}, at_loc=0),
+    *slopes("logpdf_dx", {}, {}, at_loc=0, numerator=(0, -2, 0)),
     *both("cdf_dx", DENSITY, support=0, formula="pdf"),
-    *slopes("logcdf_dx", {}, {0: inf}),
-    *slopes("logsf_dx", {}, {}),
+    *slopes("logcdf_dx", {}, {0: inf}, numerator=(0, -1, 0), tail=-1),
+    *slopes("logsf_dx", {}, {}, numerator=(0, -1, 0), tail=1),
     *both("ppf_dp", {0: inf, 1: inf}, {1: inf}, domain=PROBABILITIES),
-    *slopes("logpdf_dscale", {-inf: 1, inf: 1}, {inf: 1}),
+    *slopes("logpdf_dscale", {-inf: 1, inf: 1}, {inf: 1}, numerator=(1, 0, -1)),
     *slopes("cdf_dscale", {}, {}, at_loc=0),
     *slopes("logcdf_dscale", {-inf: 1}, {0: -1}, at_loc=0),
     *slopes("logsf_dscale", {inf: 1}, {inf: 1}, at_loc=0),

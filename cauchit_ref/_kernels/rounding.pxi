@@ -38,14 +38,14 @@ cdef inline Rounded round_pair(Estimate x) noexcept nogil:
     return Rounded(upper, flags_of(unequal(upper, hi + (lo - error))))
 
 
-cdef inline Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
+cdef inline Rounded round_long(Long x, Lanes error, bint single) noexcept nogil:
     """Round once to float32 or float64, through subnormals and overflow.
 
     Where the format's last place is coarser than that of the mantissa, adding a power of two
-    (the shifter) moves it into the last place of the sum.
+    (the shifter) moves it into the last place of the sum. A lane in doubt gets the lower end.
     """
     cdef Lanes sign = select(less(x.mantissa.hi, 0.0), -1.0, 1.0)
-    cdef Pair size = fast_two_sum(sign * x.mantissa.hi, sign * x.mantissa.lo)
+    cdef Pair size = fast_two_sum(sign * x.mantissa.hi, sign * x.mantissa.mid)
     cdef Lanes binade = exponent_of(size.hi)
     cdef Lanes spare_bits = spread(53 - 24 if single else 0)
     cdef Lanes subnormal_shift = spread(52 - 149 if single else 52 - 1074) - x.exponent
@@ -54,14 +54,22 @@ cdef inline Rounded round_wide(Wide x, Lanes error, bint single) noexcept nogil:
 
     cdef Pair moved = fast_two_sum(shifter, size.hi)
     cdef Lanes rest = moved.lo + size.lo
-    # This covers rounding `rest` and the next sum, and the third double that a Long has lost.
+    # This covers rounding `rest` and the next sum, and the third double.
     cdef Lanes bound = fma(moved.hi, 2.0**-103, error)
-    cdef Lanes upper = (moved.hi + (rest + bound)) - shifter
-    cdef Lanes lower = (moved.hi + (rest - bound)) - shifter
+    cdef Lanes upper = moved.hi + (rest + bound), lower = moved.hi + (rest - bound)
     # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
     cdef Mask decided = equal(upper, lower) & at_most(error, size.hi * 2.0**-27)
 
+    # Ends that differ under a small error are neighbours, and x exceeds the tie between them by
+    # `excess`. Its terms up to moved.lo are exact multiples of half the last place of size.hi, and
+    # their sum is tiny. The last two sums lose under 2⁻⁵²·|excess| + 2⁻¹⁵⁷·|x|, which is less than
+    # the error: that is above 2⁻¹⁴⁷·|x|.
+    cdef Lanes excess = fma(lower - upper, 0.5, moved.hi - lower) + moved.lo
+    excess = (excess + size.lo) + sign * x.mantissa.lo
+    cdef Mask beside_tie = less(error + error, fabs(excess)) & at_most(error, size.hi * 2.0**-60)
+    cdef Lanes value = select(beside_tie & less(0.0, excess), upper, lower) - shifter
+
     # The exponent is applied in two steps, of which the first cannot leave the normal range.
     cdef Lanes first = clamp(x.exponent, 900)
-    cdef Lanes value = upper * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
-    return Rounded(sign * value, flags_of(~decided))
+    value = value * power_of_two(first) * power_of_two(clamp(x.exponent - first, 900))
+    return Rounded(sign * value, flags_of(~(decided | beside_tie)))

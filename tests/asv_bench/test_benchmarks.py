@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from asv_bench.benchmarks import accuracy, cancelling, functions, tools, workloads
+from asv_bench.benchmarks import accuracy, cancelling, cliffs, functions, tools, workloads
 from cauchit_ref.validation.catalog import CATALOG
 
 SUITES = {
     f"{module.__name__.rpartition('.')[2]}.{name}": suite
-    for module in (accuracy, cancelling, functions, tools)
+    for module in (accuracy, cancelling, cliffs, functions, tools)
     for name, suite in inspect.getmembers(module, inspect.isclass)
     if suite.__module__ == module.__name__
 }

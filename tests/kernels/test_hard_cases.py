@@ -3,6 +3,7 @@
 import mpfr_reference
 import numpy as np
 import pytest
+from kernel_inputs import ROWS
 
 from cauchit_ref import _kernels, oracle
 from cauchit_ref.validation.catalog import CATALOG, hard_cases
@@ -10,8 +11,9 @@ from cauchit_ref.validation.catalog.hard_cases import Kind
 
 pytestmark = pytest.mark.parametrize("dtype", ["float64", "float32"])
 
-# A stage must leave a tie matched to this many bits. Stage 3 has more, but rounds only two doubles.
-BEYOND_STAGE = {2: 100, 3: 104}
+# A stage must leave a tie matched to this many bits, and stage 3 must take one matched to fewer.
+BEYOND_STAGE = {2: 100, 3: 150}
+WITHIN_STAGE_3 = 135
 
 
 def cases_of(name, dtype, kinds=tuple(Kind)):
@@ -36,14 +38,19 @@ def test_near_ties_reach_the_later_stages(name, dtype):
     stages = _kernels.stages(name, *columns)
     assert stages.max() >= 2
     for case, stage in zip(cases, stages, strict=True):
-        assert stage == 4 or case.bits < BEYOND_STAGE[max(stage, 2)], case
+        if stage == 4:
+            assert case.bits > WITHIN_STAGE_3, case
+        elif stage < 3 or not any(ROWS[name].numerator):
+            assert case.bits < BEYOND_STAGE[max(stage, 2)], case
 
 
-def test_the_last_resort_is_reached_wherever_the_arguments_allow(dtype):
-    reached = {name for name in CATALOG if 4 in _kernels.stages(name, *cases_of(name, dtype)[1])}
+def test_the_last_stages_are_reached_wherever_the_arguments_allow(dtype):
+    last = {name: _kernels.stages(name, *cases_of(name, dtype)[1]).max() for name in CATALOG}
+    flat = {"cauchy.pdf", "cauchy.logpdf", "cauchy.cdf", "cauchy.sf"}
     if dtype == "float64":
         one_choice = {"cauchit.deriv", "cauchit.deriv2", "cauchy.entropy", "halfcauchy.entropy"}
         one_choice.add("halfcauchy.ppf_dscale")
-        assert reached >= set(CATALOG) - one_choice
+        assert all(last[name] >= 3 for name in set(CATALOG) - one_choice)
+        assert all(last[name] == 4 for name in [*flat, "cauchy.ppf", "cauchy.logcdf"])
     else:  # it takes three float32 arguments, at a place where the function is flat
-        assert reached >= {"cauchy.pdf", "cauchy.logpdf", "cauchy.cdf", "cauchy.sf"}
+        assert all(last[name] == 3 for name in flat)

@@ -38,7 +38,7 @@ def test_any_number_gives_the_same_bits(monkeypatch, count, dtype):
     monkeypatch.setattr(threads, "REQUESTED_THREADS", count)
     name = "cauchy.logsf"
     args = list(map(np.append, sample(name, dtype, 100_000), hard_arguments(name, dtype)))
-    assert 4 in _kernels.stages(name, *args)
+    assert _kernels.stages(name, *args).max() == (4 if dtype == "float64" else 3)
     long = [np.resize(array, LONG) for array in args]
     assert_same_bits(call(name, *long), np.resize(call(name, *args), LONG))
 
