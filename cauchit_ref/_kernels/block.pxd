@@ -54,7 +54,13 @@ cdef struct Report:
 
 ctypedef void (*Stage)(const Block* block, Report* report) noexcept nogil
 
+# Stage 1 of one element, given every slot in order. It returns NaN for whatever it leaves in doubt.
+ctypedef double (*OnDoubles)(double, double, double, double) noexcept nogil
+ctypedef float (*OnFloats)(float, float, float, float) noexcept nogil
+
 # One function's compiled stages.
 cdef struct Stages:
     Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32
     Stage later[2]  # stages 2 and 3, which take any layout
+    OnDoubles on_doubles
+    OnFloats on_floats

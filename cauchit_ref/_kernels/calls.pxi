@@ -1,12 +1,12 @@
 # What every function of cython_api does with its kernel.
 
 cimport cython
-from libc.math cimport NAN
+from libc.math cimport NAN, isnan
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from ._kernels.block cimport SLOT_COUNT
-from ._kernels.driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
+from ._kernels.driver cimport OUT, Job, Kernel, Stream, propagate_pending_error, real, try_scalar
 from ._kernels.environment cimport Environment, enter_default_environment, restore_environment
 
 from ._kernels import FUNCTIONS
@@ -23,14 +23,22 @@ cdef struct Argument:
 ctypedef int (*UncheckedRun)(Kernel, const Job*) noexcept nogil
 
 
-cdef inline real call_with_scalars(Kernel kernel, real* arguments) noexcept nogil:
+cdef inline real call_with_scalars(
+    Kernel kernel, real x, real x1, real loc, real scale
+) noexcept nogil:
+    cdef real[SLOT_COUNT] slots = [x, x1, loc, scale]
+    cdef real result = try_scalar(kernel.stages, &slots[0])
+    return ask_driver(kernel, &slots[0]) if isnan(result) else result
+
+
+cdef real ask_driver(Kernel kernel, real* slots) noexcept nogil:
     cdef real result = NAN
     cdef Job job
-    cdef int k
+    cdef int slot
     memset(&job, 0, sizeof(job))
     job.count, job.single = 1, real is float
-    for k in range(kernel.arity):
-        job.streams[kernel.slots[k]].data = <char*>&arguments[k]
+    for slot in range(SLOT_COUNT):
+        job.streams[slot].data = <char*>&slots[slot]
     job.streams[<int>OUT].data = <char*>&result
     if (<UncheckedRun>Kernel.run)(kernel, &job) < 0 and not finish_despite_interrupt(kernel, &job):
         return NAN

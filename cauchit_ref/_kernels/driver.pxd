@@ -1,4 +1,5 @@
 from .block cimport SLOT_COUNT, Exact, Stages
+from .environment cimport Environment, enter_default_environment, restore_environment
 
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
@@ -37,3 +38,16 @@ cdef class Kernel:
     cdef Quotient quotient
 
     cdef int run(self, const Job* job) except -1 nogil
+
+
+cdef inline real try_scalar(const Stages* stages, const real* slots) noexcept nogil:
+    """Stage 1 of one element, without the driver. After NaN, the driver has to be asked."""
+    cdef Environment callers
+    cdef real result
+    enter_default_environment(&callers)
+    if real is float:
+        result = stages.on_floats(slots[0], slots[1], slots[2], slots[3])
+    else:
+        result = stages.on_doubles(slots[0], slots[1], slots[2], slots[3])
+    restore_environment(&callers)
+    return result

@@ -32,7 +32,7 @@ cdef class Kernel:
         """From a row of the table of kernels, and the capsule that a build has for it."""
         self.name, self.arity = row.name, len(row.arguments)
         self.stages = <const Stages*>PyCapsule_GetPointer(stages, NULL)
-        self.slots = [*map(SLOTS.index, row.arguments), *[0] * (SLOT_COUNT - self.arity)]
+        self.slots = [*map([*SLOTS].index, row.arguments), *[0] * (SLOT_COUNT - self.arity)]
         self.exact.lowest, self.exact.highest = row.domain
         self.exact.support = row.support
         self.exact.off_support = row.values.get(row.domain[0], NAN)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 Values = dict[float, float]
 
-SLOTS = ("x", "x1", "loc", "scale")  # as in block.pxd
+SLOTS = {"x": "0", "x1": "0", "loc": "0", "scale": "1"}  # as in block.pxd
 PROBABILITIES = (0.0, 1.0)
 
 
@@ -45,6 +45,16 @@ class KernelRow(NamedTuple):
     def points(self) -> tuple[str, ...]:
         """The arguments at which it is evaluated, as opposed to a distribution's parameters."""
         return tuple(a for a in self.arguments if a not in ("loc", "scale")) or self.arguments
+
+    @property
+    def slots(self) -> list[str]:
+        """In Cython, what fills each slot: the argument, or the value of one that it lacks."""
+        return [name if name in self.arguments else lacking for name, lacking in SLOTS.items()]
+
+    @property
+    def entries(self) -> dict[str, str]:
+        """The scalar function that cython_api exports for each C type."""
+        return {c: f"__pyx_fuse_{k}{self.identifier}" for k, c in enumerate(["double", "float"])}
 
     def declare(self, point: str, parameter: str) -> str:
         """Its arguments in Cython, given the type of each kind."""

@@ -101,6 +101,7 @@ typedef Bits Mask;
 /* Subtracting 0 spreads a double over the lanes, and leaves Lanes as they are. */
 #define LANES(x) ((x) - (Lanes){0})
 #define SPREAD(x) LANES((double)(x))
+#define FIRST_LANE(x) (x)[0]
 #define LOAD_DOUBLES(p) (*(const UnalignedLanes *)(p))
 #define LOAD_FLOATS(p) widen(*(const UnalignedFloats *)(p))
 #define STORE_DOUBLES(p, x) (*(UnalignedLanes *)(p) = (x))

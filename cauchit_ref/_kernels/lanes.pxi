@@ -19,6 +19,7 @@ cdef extern from "lanes.h" nogil:
     const int LANE_COUNT
 
     Lanes spread "SPREAD"(double x)
+    double first_lane "FIRST_LANE"(Lanes x)
     Lanes load_doubles "LOAD_DOUBLES"(const double* source)
     Lanes load_floats "LOAD_FLOATS"(const float* source)
     void store_doubles "STORE_DOUBLES"(double* target, Lanes x)

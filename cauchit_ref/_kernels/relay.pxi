@@ -18,6 +18,11 @@ cdef struct Relay:
     uint8_t refused  # in this lap; a bit for each lane
 
 
+cdef inline Relay in_one_lap() noexcept nogil:
+    """It is in its last lap from the start, and has no baton left."""
+    return Relay(NULL, MOST_LAPS - 1, MOST_LAPS - 1, MOST_BATONS, 0)
+
+
 cdef inline void refuse(Mask condition, Relay* relay) noexcept nogil:
     """Leave these lanes in doubt, whatever is computed in them. Only stage 1 heeds it.
 

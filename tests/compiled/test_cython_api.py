@@ -85,6 +85,32 @@ def test_a_double_among_the_arguments_makes_the_call_double(user):
     )
 
 
+def test_objects_and_integers_count_as_doubles(user):
+    assert user.with_objects_and_integers(0.1, 3, 2**64 - 1, 3) == (
+        cauchy.cdf(3),
+        cauchy.cdf(3),
+        cauchy.sf(2.0**64, loc=-1),
+        cauchy.cdf(0.1),
+        cauchy.cdf(3, scale=0.1),
+        float(cauchy.cdf(np.float32(0.1))),
+        0.5,
+    )
+    with pytest.raises(TypeError, match="real number"):
+        user.with_objects_and_integers("0.1", 3, 3, 3)
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+@pytest.mark.parametrize("row", TABLE, ids=lambda row: row.name)
+def test_a_scalar_call_ignores_the_rounding_mode_and_raises_no_flag(user, row, dtype):
+    info = np.finfo(dtype)
+    x = np.append(points(dtype), [info.max, -info.max, info.tiny, info.smallest_subnormal])
+    columns = np.random.default_rng(3).permuted([x] * len(row.arguments), axis=1)
+    expected, out = from_python(row.name, *columns), np.empty_like(x)
+    for mode in user.ROUNDING_MODES:
+        assert user.in_rounding_mode(mode, row.name, columns, out) == (mode, 0)
+        assert out.tobytes() == expected.tobytes()
+
+
 def test_layouts_mix_but_types_do_not(user):
     x, out = np.array([-3.0, 0.1, 7.0]), np.empty(3)
     user.with_mixed_layouts(x, np.empty(6)[::2], out)
