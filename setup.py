@@ -28,19 +28,26 @@ BUILDS = {"baseline": INLINE}
 if sysconfig.get_platform().endswith(("x86_64", "amd64")):
     BUILDS["avx2"] = [*INLINE, "-mavx2", "-mfma"]
     BUILDS["avx512"] = [*BUILDS["avx2"], "-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw"]
+    widest = "avx512"
     if os.environ.get("CAUCHIT_REF_EMULATE_AVX512") == "1":
+        widest = "avx2"
         BUILDS["avx2"] += ["-include", "tests/kernels/emulated_avx512.h", "-Wno-psabi"]
+    BUILDS["float_pairs"] = BUILDS[widest]
 
-TEMPLATES = ["cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx", f"{KERNELS}/stages.pxi"]
+
+def fill_in(target: str, template: str, **names: object) -> None:
+    """Write it from the template and the table of kernels."""
+    names["TABLE"] = runpy.run_path(f"{KERNELS}/functions.py")["TABLE"]
+    path, text = Path(target), Tempita.sub(Path(template).read_text("utf-8"), **names)
+    if not path.exists() or path.read_text("utf-8") != text:  # or it would always rebuild
+        path.write_text(text, "utf-8")
 
 
 def fill_in_templates() -> None:
-    """Write each from its .in file and the table of kernels."""
-    table = runpy.run_path(f"{KERNELS}/functions.py")["TABLE"]
-    for target in map(Path, TEMPLATES):
-        text = Tempita.sub(Path(f"{target}.in").read_text("utf-8"), TABLE=table)
-        if not target.exists() or target.read_text("utf-8") != text:  # or it would always rebuild
-            target.write_text(text, "utf-8")
+    for target in ("cauchit_ref/cython_api.pxd", "cauchit_ref/cython_api.pyx"):
+        fill_in(target, f"{target}.in")
+    for name, in_floats in {"stages": False, "float_stages": True}.items():
+        fill_in(f"{KERNELS}/{name}.pxi", f"{KERNELS}/stages.pxi.in", IN_FLOATS=in_floats)
 
 
 def extension(name: str, flags: list[str], folder: str = KERNELS) -> Extension:

@@ -152,8 +152,10 @@ class HalfCauchy:
         if draws.min(initial=1) == 0:  # Looking takes a quarter of the time of writing.
             draws[draws == 0] = SMALLEST_UNIFORM
         halfcauchy.ppf(draws, scale=self._scale, out=draws)
+        if self.scale.dtype == draws.dtype:  # Entering an errstate takes as long as 300 draws.
+            return draws[()]
         with np.errstate(over="ignore", under="ignore"):
-            return draws.astype(self.scale.dtype, copy=False)[()]
+            return draws.astype(self.scale.dtype)[()]
 
     rsample = sample
 

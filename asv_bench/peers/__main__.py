@@ -3,7 +3,11 @@
 # ruff: noqa: E402
 
 import argparse
+import json
 import os
+import subprocess
+import sys
+from dataclasses import asdict
 from fnmatch import fnmatchcase
 from itertools import product
 
@@ -14,6 +18,8 @@ os.environ.update(JAX_PLATFORMS="cpu", JAX_ENABLE_X64="1", JAX_CPU_ENABLE_ASYNC_
 
 import numpy as np
 
+from cauchit_ref._kernels import ISA
+
 from ..benchmarks.workloads import DTYPES, FUNCTIONS, everyday, scalar_parameters
 from . import page, results
 from .contenders import everyone, packaged
@@ -21,6 +27,14 @@ from .timing import race
 
 ROUNDS = {2**14: 5, 2**20: 2}
 """Each size, and how many turns the contenders get at it."""
+
+HELD_TO_AVX2 = {
+    "CAUCHIT_REF_ISA": "avx2",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+}
 
 
 def measure(name: str, dtype: str) -> list[results.Timing]:
@@ -41,11 +55,19 @@ def measure(name: str, dtype: str) -> list[results.Timing]:
     return timings
 
 
+def held_to_avx2() -> list[results.Timing]:
+    """Time everything in a new process, since the libraries choose their code on import."""
+    command = [sys.executable, "-m", "asv_bench.peers", "--json"]
+    printed = subprocess.check_output(command, env=os.environ | HELD_TO_AVX2)
+    return [results.Timing(**fields) for fields in json.loads(printed)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m asv_bench.peers", description=__doc__)
     parser.add_argument("--function", nargs="+", default=["*"], help="names, or '*.cdf'")
     parser.add_argument("--dtype", nargs="+", default=DTYPES, choices=DTYPES)
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument("--json", action="store_true", help="print the seconds, and no tables")
     options = parser.parse_args()
     for pattern in options.function:
         if not any(fnmatchcase(name, pattern) for name in FUNCTIONS):
@@ -55,9 +77,12 @@ def main() -> None:
         parser.error("--write needs a whole run, without --function or --dtype")
     with np.errstate(all="ignore"):
         found = [t for dtype, name in product(options.dtype, names) for t in measure(name, dtype)]
-    print(results.details(found), results.summary(found), sep="\n\n")
+    if options.json:
+        print(json.dumps([asdict(timing) for timing in found]))
+    else:
+        print(results.details(found), results.summary(found), sep="\n\n")
     if options.write:
-        page.write(found)
+        page.write(found, held_to_avx2=held_to_avx2() if ISA == "avx512" else ())
 
 
 if __name__ == "__main__":

@@ -11,13 +11,15 @@ from matplotlib.figure import Figure
 
 from cauchit_ref._kernels import ISA
 
-from .results import Timing, summary
+from .results import Timing, overall, summary
 
 PATH = Path(__file__).parents[2] / "docs" / "performance.md"
 BEGIN, END = "<!-- begin timings -->", "<!-- end timings -->"
 
 
-def write(timings: Sequence[Timing], path: Path = PATH) -> None:
+def write(
+    timings: Sequence[Timing], path: Path = PATH, held_to_avx2: Sequence[Timing] = ()
+) -> None:
     """Update the page and the chart beside it, leaving the prose as it is."""
     before, rest = path.read_text("utf-8").split(BEGIN)
     _, after = rest.split(END)
@@ -27,7 +29,9 @@ def write(timings: Sequence[Timing], path: Path = PATH) -> None:
         f" {platform.python_version()} with {', '.join(f'{n} {version(n)}' for n in libraries)}."
     )
     _draw([t for t in timings if t.size > 1 and t.speedup()], path.with_suffix(".svg"))
-    path.write_text(f"{before}{BEGIN}\n\n{summary(timings)}\n\n{machine}\n\n{END}{after}", "utf-8")
+    runs = {f"`{ISA}`": timings, "every library held to AVX2": held_to_avx2}
+    tables = "\n\n".join([summary(timings), overall(runs), machine])
+    path.write_text(f"{before}{BEGIN}\n\n{tables}\n\n{END}{after}", "utf-8")
 
 
 def _draw(timings: Sequence[Timing], path: Path) -> None:

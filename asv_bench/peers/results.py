@@ -1,6 +1,6 @@
 """The timings, and their tables in Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
@@ -55,6 +55,19 @@ def summary(timings: Sequence[Timing]) -> str:
     return "\n\n".join(tables)
 
 
-def _mean_and_least(speedups: Sequence[float | None]) -> str:
+def overall(runs: Mapping[str, Sequence[Timing]]) -> str:
+    """Return a row for each run that has timings, with the same two figures over all its arrays."""
+    rows = []
+    for label, timings in runs.items():
+        speedups: dict[str, list[float | None]] = {}
+        for t in sorted(timings, key=lambda t: is_rational(t.function)):
+            column = f"{t.dtype}, {'rational' if is_rational(t.function) else 'atan, tan or log'}"
+            speedups.setdefault(column, []).append(t.speedup() if t.size > 1 else None)
+        if cells := {column: _mean_and_least(each, 2) for column, each in speedups.items()}:
+            rows.append({"All arrays": label} | cells)
+    return tabulate(rows, "keys", "github", disable_numparse=True)
+
+
+def _mean_and_least(speedups: Sequence[float | None], digits: int = 1) -> str:
     known = [speedup for speedup in speedups if speedup]
-    return f"{geometric_mean(known):.1f}x ({min(known):.1f}x)" if known else ""
+    return f"{geometric_mean(known):.{digits}f}x ({min(known):.{digits}f}x)" if known else ""

@@ -33,9 +33,12 @@ def choose_build() -> str:
 
 
 ISA = choose_build()
-STAGES = importlib.import_module(f".{ISA}", __name__).STAGES
+BUILD = importlib.import_module(f".{ISA}", __name__)
+FLOAT_PAIRS = importlib.import_module(".float_pairs", __name__).STAGES if BUILD.WIDTH == 8 else {}
 
-FUNCTIONS = {row.name: Ufunc(Kernel(row, STAGES[row.name])) for row in TABLE}
+FUNCTIONS = {
+    row.name: Ufunc(Kernel(row, BUILD.STAGES[row.name], FLOAT_PAIRS.get(row.name))) for row in TABLE
+}
 # A ufunc is pickled as a module attribute of its own name, which is how Dask sends it to workers.
 globals().update({function.ufunc.__name__: function.ufunc for function in FUNCTIONS.values()})
 

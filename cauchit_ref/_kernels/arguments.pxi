@@ -6,8 +6,9 @@
 # domain, and none at which the result is known.
 
 # Below this scale, dividing by it could lift an underflow error above UNDERFLOW_ERROR.
-cdef const double SMALLEST_FAST_SCALE = 2.0**-150
-cdef const double LARGEST_FAST_VALUE = 2.0**1000  # its reciprocal is still normal
+cdef const Real SMALLEST_FAST_SCALE = 2.0**-30 if IN_FLOATS else 2.0**-150
+# Its reciprocal is still normal.
+cdef const Real LARGEST_FAST_VALUE = 2.0**100 if IN_FLOATS else 2.0**1000
 
 cdef struct Arguments:
     Lanes x
@@ -30,6 +31,9 @@ cdef inline Number loc_of(Arguments a, Number tier) noexcept nogil:
 cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
     cdef Mask served = between(a.scale, SMALLEST_FAST_SCALE, LARGEST_FAST_VALUE)
     if Number is Lanes or Number is Pair:
+        if a.relay.lap == ONLY_LAP and not a.standard:  # one element waits on the longest chain
+            refuse(~served, a.relay)
+            return promote(a.scale, tier)
         return promote(spread(1) if a.standard else select(served, a.scale, <double>NAN), tier)
     else:
         return promote(a.scale, tier)
@@ -37,8 +41,9 @@ cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
 
 cdef inline Number centre(Arguments a, Number tier) noexcept nogil:
     """x − loc."""
-    if a.folded:
-        refuse(less(a.x, 0.0), a.relay)
+    if Number is Lanes or Number is Pair:
+        if a.folded:
+            a.x = nan_if_negative(a.x)
     if a.folded or a.standard:
         return promote(a.x, tier)
     return add(promote(a.x, tier), scaled(loc_of(a, tier), -1.0))
@@ -61,5 +66,8 @@ cdef inline Estimate located(Estimate z, Arguments a, Number tier) noexcept nogi
     """loc + scale·z."""
     if a.standard:
         return z
+    if Number is Lanes:  # the sum's own test is long, and needs a lap to itself
+        if not a.folded:
+            z.value = parts_of(after_lap(value_of(z, tier), a.relay))
     z = times(z, scale_of(a, tier))
     return z if a.folded else shifted(z, loc_of(a, tier))

@@ -2,7 +2,7 @@
 
 cdef enum:
     BLOCK_SIZE = 512
-    MOST_LANES = 8  # a multiple of every build's LANE_COUNT
+    MOST_LANES = 16  # a multiple of every build's LANE_COUNT
     EXACT_POINTS = 5
 
 # The arguments that a function may have. Its row in functions.py says which it has.
@@ -20,7 +20,7 @@ cdef struct Exact:
     bint is_quantile  # the result is loc + scale·value
     bint is_slope  # the result is value/scale
 
-# What is known of a block's loc and scale. Each layout is a special case of the next.
+# What is known of a block's loc and scale. In the first two layouts x is always an array.
 cdef enum Layout:
     STANDARD  # 0 and 1
     COMMON  # the same for every element
@@ -61,6 +61,6 @@ ctypedef float (*OnFloats)(float, float, float, float) noexcept nogil
 # One function's compiled stages.
 cdef struct Stages:
     Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32
-    Stage later[2]  # stages 2 and 3, which take any layout
+    Stage later[3]  # for any layout: what settles exact results, and stages 2 and 3
     OnDoubles on_doubles
     OnFloats on_floats

@@ -21,9 +21,10 @@ cdef inline void store(void* values, Py_ssize_t start, Lanes x, bint floats) noe
 
 
 cdef inline Lanes argument(Block block, int slot, Py_ssize_t start, bint floats) noexcept nogil:
-    if block.arrays[slot] == NULL or (slot >= LOC and block.layout != Layout.VARYING):
-        return spread(block.common[slot])
-    return load(block.arrays[slot], start, floats)
+    cdef bint varies = block.arrays[slot] != NULL
+    if block.layout != Layout.VARYING and slot != X1:  # then the compiler knows
+        varies = slot == X
+    return load(block.arrays[slot], start, floats) if varies else spread(block.common[slot])
 
 
 cdef inline Arguments read(
@@ -45,56 +46,69 @@ cdef inline void keep(Unrounded* kept, Py_ssize_t start, Estimate x) noexcept no
     store_doubles(&kept.exponent[start], x.value.exponent)
 
 
-cdef inline void spoil(double* values, uint8_t flags) noexcept nogil:
+cdef inline void spoil(double* values, Flags flags) noexcept nogil:
     cdef int lane
     for lane in range(LANE_COUNT):
         if (flags >> lane) & 1:
             values[lane] = NAN
 
 
-cdef inline uint8_t write(
-    Block block, Py_ssize_t start, Estimate x, uint8_t refused, bint floats
+cdef inline Flags write(
+    Block block, Py_ssize_t start, Estimate x, Flags refused, bint floats
 ) noexcept nogil:
     """Store the rounded results of stage 1, and return the doubts of their rounding."""
     if unlikely(block.unrounded != NULL):
         keep(block.unrounded, start, x)
         spoil(&block.unrounded.hi[start], refused)
-    if not floats:  # laps reach memory in bursts, and those of doubles outrun the CPU's guesses
-        prefetch(<const double*>block.arrays[<int>X] + start + BLOCK_SIZE, False)
-        prefetch(<double*>block.out + start + BLOCK_SIZE, True)
-    cdef Rounded result = round_lanes(x) if floats else round_pair(x)
+    cdef const void* points = block.arrays[<int>X]
+    if block.layout == Layout.VARYING:
+        points = points or block.arrays[<int>SCALE] or block.out
+    if IN_FLOATS or not floats:  # laps of whole vectors outrun the CPU's guesses, in their bursts
+        prefetch(<const Real*>points + start + BLOCK_SIZE, False)
+        prefetch(<Real*>block.out + start + BLOCK_SIZE, True)
+    cdef Rounded result = round_lanes(x) if floats and not IN_FLOATS else round_pair(x)
     store(block.out, start, result.value, floats)
     return result.doubts
 
 
 cdef inline void list_doubts(
-    const Block* block, Py_ssize_t start, uint8_t doubts, Report* report
+    const Block* block, Py_ssize_t start, Flags doubts, Report* report
 ) noexcept nogil:
-    cdef int lane, count = report.count
-    if start + LANE_COUNT > block.count:  # the padding
-        doubts &= (1 << (block.count - start)) - 1
-    for lane in range(LANE_COUNT):
-        report.undecided[count] = start + lane
-        count += (doubts >> lane) & 1
-    report.count = count
+    while doubts and start + lowest_bit(doubts) < block.count:  # the rest are padding
+        report.undecided[report.count] = start + lowest_bit(doubts)
+        report.count += 1
+        doubts &= doubts - 1
 
 
-cdef void finish_first_stage(const Block* given, uint8_t* doubts, Report* report) noexcept nogil:
-    """Settle what is exact, and report the rest. Doubts are rare, so skip eight vectors at once."""
-    cdef Block block = given[0]
-    cdef int doubted[BLOCK_SIZE]
-    cdef int eight, i, count = 0
+cdef void finish_first_stage(const Block* block, Flags* doubts, Report* report) noexcept nogil:
+    """Report the doubts, with no branch that depends on where a lone one is.
+
+    Where there are many, most are exact results, which are cheaper to settle than to queue.
+    """
+    cdef int words[BLOCK_SIZE]
+    cdef int vectors[BLOCK_SIZE]
+    cdef int i, word, word_count = 0, count = 0, per_word = 8 // sizeof(Flags)
     cdef uint64_t any_doubt
-    for eight in range(0, vector_count(block), 8):
-        memcpy(&any_doubt, &doubts[eight], 8)
-        if any_doubt:
-            for i in range(eight, eight + 8):
-                doubted[count] = i
-                count += doubts[i] != 0
-    for i in doubted[:count]:
-        doubts[i] &= settle_exact(block, i * LANE_COUNT, report)
-        if doubts[i]:
-            list_doubts(given, i * LANE_COUNT, doubts[i], report)
+    for word in range((vector_count(block[0]) + per_word - 1) // per_word):
+        memcpy(&any_doubt, &doubts[word * per_word], 8)
+        words[word_count] = word
+        word_count += any_doubt != 0
+    for word in words[:word_count]:
+        for i in range(word * per_word, (word + 1) * per_word):
+            vectors[count] = i
+            count += doubts[i] != 0
+    for i in vectors[:count]:
+        if count > 2:
+            doubts[i] &= settle_exact(block[0], i * LANE_COUNT, block.single, report)
+        list_doubts(block, i * LANE_COUNT, doubts[i], report)
+
+
+cdef void settle_queue(const Block* block, Report* report) noexcept nogil:
+    cdef Py_ssize_t i, start
+    report.count = 0
+    for i in range(vector_count(block[0])):
+        start = i * LANE_COUNT
+        list_doubts(block, start, settle_exact(block[0], start, False, report), report)
 
 
 cdef void finish_later_stage(const Block* block, Report* report) noexcept nogil:

@@ -26,12 +26,12 @@ ctypedef int (*UncheckedRun)(Kernel, const Job*) noexcept nogil
 cdef inline real call_with_scalars(
     Kernel kernel, real x, real x1, real loc, real scale
 ) noexcept nogil:
+    cdef real result = try_scalar(kernel.stages, x, x1, loc, scale)
+    return ask_driver(kernel, x, x1, loc, scale) if isnan(result) else result
+
+
+cdef real ask_driver(Kernel kernel, real x, real x1, real loc, real scale) noexcept nogil:
     cdef real[SLOT_COUNT] slots = [x, x1, loc, scale]
-    cdef real result = try_scalar(kernel.stages, &slots[0])
-    return ask_driver(kernel, &slots[0]) if isnan(result) else result
-
-
-cdef real ask_driver(Kernel kernel, real* slots) noexcept nogil:
     cdef real result = NAN
     cdef Job job
     cdef int slot

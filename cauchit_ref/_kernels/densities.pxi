@@ -27,7 +27,10 @@ cdef inline Estimate logpdf(Arguments a, Number tier) noexcept nogil:
     if not a.standard:
         inverse_weight = divide(inverse_weight, scale_of(a, tier))
     cdef Number inverse = multiply(squared_distance(a, tier), inverse_weight)
-    return rescaled(logarithm(after_pair_lap(inverse, a.relay), a.relay), -1, tier)
+    inverse = after_pair_lap(inverse, a.relay)
+    if Number is Pair:
+        refuse(less(LARGEST_FAST_VALUE, inverse.hi), a.relay)
+    return logarithm(inverse, -1, a.relay)
 
 
 cdef inline Estimate density_slope(Arguments a, Number tier) noexcept nogil:
@@ -38,6 +41,6 @@ cdef inline Estimate density_slope(Arguments a, Number tier) noexcept nogil:
 
 
 cdef inline Estimate entropy(Arguments a, Number tier) noexcept nogil:
-    refuse(less(a.scale, SMALLEST_FAST_LOG), a.relay)
+    refuse(outside(a.scale, SMALLEST_FAST_LOG, LARGEST_FAST_VALUE), a.relay)
     cdef Number four_k = scaled(promote(pi(), tier), 2.0 if a.folded else 4.0)
-    return logarithm(multiply(four_k, a.scale), a.relay)
+    return logarithm(multiply(four_k, a.scale), 1, a.relay)

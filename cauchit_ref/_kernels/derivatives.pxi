@@ -13,8 +13,8 @@
 # slope is −d/(d² + r·scale²), and r = ⅔ − 2w²/15 + … lies between ⅔ − w²/3 and ⅔.
 
 # A tiny d underflows in the remainder of a quotient, which is then divided by about D > 2⁻³⁰⁰.
-cdef const double TINY_DISTANCE_ERROR = 2.0**-760
-cdef const double SMALLEST_FAST_TAIL = 2.0**-300  # keeps D·cdf far from underflow
+cdef const Real TINY_DISTANCE_ERROR = 2.0**-760
+cdef const Real SMALLEST_FAST_TAIL = 2.0**-300  # keeps D·cdf far from underflow
 
 
 cdef inline Estimate despite_tiny_distance(Estimate x, Number tier) noexcept nogil:
@@ -63,9 +63,9 @@ cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
     if Number is Lanes or Number is Pair:
         slope = divide(scaled(scale, -2.0), after_pair_lap(squared_distance(a, tier), a.relay))
         limit = divide(1.0, scale)
-        error = leading(limit) * (3 * arithmetic_error(tier))
+        error = leading(limit) * spread(3 * arithmetic_error(tier))
         if Number is Lanes:  # 2⁻¹⁴⁹, so that −0 = +0 cannot hide a doubtful sign
-            return make_estimate(limit + slope, 0, error + 2.0**-149)
+            return make_estimate(limit + slope, 0, error + spread(2.0**-149))
         else:
             # Where the slope is the larger term it is within a factor of 2, and the sum exact.
             # Rounding can lift it just beyond that, but not where the sum could then leave the
@@ -122,5 +122,5 @@ cdef inline Estimate ppf_dp(Arguments a, Number tier) noexcept nogil:
     if not a.standard:
         weight = multiply(weight, scale_of(a, tier))
     cdef Number eta = value_of(q, tier)
-    cdef Lanes slope = fabs(leading(eta)) * (2.01 * leading(weight))
+    cdef Lanes slope = fabs(leading(eta)) * (spread(2.01) * leading(weight))
     return with_slope(multiply(plus_square(1.0, eta), weight), q, 2, slope)

@@ -32,6 +32,7 @@ cdef struct Job:
 cdef class Kernel:
     cdef readonly str name
     cdef const Stages* stages
+    cdef const Stages* float_pairs  # has only stage 1 for float32, or is NULL
     cdef readonly int arity
     cdef int slots[SLOT_COUNT]  # the stream of each argument in order
     cdef Exact exact
@@ -40,14 +41,16 @@ cdef class Kernel:
     cdef int run(self, const Job* job) except -1 nogil
 
 
-cdef inline real try_scalar(const Stages* stages, const real* slots) noexcept nogil:
+cdef inline real try_scalar(
+    const Stages* stages, real x, real x1, real loc, real scale
+) noexcept nogil:
     """Stage 1 of one element, without the driver. After NaN, the driver has to be asked."""
     cdef Environment callers
     cdef real result
     enter_default_environment(&callers)
     if real is float:
-        result = stages.on_floats(slots[0], slots[1], slots[2], slots[3])
+        result = stages.on_floats(x, x1, loc, scale)
     else:
-        result = stages.on_doubles(slots[0], slots[1], slots[2], slots[3])
+        result = stages.on_doubles(x, x1, loc, scale)
     restore_environment(&callers)
     return result

@@ -9,7 +9,7 @@ from .functions import KernelRow
 class Kernel:
     name: str
     arity: int
-    def __init__(self, row: KernelRow, stages: object) -> None: ...
+    def __init__(self, row: KernelRow, stages: object, float_pairs: object) -> None: ...
     def evaluate(
         self,
         out: NDArray[Any],

@@ -28,10 +28,12 @@ cdef struct Queue:
 cdef class Kernel:
     """One function: its stages, the order of its arguments, and where it needs no estimate."""
 
-    def __init__(self, row, stages):
-        """From a row of the table of kernels, and the capsule that a build has for it."""
+    def __init__(self, row, stages, float_pairs):
+        """From a row of the table of kernels, its build's capsule, and that of floats or None."""
         self.name, self.arity = row.name, len(row.arguments)
         self.stages = <const Stages*>PyCapsule_GetPointer(stages, NULL)
+        if float_pairs is not None:
+            self.float_pairs = <const Stages*>PyCapsule_GetPointer(float_pairs, NULL)
         self.slots = [*map([*SLOTS].index, row.arguments), *[0] * (SLOT_COUNT - self.arity)]
         self.exact.lowest, self.exact.highest = row.domain
         self.exact.support = row.support
@@ -103,6 +105,7 @@ cdef inline Block describe(Kernel kernel, const Job* job, real dtype) noexcept n
     """What all of a job's blocks share. An argument that varies has its first element's address."""
     cdef Block block
     cdef int slot
+    cdef bint standard
     memset(&block, 0, sizeof(block))
     block.single, block.exact, block.common[<int>SCALE] = job.single, &kernel.exact, 1
     for slot in kernel.slots[:kernel.arity]:
@@ -110,12 +113,12 @@ cdef inline Block describe(Kernel kernel, const Job* job, real dtype) noexcept n
             block.common[slot] = element(job.streams[slot], 0, dtype)[0]
         else:
             block.arrays[slot] = job.streams[slot].data
-    if block.arrays[<int>LOC] != NULL or block.arrays[<int>SCALE] != NULL:
+    if block.arrays[<int>LOC] or block.arrays[<int>SCALE] or kernel.slots[0] != X:
         block.layout = Layout.VARYING
-    elif block.common[<int>LOC] != 0 or block.common[<int>SCALE] != 1:
-        block.layout = Layout.COMMON
     else:
-        block.layout = Layout.STANDARD
+        block.arrays[<int>X] = job.streams[<int>X].data
+        standard = block.common[<int>LOC] == 0 and block.common[<int>SCALE] == 1
+        block.layout = Layout.STANDARD if standard else Layout.COMMON
     return block
 
 
@@ -126,7 +129,9 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
     cdef Stream out = job.streams[<int>OUT]
     cdef Py_ssize_t slot, start = 0
     cdef Block block = describe(kernel, job, dtype)
-    cdef Stage stage = kernel.stages.first[block.single][<int>block.layout]
+    cdef Stage in_doubles = kernel.stages.first[block.single][<int>block.layout], stage = in_doubles
+    if job.single and kernel.float_pairs != NULL:
+        stage = kernel.float_pairs.first[1][<int>block.layout]
     queue.count, report.invalid = 0, False
     if job.stages != NULL:
         memset(job.stages, 1, job.count)
@@ -142,15 +147,18 @@ cdef int run_blocks(Kernel kernel, const Job* job, real dtype) except -1 nogil:
         if out.stride == sizeof(real) and block.count % MOST_LANES == 0:
             block.out = element(out, start, dtype)
         stage(&block, &report)
+        if stage != in_doubles and report.count * 32 > block.count:  # beyond the range of floats
+            stage = in_doubles
+            stage(&block, &report)
         if block.out == buffers[<int>OUT]:
             scatter(buffers[<int>OUT], out, start, block.count)
         if queue.count + report.count > BLOCK_SIZE:
-            drain(kernel, job, block, &queue, dtype)
+            report.invalid |= drain(kernel, job, block, &queue, dtype)
         if report.count:
             enqueue(&queue, &block, start, &report, dtype)
         start += block.count
     if queue.count:
-        drain(kernel, job, block, &queue, dtype)
+        report.invalid |= drain(kernel, job, block, &queue, dtype)
     return report.invalid
 
 
@@ -172,18 +180,18 @@ cdef inline void enqueue(
 cdef int drain(
     Kernel kernel, const Job* job, Block block, Queue* queue, real dtype
 ) except -1 nogil:
-    """Empty the queue through stages 2, 3 and 4."""
+    """Empty the queue, and return 1 if any argument in it was outside the domain."""
     cdef double arguments[SLOT_COUNT]
     cdef double asked[SLOT_COUNT]
     cdef double lower, value = NAN
     cdef Py_ssize_t i
-    cdef int number, slot
+    cdef int number, slot, invalid = 0
     for slot in range(SLOT_COUNT):
         if block.arrays[slot] != NULL:
             block.arrays[slot] = queue.arguments[slot]
-    for number in range(2, 4):
+    for number in range(1, 4):
         if queue.count:
-            run_later_stage(kernel, job, block, queue, number, dtype)
+            invalid |= run_later_stage(kernel, job, block, queue, number, dtype)
     for i in range(queue.count):
         for slot in range(SLOT_COUNT):
             arguments[slot] = queue.arguments[slot][i] if block.arrays[slot] else block.common[slot]
@@ -195,13 +203,13 @@ cdef int drain(
                 value, number = ask_oracle(kernel, job, arguments), 4
         record(job, queue.positions[i], value, number, dtype)
     queue.count = 0
-    return 0
+    return invalid
 
 
-cdef void run_later_stage(
+cdef bint run_later_stage(
     Kernel kernel, const Job* job, Block block, Queue* queue, int number, real dtype
 ) noexcept nogil:
-    """Record its results, and leave in the queue those that are only the lower of two floats."""
+    """Record its results, and leave those in doubt in the queue. Return as `drain` does."""
     cdef double values[BLOCK_SIZE]
     cdef Report report
     cdef Unrounded unrounded
@@ -210,7 +218,8 @@ cdef void run_later_stage(
         if block.arrays[slot] != NULL:
             pad(queue.arguments[slot], queue.count)
     block.count, block.out, block.unrounded = queue.count, values, &unrounded
-    kernel.stages.later[number - 2](&block, &report)
+    report.invalid = False
+    kernel.stages.later[number - 1](&block, &report)
     for i in range(queue.count):
         record(job, queue.positions[i], values[i], number, dtype)
     for i in range(report.count):
@@ -219,6 +228,7 @@ cdef void run_later_stage(
             if block.arrays[slot] != NULL:
                 queue.arguments[slot][i] = queue.arguments[slot][report.undecided[i]]
     queue.count = report.count
+    return report.invalid
 
 
 cdef double ask_oracle(Kernel kernel, const Job* job, const double* arguments) except? -1 with gil:

@@ -8,7 +8,8 @@ cdef extern from *:
     /* Writing it is slow, so flags that are already raised stay so. */
     static inline void enter_default_environment(Environment *saved) {
         *saved = _mm_getcsr();
-        if ((*saved & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
+        if (__builtin_expect((*saved & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK, 0))
+            _mm_setcsr(_MM_MASK_MASK);
     }
     #define restore_environment(saved) _mm_setcsr(*(saved))
     #else

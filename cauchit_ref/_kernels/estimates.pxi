@@ -1,10 +1,10 @@
 # What cores and formulas return: a number with a bound on its error.
 
-# An underflow in the Pair tier costs a few times 2⁻¹⁰⁷⁴, and is then divided by nothing smaller
-# than SMALLEST_FAST_SCALE. Results near or below this bound go to stage 2. Two cases are relative
-# errors instead, within the other bounds: a logarithm's argument is above SMALLEST_FAST_LOG, and
-# a divisor above 2¹⁰²² has a subnormal reciprocal, which is good to 2⁻⁵¹.
-cdef const double UNDERFLOW_ERROR = 2.0**-900
+# An underflow in the Pair tier costs a few times 2⁻¹⁰⁷⁴ (in floats 2⁻¹⁴⁹), and is then divided by
+# nothing smaller than SMALLEST_FAST_SCALE. Results near or below this bound are left in doubt. Two
+# cases are relative errors instead, within the other bounds: a logarithm's argument is above
+# SMALLEST_FAST_LOG, and the largest divisors have a subnormal reciprocal, which is good to 4u.
+cdef const Real UNDERFLOW_ERROR = 2.0**-112 if IN_FLOATS else 2.0**-900
 
 # The truth is within (relative·|mantissa| + absolute)·2^exponent of the value.
 cdef struct Estimate:
@@ -38,7 +38,7 @@ cdef inline Lanes in_units_of(Number x, Lanes size, Lanes exponent) noexcept nog
 
 cdef inline Estimate within(Number x, double relative) noexcept nogil:
     """x, with that relative error and whatever underflow may have cost."""
-    return make_estimate(x, relative, spread(by_tier(x, 0, UNDERFLOW_ERROR, 0, 0)))
+    return make_estimate(x, relative, spread(UNDERFLOW_ERROR if Number is Pair else 0))
 
 
 cdef inline Estimate computed(Number x) noexcept nogil:
@@ -57,7 +57,7 @@ cdef inline Estimate with_slope(Number y, Estimate x, double condition, Lanes sl
 cdef inline Estimate derived(Number y, Estimate x, double condition) noexcept nogil:
     """The same, with the slope that the condition implies."""
     cdef Lanes ratio = fabs(leading(y) * rough_reciprocal(x.value.mantissa.hi))
-    return with_slope(y, x, condition, ratio * (1.001 * condition))
+    return with_slope(y, x, condition, ratio * spread(1.001 * condition))
 
 
 cdef inline Estimate times(Estimate x, Number factor) noexcept nogil:
@@ -68,10 +68,11 @@ cdef inline Estimate times(Estimate x, Number factor) noexcept nogil:
     return result
 
 
-cdef inline Estimate rescaled(Estimate x, double factor, Number tier) noexcept nogil:
-    """x times a small signed power of two."""
-    cdef Lanes absolute = plus_product(spread(0), x.absolute, spread(abs(factor)))
-    return make_estimate(scaled(value_of(x, tier), factor), x.relative, absolute)
+cdef inline Estimate positive(Estimate x, Number tier) noexcept nogil:
+    """The same bound, for an x that is never negative. Pairs then need not take its size."""
+    if Number is Pair:
+        x.absolute, x.relative = fma(x.value.mantissa.hi, x.relative, x.absolute), 0
+    return x
 
 
 cdef inline Estimate signed_as(Estimate x, Lanes sign, Number tier) noexcept nogil:
@@ -84,11 +85,12 @@ cdef inline Estimate shifted(Estimate x, Number shift) noexcept nogil:
     """x plus an exact number. The sum may cancel, so the error of x counts absolutely."""
     cdef Number total = add(value_of(x, shift), shift)
     cdef double rounding = arithmetic_error(shift)
-    if Number is Lanes:
+    cdef Lanes share
+    if Number is Lanes or Number is Pair:
         # The sum is at most |x| + |shift|, and a common shift's share is computed only once.
         # In float32, an interval wider than 2⁻¹⁴⁹ cannot hide a doubtful sign in −0 = +0.
-        x.relative += rounding
-        x.absolute = plus(x.absolute, fma(fabs(shift), rounding, 2.0**-149))
+        share = fma(fabs(leading(shift)), rounding, 2.0**-149 if Number is Lanes else 0)
+        x.relative, x.absolute = x.relative + rounding, plus(x.absolute, share)
         return make_estimate(total, 0, error_of(x))
     else:
         return make_estimate(total, rounding, in_units_of(total, error_of(x), x.value.exponent))

@@ -1,15 +1,17 @@
 # Results that need no estimate: NaN, limits, rational values, and those off the support.
-# Stage 1 leaves most of them in doubt, and they are filled in wherever there is a doubt nearby.
+# Stage 1 leaves in doubt all that it does not get right, and they are filled in before stage 2.
 
 
-cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) noexcept nogil:
+cdef inline Flags settle_exact(
+    Block block, Py_ssize_t start, bint floats, Report* report
+) noexcept nogil:
     """Return a bit for each lane that is not settled, and report arguments outside the domain.
 
     A quantile's loc ± scale may be a tie, which no error bound can decide. For float32 that sum,
     or a quotient, is rounded twice, harmlessly: a double has over twice the digits.
     """
     cdef const Exact* exact = block.exact
-    cdef Arguments a = read(block, start, False, block.single, NULL)
+    cdef Arguments a = read(block, start, False, floats, NULL)
     cdef Mask valid = between(a.x, exact.lowest, exact.highest)
     valid &= between(a.x1, exact.lowest, exact.highest) & less(fabs(a.loc), <double>INFINITY)
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
@@ -27,8 +29,8 @@ cdef inline uint8_t settle_exact(Block block, Py_ssize_t start, Report* report) 
         value /= a.scale
 
     cdef Mask found = equal(value, value)
-    value = select(found, value, load(block.out, start, block.single))
-    store(block.out, start, select(valid, value, <double>NAN), block.single)
+    value = select(found, value, load(block.out, start, floats))
+    store(block.out, start, select(valid, value, <double>NAN), floats)
     cdef Mask numbers = equal(a.x, a.x) & equal(a.x1, a.x1)
     numbers &= equal(a.loc, a.loc) & equal(a.scale, a.scale)
     report.invalid |= flags_of(numbers & ~valid) != 0

@@ -15,13 +15,14 @@ cdef const double SMALLEST_FAST_EXPONENT = -620  # above this, underflow is 2⁻
 cdef inline double exponential_error(Number tier) noexcept nogil:
     """A bound on the relative error of y, for x ≥ −1500.
 
+    Floats  not derived, so every lane would be in doubt
     Lanes   the polynomial, 2⁻⁴³·³, and a dozen roundings
     Pair    a product and a sum, 2⁻¹⁰⁰; the table and the cubic term have a bound of their own
     Wide    the series, a product and a sum, 2⁻⁹⁸; at the double nearest −log 2, where t is 2⁻⁵⁵·³,
             the fine part of log 2 is off by 2⁻¹⁵¹: 2⁻⁹⁵·⁷
     Long    the same steps, 2⁻¹⁴⁷ in all
     """
-    return by_tier(tier, 2.0**-41, 2.0**-96, 2.0**-94, 2.0**-145)
+    return by_tier(tier, NAN, 2.0**-41, 2.0**-96, 2.0**-94, 2.0**-145)
 
 
 cdef struct Exponential:
@@ -38,10 +39,6 @@ cdef struct Octave:
     Lanes rest
 
 
-cdef inline Lanes nearest_multiple(Lanes x, double step) noexcept nogil:
-    return (x + INTEGER_SHIFTER * step) - INTEGER_SHIFTER * step
-
-
 cdef inline Octave octave_of(Lanes x) noexcept nogil:
     cdef Lanes cell = fma(x, 16 * LOG2_E, INTEGER_SHIFTER)
     cdef Lanes n = nearest_multiple(fma(cell - INTEGER_SHIFTER, 1 / 16.0, -7.5 / 16), 1)
@@ -55,7 +52,7 @@ cdef inline Exponential lanes_exponential(Lanes x, double step, Relay* relay) no
     cdef Lanes t = fma(n, -LOG_2_FINE, fma(n, -LOG_2_COARSE, x))
     cdef Exponential result
     result.base = hand_on(nearest_multiple(power, step), relay)
-    cdef Lanes y = after_lap(fma(power * t, exp_single(t), power - result.base), relay)
+    cdef Lanes y = after_lap(fma(power * t, exp_single(t, 1), power - result.base), relay)
     result.y = within(y, exponential_error(x))
     return result
 
@@ -78,7 +75,7 @@ cdef inline Exponential pair_exponential(Lanes x, double step, Relay* relay) noe
 
     cdef Pair m = two_fma(t.hi * 0.5, t.hi, t.hi)
     cdef Lanes cube = t.hi * t.hi * t.hi
-    m.lo = fma(cube, exp_double(t.hi), fma(t.lo, m.hi, t.lo + m.lo))
+    m.lo = fma(cube, exp_rest(t.hi, 1), fma(t.lo, m.hi, t.lo + m.lo))
     cdef Exponential result
     result.base = hand_on(nearest_multiple(e, step), relay)
     cdef Pair product = multiply(m, e), y = fast_two_sum(e - result.base, product.hi)

@@ -3,13 +3,16 @@
 setup.py reads it too, to make the stages and cython_api, so it imports nothing of this package.
 """
 
-from math import inf, nan, ulp
+from math import inf, nan
 from typing import Any, NamedTuple
 
 Values = dict[float, float]
 
 SLOTS = {"x": "0", "x1": "0", "loc": "0", "scale": "1"}  # as in block.pxd
 PROBABILITIES = (0.0, 1.0)
+# With AVX-512 these have a stage 1 for float32 in pairs of floats. The bounds of the others are
+# derived only for doubles.
+FLOAT_PAIR_FORMULAS = {"cdf", "sf", "logcdf", "logsf", "inverse_link", "change", "entropy"}
 
 
 class KernelRow(NamedTuple):
@@ -29,6 +32,10 @@ class KernelRow(NamedTuple):
     @property
     def folded(self) -> bool:
         return self.name.startswith("halfcauchy.")
+
+    @property
+    def in_float_pairs(self) -> bool:
+        return self.formula in FLOAT_PAIR_FORMULAS
 
     @property
     def layouts(self) -> list[str]:
@@ -76,9 +83,13 @@ ODD_POLES: Values = {0: -inf, 0.5: 0, 1: inf}
 DENSITY: Values = {-inf: 0, inf: 0}
 QUANTILE: Values = {0: -inf, 0.25: -1, 0.5: 0, 0.75: 1, 1: inf}
 UPPER_QUANTILE: Values = {1 - p: x for p, x in QUANTILE.items()}
-ABOVE_ZERO = ulp(0.0)  # a folded tail has its value at −∞ at 0 too
 FOLDED_QUANTILE: Values = {0: 0, 0.5: 1, 1: inf}
 LEAST_LOGP = -1500  # below this, a quantile overflows or underflows at every scale
+
+
+def tails(name: str, first: float, last: float) -> list[KernelRow]:
+    limits = {-inf: first, inf: last}
+    return both(name, limits, limits | {0: first}, support=0)
 
 
 def slopes(name: str, limits: Values, folded_limits: Values, **facts: Any) -> list[KernelRow]:
@@ -102,10 +113,10 @@ TABLE = [
     KernelRow("cauchit.change", "change", {}, ("x", "x1"), at_x1=0),
     *both("pdf", DENSITY, support=0),
     *both("logpdf", {-inf: -inf, inf: -inf}, support=0),
-    *both("cdf", {-inf: 0, inf: 1}, support=ABOVE_ZERO),
-    *both("sf", {-inf: 1, inf: 0}, support=ABOVE_ZERO),
-    *both("logcdf", {-inf: -inf, inf: 0}, support=ABOVE_ZERO),
-    *both("logsf", {-inf: 0, inf: -inf}, support=ABOVE_ZERO),
+    *tails("cdf", 0, 1),
+    *tails("sf", 1, 0),
+    *tails("logcdf", -inf, 0),
+    *tails("logsf", 0, -inf),
     *both("ppf", QUANTILE, FOLDED_QUANTILE, domain=PROBABILITIES, is_quantile=True),
     *both("isf", UPPER_QUANTILE, {0: inf, 0.5: 1, 1: 0}, domain=PROBABILITIES, is_quantile=True),
     KernelRow("cauchy.entropy", "entropy", {}, ("scale",)),

@@ -10,11 +10,11 @@ cdef inline Estimate log_quantile(Arguments a, bint upper, Number tier) noexcept
     cdef double slope = -width if upper else width
     cdef Exponential p = exponential(a.x, 0.5 / width, a.relay, tier)
     cdef Lanes base = fma(p.base, slope, 1.0 if upper else 1.0 - width)
-    cdef Estimate q = tangent(base, scaled(value_of(p.y, tier), slope), a.relay)
+    cdef Estimate q = tangent(base, scaled(value_of(p.y, tier), slope), False, a.relay)
     cdef Lanes error, size
     q.relative += 3 * exponential_error(tier)
     if Number is Pair:
-        error, size = p.y.absolute * (3.2 * width), q.value.mantissa.hi
+        error, size = p.y.absolute * spread(3.2 * width), q.value.mantissa.hi
         q.absolute = fma(size * error, size, error + q.absolute)
     return located(q, a, tier)
 

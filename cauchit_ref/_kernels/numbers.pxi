@@ -1,7 +1,7 @@
 # One arithmetic for four tiers, so that each formula is written once:
 #
 #   Lanes   stage 1 for float32, whose whole range doubles span with room to spare
-#   Pair    stage 1 for float64
+#   Pair    stage 1 for float64, and in floats a quicker one for float32
 #   Wide    stage 2
 #   Long    stage 3, for sums that cancel
 #
@@ -28,12 +28,12 @@ ctypedef fused Factor:
 
 
 cdef inline double by_tier(
-    Number tier, double lanes, double pair, double wide, double longest
+    Number tier, double float_pair, double lanes, double pair, double wide, double longest
 ) noexcept nogil:
     if Number is Lanes:
         return lanes
     elif Number is Pair:
-        return pair
+        return float_pair if IN_FLOATS else pair
     else:
         return wide if Number is Wide else longest
 
@@ -43,9 +43,9 @@ cdef inline double arithmetic_error(Number tier) noexcept nogil:
 
     The longest are the density with loc and scale, and its slope. They round at most 8 times in
     doubles, counting twice what is squared. For them the table in pairs.pxi adds up to less than
-    200·u² < 2⁻⁹⁸, and that in triples.pxi to less than 2⁻¹⁴⁸.
+    200·u², which is 2⁻⁹⁸·³ or 2⁻⁴⁰·³, and that in triples.pxi to less than 2⁻¹⁴⁸.
     """
-    return by_tier(tier, 2.0**-48, 2.0**-96, 2.0**-96, 2.0**-146)
+    return by_tier(tier, 2.0**-39, 2.0**-48, 2.0**-96, 2.0**-96, 2.0**-146)
 
 
 cdef inline Long parts_of(Operand x) noexcept nogil:

@@ -1,7 +1,7 @@
-# Double-double arithmetic, without renormalisation: `hi` is what plain doubles would give,
-# and `lo` corrects it.
+# Arithmetic on pairs of doubles or floats, without renormalisation: `hi` is what single numbers
+# would give, and `lo` corrects it.
 #
-# Errors are relative, with u = 2⁻⁵³, for operands that have |lo| ≤ a·u·|hi| and b·u·|hi|:
+# Errors are relative, with u = 2⁻⁵³ or 2⁻²⁴, for operands with |lo| ≤ a·u·|hi| and b·u·|hi|:
 #
 #                      error / u²             the result's own factor
 #   pair_sum           2·max(a, b) + 1        max(a, b) + 1             both relative to |x| + |y|

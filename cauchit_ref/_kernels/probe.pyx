@@ -12,6 +12,7 @@ def estimates(Kernel kernel, int number, str layout, bint single, const real[:, 
     """Return the arrays (hi, mid, lo, error, exponent) of the stage, given its arguments in order.
 
     Their length is a multiple of 512. Unless the layout is VARYING, the first loc and scale serve.
+    Number 0 is stage 1 in pairs of floats.
     """
     cdef Py_ssize_t k, start, count = arguments.shape[1]
     cdef double out[BLOCK_SIZE]
@@ -20,9 +21,13 @@ def estimates(Kernel kernel, int number, str layout, bint single, const real[:, 
     memset(&block, 0, sizeof(block))
     block.layout = <Layout><int>["STANDARD", "COMMON", "VARYING"].index(layout)
     cdef Stage stage = kernel.stages.first[single][<int>block.layout]
-    if number > 1:
-        stage = kernel.stages.later[1 if number == 3 else 0]
-    cdef size_t itemsize = sizeof(float) if single and number == 1 else sizeof(double)
+    if number == 0 and kernel.float_pairs != NULL and single:
+        stage = kernel.float_pairs.first[1][<int>block.layout]
+    elif number == 0:
+        raise ValueError(f"{kernel.name} has no stage in pairs of floats here")
+    elif number > 1:
+        stage = kernel.stages.later[min(number, 3) - 1]
+    cdef size_t itemsize = sizeof(float) if single and number <= 1 else sizeof(double)
     if arguments.shape[0] != kernel.arity or count % BLOCK_SIZE or sizeof(real) != itemsize:
         raise ValueError("expected whole blocks of each argument, in float32 only for its stage 1")
 

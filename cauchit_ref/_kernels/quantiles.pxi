@@ -7,10 +7,9 @@
 
 cdef inline Estimate standard_quantile(Arguments a, bint upper, Number tier) noexcept nogil:
     cdef double width = 0.5 if a.folded else 1.0
-    if a.folded:  # Q itself refuses only the far side of the pole
-        refuse(less(1.0, a.x) if upper else less(a.x, 0.0), a.relay)
+    refuse(outside(a.x, 0, 1), a.relay)
     cdef Number y = scaled(promote(a.x, tier), -width if upper else width)
-    return tangent(spread(1.0 if upper else 1.0 - width), y, a.relay)
+    return tangent(spread(1.0 if upper else 1.0 - width), y, a.folded, a.relay)
 
 
 cdef inline Estimate ppf(Arguments a, Number tier) noexcept nogil:
@@ -25,7 +24,8 @@ cdef inline Estimate link_deriv(Arguments a, Number tier) noexcept nogil:
     """Its slope in Q is 2π·Q."""
     cdef Estimate q = standard_quantile(a, False, tier)
     cdef Number eta = value_of(q, tier)
-    return with_slope(multiply(plus_square(1.0, eta), pi()), q, 2, fabs(leading(eta)) * 6.3)
+    cdef Lanes slope = fabs(leading(eta)) * spread(6.3)
+    return with_slope(multiply(plus_square(1.0, eta), pi()), q, 2, slope)
 
 
 cdef inline Estimate link_deriv2(Arguments a, Number tier) noexcept nogil:

@@ -75,10 +75,10 @@ cdef double round_quotient(
 ) noexcept nogil:
     """Choose between `lower` and the next float away from 0. NaN if the form cannot tell."""
     cdef double x = arguments[<int>X], loc = arguments[<int>LOC], scale = arguments[<int>SCALE]
-    if isinf(lower):
-        return lower
     if not (form.a or form.b) or (form.tail and form.tail * (x - loc) <= 2.0**42 * scale):
         return NAN
+    if isinf(lower):
+        return lower
     cdef int outward = -1 if signbit(lower) else 1, last_place = -149 if single else -1074
     if lower != 0:
         last_place = max(last_place, ilogb(lower) - (23 if single else 52))

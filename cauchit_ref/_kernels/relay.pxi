@@ -9,18 +9,19 @@
 
 cdef enum:
     MOST_BATONS = 16
+    ONLY_LAP = MOST_LAPS  # the number of a lap that runs the whole formula
 
 cdef struct Relay:
     Lanes* batons  # for these lanes, LAP_LENGTH apart
     int lap  # the one that is being run
     int laps_ended  # so far in the formula
     int batons_used
-    uint8_t refused  # in this lap; a bit for each lane
+    Flags refused  # in this lap
 
 
 cdef inline Relay in_one_lap() noexcept nogil:
-    """It is in its last lap from the start, and has no baton left."""
-    return Relay(NULL, MOST_LAPS - 1, MOST_LAPS - 1, MOST_BATONS, 0)
+    """It has no lap or baton left to hand on to."""
+    return Relay(NULL, ONLY_LAP, ONLY_LAP, MOST_BATONS, 0)
 
 
 cdef inline void refuse(Mask condition, Relay* relay) noexcept nogil:

@@ -3,7 +3,7 @@
 
 cdef struct Rounded:
     Lanes value  # in the Lanes tier, still to be rounded as it is stored
-    uint8_t doubts  # a bit for each lane
+    Flags doubts
 
 
 cdef inline bint clear_of_ties(Lanes x, double least) noexcept nogil:
@@ -58,7 +58,7 @@ cdef inline Rounded round_long(Long x, Lanes error, bint single) noexcept nogil:
     cdef Lanes bound = fma(moved.hi, 2.0**-103, error)
     cdef Lanes upper = moved.hi + (rest + bound), lower = moved.hi + (rest - bound)
     # A wider interval could reach a tie of the binade below, or hide the sign of an underflow.
-    cdef Mask decided = equal(upper, lower) & at_most(error, size.hi * 2.0**-27)
+    cdef Mask decided = equal(upper, lower) & at_most(error, size.hi * spread(2.0**-27))
 
     # Ends that differ under a small error are neighbours, and x exceeds the tie between them by
     # `excess`. Its terms up to moved.lo are exact multiples of half the last place of size.hi, and
@@ -66,7 +66,8 @@ cdef inline Rounded round_long(Long x, Lanes error, bint single) noexcept nogil:
     # the error: that is above 2⁻¹⁴⁷·|x|.
     cdef Lanes excess = fma(lower - upper, 0.5, moved.hi - lower) + moved.lo
     excess = (excess + size.lo) + sign * x.mantissa.lo
-    cdef Mask beside_tie = less(error + error, fabs(excess)) & at_most(error, size.hi * 2.0**-60)
+    cdef Mask beside_tie = less(error + error, fabs(excess))
+    beside_tie &= at_most(error, size.hi * spread(2.0**-60))
     cdef Lanes value = select(beside_tie & less(0.0, excess), upper, lower) - shifter
 
     # The exponent is applied in two steps, of which the first cannot leave the normal range.

@@ -6,10 +6,11 @@
 
 cdef inline Estimate tail(Arguments a, Number z, bint upper, Lanes minus) noexcept nogil:
     """The probability below z, or above it, less 0 or 1."""
-    cdef double factor = 2.0 if a.folded else 1.0
-    cdef Lanes offset = spread(0.0 if a.folded and not upper else 0.5)
-    offset = plus_product(offset, minus, spread(-1 / factor))
-    return rescaled(arctangent(scaled(z, -1.0 if upper else 1.0), offset, a.relay), factor, z)
+    cdef Real weight = 2 if a.folded else 1
+    cdef Lanes offset = spread(0.0 if a.folded and not upper else weight / 2)
+    cdef Lanes sign = spread(1) if a.folded else parts_of(z).mantissa.hi
+    offset = offset if is_known_zero(minus) else offset - minus
+    return arctangent(z, sign, offset, -weight if upper else weight, a.relay)
 
 
 cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
@@ -21,11 +22,11 @@ cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
 
 
 cdef inline Estimate cdf(Arguments a, Number tier) noexcept nogil:
-    return tail(a, standardize(a, tier), False, spread(0))
+    return positive(tail(a, standardize(a, tier), False, spread(0)), tier)
 
 
 cdef inline Estimate sf(Arguments a, Number tier) noexcept nogil:
-    return tail(a, standardize(a, tier), True, spread(0))
+    return positive(tail(a, standardize(a, tier), True, spread(0)), tier)
 
 
 cdef inline Estimate logcdf(Arguments a, Number tier) noexcept nogil:
@@ -40,7 +41,7 @@ cdef inline Estimate inverse_link(Arguments a, Number tier) noexcept nogil:
     """F(η), held below 1 by stopping η where F(η) = 1 − 0.64 ULP rounds to the last float."""
     cdef Lanes eta = smaller(spread(2.0**23 if a.single else 2.0**52), a.x)
     refuse(equal(a.x, <double>INFINITY), a.relay)
-    return arctangent(promote(eta, tier), spread(0.5), a.relay)
+    return positive(arctangent(promote(eta, tier), eta, spread(0.5), 1, a.relay), tier)
 
 
 cdef inline Estimate change(Arguments a, Number tier) noexcept nogil:
@@ -51,4 +52,5 @@ cdef inline Estimate change(Arguments a, Number tier) noexcept nogil:
     cdef Number low = promote(smaller(a.x, a.x1), tier)
     cdef Lanes high = larger(a.x1, a.x)  # in this order, a NaN on either side is kept
     cdef Number z = after_lap(divide(add(multiply(low, high), 1.0), add(low, -high)), a.relay)
-    return signed_as(arctangent(z, spread(0.5), a.relay), a.x1 - a.x, tier)
+    cdef Estimate size = arctangent(z, parts_of(z).mantissa.hi, spread(0.5), 1, a.relay)
+    return signed_as(positive(size, tier), a.x1 - a.x, tier)

@@ -7,21 +7,22 @@
 #     Q(a) = (T + τ) / (1 − T·τ),    τ = tan(πr).
 #
 # At the poles T is just very large, which turns the formula into −1/τ. Elsewhere |T·τ| < ½, and
-# T is zero or above 1.99·|τ|, so nothing cancels. u = 2⁻⁵³.
-
-# This is 2¹⁰⁰ times the pole's 1/T. So there T + τ may lose the τ, and 1 − T·τ the 1.
-cdef const double SMALLEST_FAST_LEVEL = 2.0**-900
+# T is zero or above 1.99·|τ|, so nothing cancels.
+#
+# The caller refuses any a outside [0, 1]. If `folded` it refuses a < ½ too, and the steps for the
+# sign are left out.
 
 
 cdef inline double tangent_error(Number tier) noexcept nogil:
     """A bound on the relative error, for an exact y.
 
-    Lanes   the polynomial, 2⁻³⁹·⁶, and a dozen roundings
+    Floats  not derived, so every lane would be in doubt
+    Lanes   the rational function, 2⁻³⁹, and a dozen roundings
     Pair    the table, 2⁻⁷³; the cubic term has a bound of its own
     Wide    the angle and the series, 2⁻¹⁰⁰; two sums and the quotient, 2⁻¹⁰⁰
     Long    the same steps, 2⁻¹⁴⁹ in all
     """
-    return by_tier(tier, 2.0**-38, 2.0**-70, 2.0**-96, 2.0**-146)
+    return by_tier(tier, NAN, 1.0625 * 2.0**-38, 2.0**-70, 2.0**-96, 2.0**-146)
 
 
 cdef struct Slope:
@@ -30,40 +31,34 @@ cdef struct Slope:
     Lanes gap  # r − y; exact, as a multiple of 2⁻⁴²
 
 
-cdef inline Slope slope_near(Lanes base, Lanes y) noexcept nogil:
-    cdef Lanes v = plus(base - 0.5, y)
-    cdef Lanes cell = fma(fabs(v), 30.0, INTEGER_SHIFTER)
-    cdef Lanes angle = flipped(look_up(TAN_TABLE, cell, 1), v)
-    return Slope(cell, flipped(look_up(TAN_TABLE, cell, 0), v), (base - 0.5) - angle)
-
-
-cdef inline Lanes pole_distances(Lanes base, Lanes y) noexcept nogil:
-    """a·(1 − a), which is positive only inside the domain."""
-    return plus(base, y) * ((1.0 - base) - y)
+cdef inline Slope slope_near(Lanes base, Lanes y, bint folded) noexcept nogil:
+    cdef Lanes v = plus(base - 0.5, y), sign = spread(1) if folded else v
+    cdef Lanes cell = fma(flipped(v, sign), 30.0, INTEGER_SHIFTER)
+    cdef Lanes angle = flipped(look_up(TAN_TABLE, cell, 1), sign)
+    return Slope(cell, flipped(look_up(TAN_TABLE, cell, 0), sign), plus(base - 0.5, -angle))
 
 
 cdef inline Estimate lanes_tangent(Lanes base, Lanes y, Relay* relay) noexcept nogil:
-    """With its poles divided out, Q needs no table: Q(a) = v·P(v²) / (a·(1 − a)), v = a − ½."""
-    cdef Lanes v = plus(base - 0.5, y), poles = pole_distances(base, y)
-    refuse(less(poles, SMALLEST_FAST_LEVEL), relay)
-    cdef Lanes square = hand_on(v * v, relay)
-    return within(after_lap(v / poles, relay) * tan_single(square), tangent_error(y))
+    """With its poles divided out, Q needs no table: Q(a) = (a − ½)·R(w)/w, with w = a·(1 − a)."""
+    cdef Lanes w = hand_on(plus(base, y) * ((1.0 - base) - y), relay)
+    cdef Lanes ratio = after_lap(plus(base - 0.5, y) / (w * tan_single_bottom(w, 1)), relay)
+    return within(ratio * tan_single_top(w, 1), tangent_error(y))
 
 
-cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nogil:
+cdef inline Estimate pair_tangent(Lanes base, Pair y, bint folded, Relay* relay) noexcept nogil:
     """Beyond πr, τ has the cubic term w = (πr)³/3 and what follows it. Its error, in units of u·w:
 
         the polynomial and its first coefficient                               1.1
         r², two Horner steps, and the remainder that τ.lo starts from          4
 
-    That is 5.1 in all, and the bound is 8. An error in τ counts at most 1 + Q² times.
+    That is 5.1 in all, and the bound is 8. An error in τ counts at most 1 + Q² times. At a
+    pole, T stands for infinity as if τ were off by 1/T, which is less than UNDERFLOW_ERROR.
     """
-    cdef Slope near = slope_near(base, y.hi)
-    refuse(less(pole_distances(base, y.hi), SMALLEST_FAST_LEVEL), relay)
+    cdef Slope near = slope_near(base, y.hi, folded)
     near.tangent = hand_on(near.tangent, relay)
     cdef Lanes r = after_lap(near.gap + y.hi, relay)
 
-    cdef Lanes series = tan_double(r * r)
+    cdef Lanes series = tan_rest(r * r, 1)
     cdef Lanes cubic = hand_on(r * series, relay)
     cdef Pair tau
     tau.hi = fma(r, pi().hi, cubic)
@@ -76,14 +71,12 @@ cdef inline Estimate pair_tangent(Lanes base, Pair y, Relay* relay) noexcept nog
     bottom.hi = fnma(near.tangent, tau.hi, 1.0)
     bottom.lo = fnma(near.tangent, tau.lo, fnma(near.tangent, tau.hi, 1.0 - bottom.hi))
     cdef Pair q = after_lap(pair_quotient(top, bottom), relay)
-    cdef Estimate result = within(q, tangent_error(y))
-    cdef Lanes error = fabs(cubic) * 2.0**-50
-    result.absolute = fma(q.hi * error, q.hi, error + result.absolute)
-    return result
+    cdef Lanes error = fma(fabs(cubic), 8 * ROUNDOFF, UNDERFLOW_ERROR), size = fabs(q.hi)
+    return make_estimate(q, 0, fma(fma(size, error, tangent_error(y)), size, error))
 
 
 cdef Accurate accurate_tangent(Lanes base, Accurate y) noexcept nogil:
-    cdef Slope near = slope_near(base, leading(y))
+    cdef Slope near = slope_near(base, leading(y), False)
     cdef Lanes mid = flipped(look_up(TAN_CORRECTIONS, near.cell, 0), -near.tangent)
     cdef Lanes lo = flipped(look_up(TAN_CORRECTIONS, near.cell, 1), -near.tangent)
     cdef Accurate r = add(y, Triple(near.gap, mid, lo))
@@ -93,10 +86,10 @@ cdef Accurate accurate_tangent(Lanes base, Accurate y) noexcept nogil:
     return divide(add(tau, t), add(scaled(multiply(tau, t), -1.0), 1.0))
 
 
-cdef inline Estimate tangent(Lanes base, Number y, Relay* relay) noexcept nogil:
+cdef inline Estimate tangent(Lanes base, Number y, bint folded, Relay* relay) noexcept nogil:
     if Number is Lanes:
         return lanes_tangent(base, y, relay)
     elif Number is Pair:
-        return pair_tangent(base, y, relay)
+        return pair_tangent(base, y, folded, relay)
     else:
         return within(accurate_tangent(base, y), tangent_error(y))

@@ -4,10 +4,11 @@ cimport numpy as cnp
 from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
+from libc.math cimport isnan
 from libc.string cimport memset
 
 from .block cimport SLOT_COUNT
-from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
+from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error, real, try_scalar
 from .environment cimport (
     FE_INVALID, Environment, enter_default_environment, feraiseexcept, restore_environment
 )
@@ -96,11 +97,14 @@ cdef class Ufunc:
             restore_environment(&callers)
 
     cdef object call(self, tuple arguments):
-        out = arguments[self.kernel.arity]
-        if out is None:
-            result = self.call_directly(arguments)
-            if result is not None:
-                return result
+        first, out = arguments[0], arguments[self.kernel.arity]
+        cdef bint is_array = is_plain_array(first)
+        if type(first) is float32 or (is_array and cnp.PyArray_TYPE(first) == cnp.NPY_FLOAT):
+            result = call_directly(self, arguments, is_array, <float>0)
+        else:
+            result = call_directly(self, arguments, is_array, <double>0)
+        if result is not None:
+            return result
         for argument in arguments:
             if is_tensor(argument):
                 from ..interop.torch._functions import call
@@ -108,53 +112,61 @@ cdef class Ufunc:
         inputs = [as_input(argument) for argument in arguments[:self.kernel.arity]]
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
 
-    cdef object call_directly(self, tuple arguments):
-        """Serve plain numbers, after at most one short contiguous array; else return None.
 
-        NumPy takes a microsecond to find out that there is nothing to broadcast or cast.
-        """
-        cdef double doubles[SLOT_COUNT]
-        cdef float floats[SLOT_COUNT]
-        cdef Job job
-        cdef int k
-        cdef bint is_array = is_plain_array(arguments[0])
-        memset(&job, 0, sizeof(job))
-        if is_array:
-            job.single = cnp.PyArray_TYPE(arguments[0]) == cnp.NPY_FLOAT
-        else:
-            job.single = type(arguments[0]) is float32
-        for k in range(is_array, self.kernel.arity):
-            kind = type(arguments[k])
-            if not (kind is float or kind is int or kind is (float32 if job.single else float64)):
-                return None
-            doubles[k] = arguments[k]
-            if job.single:
-                floats[k] = <float>doubles[k]
-            job.streams[self.kernel.slots[k]].data = (
-                <char*>&floats[k] if job.single else <char*>&doubles[k]
-            )
+cdef inline object call_directly(Ufunc function, tuple arguments, bint is_array, real dtype):
+    """Serve plain numbers, after at most one short contiguous array, which may be `out` too.
 
-        if is_array:
-            array = <cnp.ndarray>arguments[0]
+    Return None for any other call. NumPy takes a microsecond to find out that there is nothing to
+    broadcast or cast.
+    """
+    cdef Kernel kernel = function.kernel
+    cdef real[SLOT_COUNT] slots = [0, 0, 0, 1]
+    cdef real value
+    cdef Job job
+    cdef int k
+    result = arguments[kernel.arity]
+    if result is not None:
+        if not (is_array and result is arguments[0] and cnp.PyArray_ISWRITEABLE(result)):
+            return None
+    job.count, job.single, job.stages, job.failures = 1, real is float, NULL, NULL
+    for k in range(is_array, kernel.arity):
+        kind = type(arguments[k])
+        if not (kind is float or kind is int or kind is (float32 if job.single else float64)):
+            return None
+        slots[kernel.slots[k]] = <real><double>arguments[k]
+        job.streams[kernel.slots[k]] = Stream(<char*>&slots[kernel.slots[k]], 0)
+
+    if is_array:
+        array = <cnp.ndarray>arguments[0]
+        if result is None:
             result = cnp.PyArray_EMPTY(array.ndim, array.shape, cnp.PyArray_TYPE(array), False)
-            job.count = cnp.PyArray_SIZE(array)
-            job.streams[self.kernel.slots[0]] = contiguous_stream(array)
-            job.streams[<int>OUT] = contiguous_stream(result)
-        elif job.single:
-            result, job.count = new_float32(), 1
-            job.streams[<int>OUT].data = <char*>&(<PyFloatScalarObject*>result).obval
-        else:
-            result, job.count = new_float64(), 1
-            job.streams[<int>OUT].data = <char*>&(<PyDoubleScalarObject*>result).obval
+        job.count = cnp.PyArray_SIZE(array)
+        job.streams[kernel.slots[0]] = contiguous_stream(array)
+        job.streams[<int>OUT] = contiguous_stream(result)
+    else:
+        value = try_scalar(kernel.stages, slots[0], slots[1], slots[2], slots[3])
+        if not isnan(value):
+            return new_scalar(value)
+        job.streams[<int>OUT] = Stream(<char*>&value, 0)
 
-        if job.count > 500:  # where NumPy too lets go of the GIL
-            with nogil:
-                k = self.kernel.run(&job)
-        else:
-            k = self.kernel.run(&job)
-        if k:
-            PyUFunc_GiveFloatingpointErrors(self.ufunc_name, NPY_FPE_INVALID)
-        return result
+    if job.count > 500:  # where NumPy too lets go of the GIL
+        with nogil:
+            k = kernel.run(&job)
+    else:
+        k = kernel.run(&job)
+    if k:
+        PyUFunc_GiveFloatingpointErrors(function.ufunc_name, NPY_FPE_INVALID)
+    return result if is_array else new_scalar(value)
+
+
+cdef inline object new_scalar(real value):
+    if real is float:
+        scalar = new_float32()
+        (<PyFloatScalarObject*>scalar).obval = value
+    else:
+        scalar = new_float64()
+        (<PyDoubleScalarObject*>scalar).obval = value
+    return scalar
 
 
 cdef inline bint is_tensor(argument) except -1:

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,14 +65,20 @@ def test_a_speedup_is_over_the_fastest_inexact_peer_and_a_loss_is_shown():
     assert cells[1:-1] == ["case", "2.00", "4.0x (0.5x)", "0.2x (0.2x)", "3.0x (3.0x)"]
 
 
+def test_the_page_has_no_speedup_that_a_run_would_leave_stale():
+    prose = re.sub(f"{page.BEGIN}.*{page.END}", "", page.PATH.read_text("utf-8"), flags=re.S)
+    assert not re.findall(r"\d\.\d+x|\d%", prose)
+
+
 def test_the_page_keeps_its_prose(tmp_path):
     path = tmp_path / "performance.md"
     shutil.copy(page.PATH, path)
-    page.write(TIMINGS, path)
+    page.write(TIMINGS, path, held_to_avx2=TIMINGS[:1])
     before, after = page.PATH.read_text("utf-8"), path.read_text("utf-8")
     assert after.split(page.BEGIN)[0] == before.split(page.BEGIN)[0]
     assert after.split(page.END)[1] == before.split(page.END)[1]
     assert "4.0x (0.5x)" in after
+    assert re.search(r"4.00x \(0.50x\).*\n.*held to AVX2 *\| 32.00x", after)
     assert f"numpy {np.__version__}" in after
     assert "cauchy.cdf" in path.with_suffix(".svg").read_text("utf-8")
 

@@ -64,6 +64,28 @@ def test_out_may_be_any_argument_or_strided(name, dtype):
     assert not room[::2].any()
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_in_place_with_scalar_parameters(dtype):
+    x = sample("cauchy.cdf", dtype, 1200)[0]
+    expected = cauchy.cdf(x, loc=1, scale=2.0)
+    assert cauchy.cdf(x, loc=1, scale=2.0, out=x) is x
+    assert_same_bits(x, expected)
+    x.flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        cauchy.cdf(x, out=x)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("count", [1, 2, 3, 40])
+def test_a_few_exact_or_invalid_elements_count_as_many_do(count, dtype):
+    x = np.full(4000, 0.3, dtype)
+    x[16 : 16 * count + 1 : 16] = np.inf
+    assert (_kernels.stages("cauchit.inverse", x) == 1).all()
+    assert (cauchit.inverse(x) == 1).sum() == count
+    with pytest.warns(RuntimeWarning, match="invalid value"):
+        assert np.isnan(cauchit.link(x)).sum() == count
+
+
 @pytest.mark.parametrize("shift", [-600, -1, 1, 600])
 def test_out_may_overlap_the_input(shift):
     (room,) = sample("cauchit.inverse_deriv", "float64", 5000)

@@ -64,3 +64,10 @@ def test_a_tiny_loc_and_the_curvature_pull_a_tie_either_way(dtype):
     ]
     units = [round(value / Fraction(float(least))) for value in exact]
     assert (call("cauchy.logpdf_dx", *args) == np.array(units, dtype) * least).all()
+
+
+@pytest.mark.parametrize(("size", "scale"), [(1e-30, 1), (1e30, 1), (1e-20, 1e-20), (1e35, 1e35)])
+@pytest.mark.parametrize("name", ["halfcauchy.cdf", "halfcauchy.logsf"])
+def test_float32_beyond_the_range_of_pairs_of_floats_stays_in_stage_1(name, size, scale):
+    x = np.random.default_rng(0).uniform(size, 2 * size, 20_000).astype("float32")
+    assert (_kernels.stages(name, *as_arrays([x, scale])) > 1).mean() < 1 / 500

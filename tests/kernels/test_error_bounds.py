@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from kernel_inputs import DTYPES, NAMES, OF_LOG_PROBABILITY, OF_X, as_arrays, at_seams, sample
-from stage_errors import error_shares, estimates, reaches_the_bound
+from stage_errors import error_shares, estimates, reaches_the_bound, stages_before_the_last
 
 from cauchit_ref import _kernels, oracle
 
@@ -40,7 +40,8 @@ def test_the_last_compiled_stage_against_the_oracle(name, dtype):
 def test_each_other_stage_against_the_next(name, dtype):
     for draw in (sample, at_seams):
         for standard in (False, True):
-            for stage, count in [(1, 20_000), (2, 2000)]:
+            for stage in stages_before_the_last(name, dtype):
+                count = 2000 if stage == 2 else 20_000
                 shares = error_shares(name, draw(name, dtype, count, standard=standard), stage)
                 assert len(shares) > count / 10
                 assert 0 < shares.max() <= 0.5, f"{draw.__name__}, {standard=}, {stage=}"

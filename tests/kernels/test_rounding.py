@@ -8,6 +8,7 @@ import pytest
 from kernel_inputs import (
     DTYPES,
     NAMES,
+    ROWS,
     as_arrays,
     assert_same_bits,
     at_seams,
@@ -92,3 +93,13 @@ def test_the_comparison_sees_a_last_bit_and_the_sign_of_zero():
     for wrong, right in [(np.nextafter(1.0, 2), 1.0), (-0.0, 0.0), (np.nan, 1.0)]:
         with pytest.raises(AssertionError):
             assert_same_bits(np.array([wrong]), np.array([right]))
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if ROWS[name].in_float_pairs])
+def test_a_rare_float32_among_everyday_ones(name):
+    """A block that is full of them would leave the pairs of floats at once."""
+    rare = sample(name, "float32", 1500, seed=1)
+    args = [np.full(64 * 1500, value, "float32") for value in (0.3, 0.7, 1.7)[: len(rare)]]
+    for array, values in zip(args, rare, strict=True):
+        array[5::64] = values
+    assert_same_bits(call(name, *args)[5::64], reference(name, rare), rare)

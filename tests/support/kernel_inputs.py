@@ -170,6 +170,10 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
     draws = Draws(dtype, count, zlib.crc32(f"seams {name} {dtype} {standard} {seed}".encode()))
     row, names = ROWS[name], parameters(name)
     edges = 47 / 24 - draws.integers(0, 15) / 16  # of the logarithm's cells
+    cells = 15
+    if dtype == "float32":  # pairs of floats have tables of their own
+        above, below = 97 / 96 + draws.integers(0, 12) / 32, 95 / 96 - draws.integers(0, 19) / 64
+        edges, cells = draws.mix(above, below), 31
     edges = draws.around(np.ldexp(edges, -draws.integers(1, 6)))
     if row.arguments == ("scale",):
         return [(edges * draws.pick([1, 2]) / np.pi).astype(dtype)]
@@ -179,7 +183,7 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
         of_tangent = log(draws.cell_edges(15 if row.folded else 30))
         x = draws.mix(of_tangent, draws.around((draws.integers(0, 40) + 0.5) * -LOG_2 / 16))
     else:
-        of_arctangent = 1 / draws.cell_edges(15) - 1
+        of_arctangent = 1 / draws.cell_edges(cells) - 1
         of_log_tail = np.tan(np.pi * (edges / 2 if row.folded else edges - 0.5))
         x = draws.mix(of_arctangent, of_arctangent, of_log_tail, np.sqrt(1 / edges / np.pi + 1))
         x = abs(x) if row.folded else draws.signed(x)

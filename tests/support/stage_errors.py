@@ -13,13 +13,14 @@ from cauchit_ref import _kernels
 from cauchit_ref._kernels import probe
 
 BLOCK_SIZE = 512
+FLOAT_PAIRS = 0  # the probe's number for stage 1 in pairs of floats
 
 
 def estimates(name, args, stage):
     """Arrays (hi, mid, lo, bound, exponent): the value is (hi + mid + lo ± bound)·2^exponent."""
     row, dtype, count = ROWS[name], args[0].dtype, len(args[0])
     columns = [np.resize(array, count + -count % BLOCK_SIZE) for array in as_arrays(args)]
-    columns = np.array(columns, dtype if stage == 1 else float)
+    columns = np.array(columns, dtype if stage <= 1 else float)
     layout = row.layouts[-1]
     if np.ndim(args[-1]) == 0:
         layout = "STANDARD" if args[-1] == 1 else "COMMON"
@@ -35,15 +36,20 @@ def reaches_the_bound(name, args):
     return (x > max(row.domain[0], row.support)) & (x < row.domain[1]) & ~np.isin(x, [*row.values])
 
 
+def stages_before_the_last(name, dtype):
+    in_floats = dtype == "float32" and name in _kernels.FLOAT_PAIRS
+    return [FLOAT_PAIRS, 1, 2] if in_floats else [1, 2]
+
+
 def error_shares(name, args, stage):
     """Against the next stage."""
     hi, mid, _, bound, exponent = estimates(name, args, stage)
-    *truth, _, true_exponent = estimates(name, args, stage + 1)
+    *truth, _, true_exponent = estimates(name, args, max(stage, 1) + 1)
     with np.errstate(all="ignore"):
         truth = np.ldexp(truth, (true_exponent - exponent).clip(-4000, 4000).astype(int))
         shares = abs(((hi - truth[0]) + (mid - truth[1])) - truth[2]) / bound
         # A sum that cancels wholly in stage 2 has no units left for its bound, and is in doubt.
-        claimed = np.isfinite(hi + mid + bound) & ((hi != 0) | (stage == 1))
+        claimed = np.isfinite(hi + mid + bound) & ((hi != 0) | (stage <= 1))
         # A subnormal bound is that of a float32 result near 2⁻¹⁰⁰⁰, which rounds to 0 regardless.
         claimed &= bound >= sys.float_info.min
     return shares[claimed & reaches_the_bound(name, args)]
@@ -51,9 +57,9 @@ def error_shares(name, args, stage):
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or NAMES:
-        for dtype, stage in [*((dtype, 1) for dtype in DTYPES), ("float64", 2)]:
+        for dtype, stage in [(d, k) for d in DTYPES for k in stages_before_the_last(name, d)]:
             worst, count = 0.0, 0
-            for seed in range(int(sys.argv[1]) * (10 if stage == 1 else 1)):
+            for seed in range(int(sys.argv[1]) * (10 if stage <= 1 else 1)):
                 draw = at_seams if seed % 4 < 2 else sample
                 args = draw(name, dtype, 100_000, standard=seed % 2 == 0, seed=seed)
                 shares = error_shares(name, args, stage)
