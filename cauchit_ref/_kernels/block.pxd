@@ -2,22 +2,25 @@
 
 cdef enum:
     BLOCK_SIZE = 512
-    MOST_LANES = 8  # a multiple of every build's LANE_COUNT
+    MOST_LANES = 16  # a multiple of every build's LANE_COUNT
     EXACT_POINTS = 5
+
+# The arguments that a function may have. Its row in functions.py says which it has.
+cdef enum:
+    X, X1, LOC, SCALE, SLOT_COUNT
 
 # Where a function needs no estimate. functions.py has the values.
 cdef struct Exact:
-    double lowest, highest  # the domain of x
-    double largest_loc  # in size
+    double lowest, highest  # the domain of x and x1
     double support, off_support  # below this x, this result
-    double at_loc  # the result where x = loc, or NaN
+    double at_loc, at_x1  # the result where x equals that argument, or NaN
     int count
     double points[EXACT_POINTS]
     double values[EXACT_POINTS]
     bint is_quantile  # the result is loc + scale·value
     bint is_slope  # the result is value/scale
 
-# What is known of a block's loc and scale. Each layout is a special case of the next.
+# What is known of a block's loc and scale. In the first two layouts x is always an array.
 cdef enum Layout:
     STANDARD  # 0 and 1
     COMMON  # the same for every element
@@ -39,10 +42,8 @@ cdef struct Block:
     bint single  # round to float32
     const Exact* exact
     Py_ssize_t count
-    const void* x
-    const void* loc  # if VARYING; also the second argument of cauchit.change
-    const void* scale
-    double common_loc, common_scale  # otherwise
+    const void* arrays[SLOT_COUNT]  # NULL for an argument that is common to all elements
+    double common[SLOT_COUNT]  # one that the function lacks is 0, or 1 for the scale
     void* out  # overlaps no input
     Unrounded* unrounded  # optional in stage 1; the later stages work in it
 
@@ -53,7 +54,13 @@ cdef struct Report:
 
 ctypedef void (*Stage)(const Block* block, Report* report) noexcept nogil
 
+# Stage 1 of one element, given every slot in order. It returns NaN for whatever it leaves in doubt.
+ctypedef double (*OnDoubles)(double, double, double, double) noexcept nogil
+ctypedef float (*OnFloats)(float, float, float, float) noexcept nogil
+
 # One function's compiled stages.
 cdef struct Stages:
-    Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32; NULL if the next layout serves
-    Stage later[2]  # stages 2 and 3, which take any layout
+    Stage first[2][<int>LAYOUT_COUNT]  # for float64 and float32
+    Stage later[3]  # for any layout: what settles exact results, and stages 2 and 3
+    OnDoubles on_doubles
+    OnFloats on_floats

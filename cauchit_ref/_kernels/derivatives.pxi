@@ -8,12 +8,13 @@
 #     ppf         scale·k·(1 + Q²)          Q, the standard quantile
 #
 # The rational ones are never ties: in lowest terms each has an odd factor of D below the line,
-# unless |d| is 0 or the scale. Where one term of D is negligible they can come nearer a tie than
-# stage 3 can tell, and then the oracle decides.
+# unless |d| is 0 or the scale. But they come very near, and quotients.pxi decides them. It also
+# serves the slope in x of a log tail. Where that tail is atan(w)/k, with w = scale/|d| < 1, the
+# slope is −d/(d² + r·scale²), and r = ⅔ − 2w²/15 + … lies between ⅔ − w²/3 and ⅔.
 
 # A tiny d underflows in the remainder of a quotient, which is then divided by about D > 2⁻³⁰⁰.
-cdef const double TINY_DISTANCE_ERROR = 2.0**-760
-cdef const double SMALLEST_FAST_TAIL = 2.0**-300  # keeps D·cdf far from underflow
+cdef const Real TINY_DISTANCE_ERROR = 2.0**-760
+cdef const Real SMALLEST_FAST_TAIL = 2.0**-300  # keeps D·cdf far from underflow
 
 
 cdef inline Estimate despite_tiny_distance(Estimate x, Number tier) noexcept nogil:
@@ -38,22 +39,33 @@ cdef inline Estimate cdf_dscale(Arguments a, Number tier) noexcept nogil:
     return despite_tiny_distance(computed(slope), tier)
 
 
+cdef inline Accurate sum_of_three(Arguments a, Lanes term, Accurate tier) noexcept nogil:
+    """x − loc + term, with a relative error however it cancels, since the least is added last.
+
+    The first sum is exact unless one term is negligible, and then nothing can cancel the other.
+    The second is exact where it cancels, as the leading doubles are within a factor of 2.
+    """
+    cdef Mask x_leads = less(fabs(a.loc), fabs(a.x))
+    cdef Lanes first = select(x_leads, a.x, -a.loc), other = select(x_leads, -a.loc, a.x)
+    cdef Mask other_is_least = less(fabs(other), fabs(term))
+    cdef Accurate head = add(promote(first, tier), select(other_is_least, term, other))
+    return add(head, select(other_is_least, other, term))
+
+
 cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
     """This is zero at |d| = scale. Stage 1 leaves the neighbourhood of that in doubt: its terms are
     at most 1/scale and 2/scale, and its bound is absolute.
 
-    The later stages take (d + scale)(d − scale)/(scale·D), in which the factor that cancels is as
-    exact as d. That is inexact only if x or loc was raised to 2⁻⁴⁰⁰ of the other for their sum,
-    and then the factor is not zero.
+    The later stages take (d + scale)(d − scale)/(scale·D), whose factors lose nothing.
     """
-    cdef Number d, slope, limit, total, scale = scale_of(a, tier)
+    cdef Number slope, limit, total, scale = scale_of(a, tier)
     cdef Lanes error
     if Number is Lanes or Number is Pair:
         slope = divide(scaled(scale, -2.0), after_pair_lap(squared_distance(a, tier), a.relay))
         limit = divide(1.0, scale)
-        error = leading(limit) * (3 * arithmetic_error(tier))
+        error = leading(limit) * spread(3 * arithmetic_error(tier))
         if Number is Lanes:  # 2⁻¹⁴⁹, so that −0 = +0 cannot hide a doubtful sign
-            return make_estimate(limit + slope, 0, error + 2.0**-149)
+            return make_estimate(limit + slope, 0, error + spread(2.0**-149))
         else:
             # Where the slope is the larger term it is within a factor of 2, and the sum exact.
             # Rounding can lift it just beyond that, but not where the sum could then leave the
@@ -61,12 +73,8 @@ cdef inline Estimate logpdf_dscale(Arguments a, Number tier) noexcept nogil:
             total = fast_two_sum(limit.hi, slope.hi)
             return make_estimate(Pair(total.hi, total.lo + plus(slope.lo, limit.lo)), 0, error)
     else:
-        d = centre(a, tier)
-        slope = multiply(add(d, scale), add(d, scaled(scale, -1.0)))
-        slope = divide(slope, multiply(squared_distance(a, tier), scale))
-        error = select(equal(slope.mantissa.hi, 0.0), 0.0, 2.0**-390)
-        error = in_units_of(slope, error, -scale.exponent)
-        return make_estimate(slope, arithmetic_error(tier), error)
+        slope = multiply(sum_of_three(a, a.scale, tier), sum_of_three(a, -a.scale, tier))
+        return computed(divide(slope, multiply(squared_distance(a, tier), scale)))
 
 
 cdef inline Estimate over_tail(Arguments a, Number numerator, bint upper) noexcept nogil:
@@ -114,5 +122,5 @@ cdef inline Estimate ppf_dp(Arguments a, Number tier) noexcept nogil:
     if not a.standard:
         weight = multiply(weight, scale_of(a, tier))
     cdef Number eta = value_of(q, tier)
-    cdef Lanes slope = fabs(leading(eta)) * (2.01 * leading(weight))
+    cdef Lanes slope = fabs(leading(eta)) * (spread(2.01) * leading(weight))
     return with_slope(multiply(plus_square(1.0, eta), weight), q, 2, slope)

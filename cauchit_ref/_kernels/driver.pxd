@@ -1,4 +1,5 @@
-from .block cimport Exact, Stages
+from .block cimport SLOT_COUNT, Exact, Stages
+from .environment cimport Environment, enter_default_environment, restore_environment
 
 cdef extern from "Python.h":
     # NumPy goes on calling a loop that has raised; this passes the first exception on.
@@ -9,14 +10,19 @@ ctypedef fused real:
     double
 
 cdef enum:
-    X, LOC, SCALE, OUT, ARRAY_COUNT
+    OUT = SLOT_COUNT
+    ARRAY_COUNT
 
 cdef struct Stream:
-    char* data  # NULL for a parameter that the function does not have
+    char* data
     Py_ssize_t stride
 
+# Of quotients.pxi. functions.py has the values.
+cdef struct Quotient:
+    int a, b, c, tail
+
 cdef struct Job:
-    Stream streams[ARRAY_COUNT]
+    Stream streams[ARRAY_COUNT]  # only the kernel's own slots and OUT are read
     Py_ssize_t count
     bint single
     unsigned char* stages  # optional: the stage that decided each element
@@ -26,8 +32,25 @@ cdef struct Job:
 cdef class Kernel:
     cdef readonly str name
     cdef const Stages* stages
+    cdef const Stages* float_pairs  # has only stage 1 for float32, or is NULL
     cdef readonly int arity
-    cdef int slots[3]  # the stream of each argument in order
+    cdef int slots[SLOT_COUNT]  # the stream of each argument in order
     cdef Exact exact
+    cdef Quotient quotient
 
     cdef int run(self, const Job* job) except -1 nogil
+
+
+cdef inline real try_scalar(
+    const Stages* stages, real x, real x1, real loc, real scale
+) noexcept nogil:
+    """Stage 1 of one element, without the driver. After NaN, the driver has to be asked."""
+    cdef Environment callers
+    cdef real result
+    enter_default_environment(&callers)
+    if real is float:
+        result = stages.on_floats(x, x1, loc, scale)
+    else:
+        result = stages.on_doubles(x, x1, loc, scale)
+    restore_environment(&callers)
+    return result

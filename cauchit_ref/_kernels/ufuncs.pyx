@@ -4,9 +4,11 @@ cimport numpy as cnp
 from cpython.object cimport PyObject
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_INCREF
+from libc.math cimport isnan
 from libc.string cimport memset
 
-from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error
+from .block cimport SLOT_COUNT
+from .driver cimport OUT, Job, Kernel, Stream, propagate_pending_error, real, try_scalar
 from .environment cimport (
     FE_INVALID, Environment, enter_default_environment, feraiseexcept, restore_environment
 )
@@ -80,7 +82,10 @@ cdef class Ufunc:
         )
         Py_INCREF(self)  # the ufunc points into this object for as long as the process lives
         promoter = PyCapsule_New(<void*>promote, "numpy._ufunc_promoter", NULL)
-        PyUFunc_AddPromoter(self.ufunc, (np.dtype,) * kernel.arity + (None,), promoter)
+        PyUFunc_AddPromoter(self.ufunc, (None,) * width, promoter)
+        if kernel.arity == 2:  # NumPy leaves the first type of a reduction open
+            for dtype in (np.dtypes.Float32DType, np.dtypes.Float64DType):
+                PyUFunc_AddPromoter(self.ufunc, (None, dtype, None), promoter)
 
     def __call__(self, *arguments):
         # Casts too depend on the environment: one that flushes would lose float32 subnormals.
@@ -92,11 +97,14 @@ cdef class Ufunc:
             restore_environment(&callers)
 
     cdef object call(self, tuple arguments):
-        out = arguments[self.kernel.arity]
-        if out is None:
-            result = self.call_directly(arguments)
-            if result is not None:
-                return result
+        first, out = arguments[0], arguments[self.kernel.arity]
+        cdef bint is_array = is_plain_array(first)
+        if type(first) is float32 or (is_array and cnp.PyArray_TYPE(first) == cnp.NPY_FLOAT):
+            result = call_directly(self, arguments, is_array, <float>0)
+        else:
+            result = call_directly(self, arguments, is_array, <double>0)
+        if result is not None:
+            return result
         for argument in arguments:
             if is_of_framework(argument, "torch", "Tensor"):
                 from ..interop.torch._functions import call
@@ -107,53 +115,61 @@ cdef class Ufunc:
         inputs = [as_input(argument) for argument in arguments[:self.kernel.arity]]
         return self.ufunc(*inputs) if out is None else self.ufunc(*inputs, out=out)
 
-    cdef object call_directly(self, tuple arguments):
-        """Serve plain numbers, after at most one short contiguous array; else return None.
 
-        NumPy takes a microsecond to find out that there is nothing to broadcast or cast.
-        """
-        cdef double doubles[3]
-        cdef float floats[3]
-        cdef Job job
-        cdef int k
-        cdef bint is_array = is_plain_array(arguments[0])
-        memset(&job, 0, sizeof(job))
-        if is_array:
-            job.single = cnp.PyArray_TYPE(arguments[0]) == cnp.NPY_FLOAT
-        else:
-            job.single = type(arguments[0]) is float32
-        for k in range(is_array, self.kernel.arity):
-            kind = type(arguments[k])
-            if not (kind is float or kind is int or kind is (float32 if job.single else float64)):
-                return None
-            doubles[k] = arguments[k]
-            if job.single:
-                floats[k] = <float>doubles[k]
-            job.streams[self.kernel.slots[k]].data = (
-                <char*>&floats[k] if job.single else <char*>&doubles[k]
-            )
+cdef inline object call_directly(Ufunc function, tuple arguments, bint is_array, real dtype):
+    """Serve plain numbers, after at most one short contiguous array, which may be `out` too.
 
-        if is_array:
-            array = <cnp.ndarray>arguments[0]
+    Return None for any other call. NumPy takes a microsecond to find out that there is nothing to
+    broadcast or cast.
+    """
+    cdef Kernel kernel = function.kernel
+    cdef real[SLOT_COUNT] slots = [0, 0, 0, 1]
+    cdef real value
+    cdef Job job
+    cdef int k
+    result = arguments[kernel.arity]
+    if result is not None:
+        if not (is_array and result is arguments[0] and cnp.PyArray_ISWRITEABLE(result)):
+            return None
+    job.count, job.single, job.stages, job.failures = 1, real is float, NULL, NULL
+    for k in range(is_array, kernel.arity):
+        kind = type(arguments[k])
+        if not (kind is float or kind is int or kind is (float32 if job.single else float64)):
+            return None
+        slots[kernel.slots[k]] = <real><double>arguments[k]
+        job.streams[kernel.slots[k]] = Stream(<char*>&slots[kernel.slots[k]], 0)
+
+    if is_array:
+        array = <cnp.ndarray>arguments[0]
+        if result is None:
             result = cnp.PyArray_EMPTY(array.ndim, array.shape, cnp.PyArray_TYPE(array), False)
-            job.count = cnp.PyArray_SIZE(array)
-            job.streams[self.kernel.slots[0]] = contiguous_stream(array)
-            job.streams[<int>OUT] = contiguous_stream(result)
-        elif job.single:
-            result, job.count = new_float32(), 1
-            job.streams[<int>OUT].data = <char*>&(<PyFloatScalarObject*>result).obval
-        else:
-            result, job.count = new_float64(), 1
-            job.streams[<int>OUT].data = <char*>&(<PyDoubleScalarObject*>result).obval
+        job.count = cnp.PyArray_SIZE(array)
+        job.streams[kernel.slots[0]] = contiguous_stream(array)
+        job.streams[<int>OUT] = contiguous_stream(result)
+    else:
+        value = try_scalar(kernel.stages, slots[0], slots[1], slots[2], slots[3])
+        if not isnan(value):
+            return new_scalar(value)
+        job.streams[<int>OUT] = Stream(<char*>&value, 0)
 
-        if job.count > 500:  # where NumPy too lets go of the GIL
-            with nogil:
-                k = self.kernel.run(&job)
-        else:
-            k = self.kernel.run(&job)
-        if k:
-            PyUFunc_GiveFloatingpointErrors(self.ufunc_name, NPY_FPE_INVALID)
-        return result
+    if job.count > 500:  # where NumPy too lets go of the GIL
+        with nogil:
+            k = kernel.run(&job)
+    else:
+        k = kernel.run(&job)
+    if k:
+        PyUFunc_GiveFloatingpointErrors(function.ufunc_name, NPY_FPE_INVALID)
+    return result if is_array else new_scalar(value)
+
+
+cdef inline object new_scalar(real value):
+    if real is float:
+        scalar = new_float32()
+        (<PyFloatScalarObject*>scalar).obval = value
+    else:
+        scalar = new_float64()
+        (<PyDoubleScalarObject*>scalar).obval = value
+    return scalar
 
 
 cdef inline bint is_of_framework(argument, str module, str kind) except -1:
@@ -200,7 +216,9 @@ cdef int promote(
     cdef PyArray_DTypeMeta* dtype
     cdef int k
     for dtype in given[:ufunc.nin]:
-        if dtype == NULL or dtype == &PyArray_PyLongDType or dtype == &PyArray_PyFloatDType:
+        if dtype == NULL:
+            refuse_reduction(ufunc.name.decode())
+        if dtype == &PyArray_PyLongDType or dtype == &PyArray_PyFloatDType:
             continue
         if dtype.type_num in (cnp.NPY_FLOAT16, cnp.NPY_FLOAT):
             narrow = True
@@ -217,6 +235,10 @@ cdef int promote(
         chosen[k] = dtype if signature[k] == NULL else signature[k]
         Py_INCREF(<object><PyObject*>chosen[k])
     return 0
+
+
+cdef int refuse_reduction(str name) except -1:
+    raise TypeError(f"{name} works element by element, and has no reduce, reduceat or accumulate")
 
 
 # NumPy looks for a pending exception after a loop, so the loops leave one as it is.
@@ -242,6 +264,11 @@ cdef int run_chunk(
 ) except -1 nogil:
     cdef Job job
     cdef int k, invalid
+    # A reduction that is given `out` or `dtype` skips the promoter. Only it reads its own results.
+    if kernel.arity == 2 and count > 1 and data[0] + strides[0] == data[2]:
+        if strides[0] == strides[2]:
+            with gil:
+                refuse_reduction(kernel.name)
     if count >= LONG_CHUNK:
         invalid = run_long_chunk(kernel, data, count, strides, single)
     else:

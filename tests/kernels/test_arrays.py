@@ -64,6 +64,28 @@ def test_out_may_be_any_argument_or_strided(name, dtype):
     assert not room[::2].any()
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_in_place_with_scalar_parameters(dtype):
+    x = sample("cauchy.cdf", dtype, 1200)[0]
+    expected = cauchy.cdf(x, loc=1, scale=2.0)
+    assert cauchy.cdf(x, loc=1, scale=2.0, out=x) is x
+    assert_same_bits(x, expected)
+    x.flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        cauchy.cdf(x, out=x)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("count", [1, 2, 3, 40])
+def test_a_few_exact_or_invalid_elements_count_as_many_do(count, dtype):
+    x = np.full(4000, 0.3, dtype)
+    x[16 : 16 * count + 1 : 16] = np.inf
+    assert (_kernels.stages("cauchit.inverse", x) == 1).all()
+    assert (cauchit.inverse(x) == 1).sum() == count
+    with pytest.warns(RuntimeWarning, match="invalid value"):
+        assert np.isnan(cauchit.link(x)).sum() == count
+
+
 @pytest.mark.parametrize("shift", [-600, -1, 1, 600])
 def test_out_may_overlap_the_input(shift):
     (room,) = sample("cauchit.inverse_deriv", "float64", 5000)
@@ -178,6 +200,34 @@ def test_dask_arrays_stay_lazy(given, dtype):
 def test_functions_and_ufuncs_pickle():
     for item in (cauchy.cdf, _kernels.FUNCTIONS["cauchy.cdf"].ufunc):
         assert pickle.loads(pickle.dumps(item)) is item
+
+
+@pytest.mark.parametrize("dtype", [*DTYPES, "int64"])
+@pytest.mark.parametrize("name", ["cauchit.change", "halfcauchy.cdf"])
+def test_a_reduction_is_refused(name, dtype):
+    ufunc, x = _kernels.FUNCTIONS[name].ufunc, np.arange(1, 41, dtype=dtype)
+    for reduction in (
+        lambda: ufunc.reduce(x),
+        lambda: ufunc.reduce(x[:2]),
+        lambda: ufunc.reduce(x.reshape(5, 8)),
+        lambda: ufunc.reduce(x, dtype="float32"),
+        lambda: ufunc.reduce(x, out=np.empty(())),
+        lambda: ufunc.reduceat(x, [0, 20]),
+        lambda: ufunc.accumulate(x),
+        lambda: ufunc.accumulate(x, out=np.empty(40)),
+    ):
+        with pytest.raises(TypeError, match="has no reduce"):
+            reduction()
+    assert_same_bits(ufunc.outer(x, x), call(name, x[:, None], x))
+
+
+@pytest.mark.parametrize("step", [1, -1, 2])
+@pytest.mark.parametrize("shift", [-2, -1, 1, 2])
+def test_an_overlap_is_not_taken_for_a_reduction(shift, step):
+    room = np.linspace(1, 2, 100)[::step]
+    source, target = room[5:40], room[5 + shift : 40 + shift]
+    expected = halfcauchy.cdf(source, scale=3)
+    assert_same_bits(halfcauchy.cdf(source, scale=3, out=target), expected)
 
 
 def test_no_temporary_is_the_size_of_the_input():
