@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ._kernels.annotations import Out, Result
 
 __all__ = [
+    "between",
     "cdf",
     "cdf_dscale",
     "cdf_dx",
@@ -35,6 +36,7 @@ __all__ = [
     "ilogcdf",
     "ilogsf",
     "isf",
+    "logbetween",
     "logcdf",
     "logcdf_dscale",
     "logcdf_dx",
@@ -108,6 +110,30 @@ def logsf(x: ArrayLike, *, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, out: Ou
     np.float64(-47.196431745730315)
     """
     return FUNCTIONS["cauchy.logsf"](x, loc, scale, out)
+
+
+def between(
+    a: ArrayLike, b: ArrayLike, *, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, out: Out = None
+) -> Result:
+    """P(a < X ≤ b) = cdf(b) − cdf(a), without cancellation. It is negative for a > b.
+
+    >>> between(1e9, 1e9 + 1, scale=3)
+    np.float64(9.549296575964423e-19)
+    """
+    return FUNCTIONS["cauchy.between"](a, b, loc, scale, out)
+
+
+def logbetween(
+    a: ArrayLike, b: ArrayLike, *, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, out: Out = None
+) -> Result:
+    """log P(a < X ≤ b), for a ≤ b.
+
+    >>> logbetween(-1e20, 1e20)
+    np.float64(-6.366197723675813e-21)
+    >>> logbetween(1e200, 2e200, scale=1e-200)
+    np.float64(-922.8719142640276)
+    """
+    return FUNCTIONS["cauchy.logbetween"](a, b, loc, scale, out)
 
 
 def ppf(x: ArrayLike, *, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, out: Out = None) -> Result:

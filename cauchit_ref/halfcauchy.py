@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ._kernels.annotations import Out, Result
 
 __all__ = [
+    "between",
     "cdf",
     "cdf_dscale",
     "cdf_dx",
@@ -34,6 +35,7 @@ __all__ = [
     "ilogcdf",
     "ilogsf",
     "isf",
+    "logbetween",
     "logcdf",
     "logcdf_dscale",
     "logcdf_dx",
@@ -103,6 +105,24 @@ def logsf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
     np.float64(-6.366197723675813e-21)
     """
     return FUNCTIONS["halfcauchy.logsf"](x, scale, out)
+
+
+def between(a: ArrayLike, b: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """P(a < X ≤ b) = cdf(b) − cdf(a), without cancellation. It is negative for a > b.
+
+    >>> between(-1.0, 2.0, scale=2.0)
+    np.float64(0.5)
+    """
+    return FUNCTIONS["halfcauchy.between"](a, b, scale, out)
+
+
+def logbetween(a: ArrayLike, b: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:
+    """log P(a < X ≤ b), for a ≤ b.
+
+    >>> logbetween(0.0, 1e20)
+    np.float64(-6.366197723675813e-21)
+    """
+    return FUNCTIONS["halfcauchy.logbetween"](a, b, scale, out)
 
 
 def ppf(x: ArrayLike, *, scale: ArrayLike = 1.0, out: Out = None) -> Result:

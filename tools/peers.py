@@ -15,6 +15,7 @@ _PLOTTED = "cauchy.ppf"
 _FUNCTIONS = [
     *(f"cauchit.{name}" for name in ("link", "inverse")),
     *(f"cauchy.{name}" for name in ("pdf", "logpdf", "cdf", "logcdf", "ppf", "sample")),
+    *(f"cauchy.{name}" for name in ("between", "logbetween")),
     *(f"halfcauchy.{name}" for name in ("logpdf", "cdf", "ppf", "sample")),
 ]
 _GSL = {
@@ -39,7 +40,8 @@ _METHOD = """\
 ## Method
 
 `python -m tools.peers` writes this page and its plot. GSL and Boost are judged through
-[`--library`](targets.md#a-shared-library), in double, and GSL has no loc. R is tried at the fixed
+[`--library`](targets.md#a-shared-library), in double, and GSL has no loc. SciPy's intervals are
+`cdf(x, y)` and `logcdf(x, y)` of its random variables, at some thousands of points. R is tried at the fixed
 points, and the others with the whole [search](certify.md#the-search). Last digits vary with the CPU
 and its math library."""
 
@@ -58,7 +60,7 @@ def _runs(directory: Path) -> dict[str, list[dict[str, Any]]]:
 
     return {
         "stable": [{"target": "stable"}],
-        "SciPy": [{"target": "scipy"}],
+        "SciPy": [{"target": "scipy"}, {"target": "scipy_rv", "functions": "cauchy.*between"}],
         "PyTorch": with_16_bits("torch"),
         "JAX": with_16_bits("jax"),
         "NumPyro": [{"target": f"numpyro.distributions:{c}"} for c in ("Cauchy", "HalfCauchy")],
@@ -84,7 +86,7 @@ def main(docs: Path) -> None:
     patterns = list(map(as_pattern, _FUNCTIONS))
     with tempfile.TemporaryDirectory() as directory:
         reports = {
-            label: [certify(functions=patterns, **options) for options in runs]
+            label: [certify(**{"functions": patterns} | options) for options in runs]
             for label, runs in _runs(Path(directory)).items()
         }
     series = {label: reports[label][0].result(_PLOTTED) for label in ("PyTorch", "SciPy", "stable")}

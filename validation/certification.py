@@ -169,6 +169,7 @@ def certify(
         request.waivers,
         verbose,
         time.monotonic() - started,
+        tested.unjudged,
     )
     try:
         saved = gate.save(measured, passed=report.passed)

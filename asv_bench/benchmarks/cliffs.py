@@ -35,8 +35,9 @@ def round_arguments(name: str, dtype: str) -> Arrays:
     if name.endswith(".entropy"):
         return (many[many > 0],)
     axes = [signed["x"], *(signed.get(key, few) for key in scalar_parameters(name))]
-    if name == "cauchit.change":
-        axes.append(signed["loc"])
+    if name.endswith(("change", "between")):
+        axes.insert(1, signed["loc"])
+        axes[0] = axes[0] if name.endswith("change") else axes[0][::64]
     return tuple(axis.ravel() for axis in np.meshgrid(*axes))
 
 

@@ -98,10 +98,10 @@ def _takes_log_probability(name: str) -> bool:
 
 
 def _arity(name: str) -> int:
-    return 2 if name == "cauchit.change" else 1
+    return 2 if name.endswith(("change", "between")) else 1
 
 
 def _shaped(name: str, draw: Callable[[], NDArray[Any]]) -> Arrays:
-    if name.startswith("halfcauchy.") or name.endswith(".entropy"):
-        return (np.abs(draw()),)
-    return tuple(draw() for _ in range(_arity(name)))
+    is_positive = name.startswith("halfcauchy.") or name.endswith(".entropy")
+    arrays = [np.abs(draw()) if is_positive else draw() for _ in range(_arity(name))]
+    return tuple(np.sort(arrays, axis=0) if name.endswith("between") else arrays)

@@ -6,6 +6,7 @@ import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,9 @@ class Scaled(NamedTuple):
         mantissa = np.where(zero, 0.5, np.where(infinite, np.copysign(0.5, values), mantissa))
         return cls(mantissa, np.where(zero, -_FAR, np.where(infinite, _FAR, own)) + exponent)
 
+    def times(self, other: Scaled) -> Scaled:
+        return Scaled(self.mantissa * other.mantissa, self.exponent + other.exponent)
+
     def in_units_of(self, exponent: Any) -> Any:
         return np.ldexp(self.mantissa, self.exponent - exponent)
 
@@ -46,6 +50,10 @@ class Polynomial:
     @classmethod
     def named(cls, name: str) -> Polynomial:
         return cls([((name,), 1)])
+
+    def prefixed(self, prefix: str) -> Polynomial:
+        """Return the same polynomial, with a prefix to every name."""
+        return Polynomial((tuple(prefix + n for n in names), c) for names, c in self.terms)
 
     def __add__(self, other: Polynomial) -> Polynomial:
         return Polynomial(self.terms + other.terms)
@@ -75,7 +83,7 @@ class Polynomial:
         """Return the value in float64, taking each name as a `Scaled` attribute of `quantities`."""
         terms = []
         for names, coefficient in self.terms:
-            factors: list[Scaled] = [getattr(quantities, name) for name in names]
+            factors: list[Scaled] = [attrgetter(name)(quantities) for name in names]
             mantissa = coefficient * math.prod(factor.mantissa for factor in factors)
             terms.append(Scaled(mantissa, sum(factor.exponent for factor in factors)))
         if not terms:

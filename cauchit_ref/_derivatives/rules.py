@@ -14,6 +14,7 @@ import numpy as np
 
 from .._kernels import FUNCTIONS
 from .._kernels.functions import TABLE
+from .interval import OF_INTERVAL
 from .quantiles import OF_QUANTILE
 from .triangle import OF_TRIANGLE
 from .unflushed import call_unflushed
@@ -60,7 +61,7 @@ class ClosedForm(Protocol):
 ONE = DerivativeRule("one")  # the constant, which takes no arguments
 
 _ARGUMENTS = {row.name: row.arguments for row in TABLE} | {ONE.name: ()}
-_CLOSED_FORMS: dict[str, ClosedForm] = {**OF_TRIANGLE, **OF_QUANTILE}
+_CLOSED_FORMS: dict[str, ClosedForm] = {**OF_TRIANGLE, **OF_QUANTILE, **OF_INTERVAL}
 
 
 def _derivative(name: str, *variables: str) -> DerivativeRule:
@@ -88,8 +89,13 @@ _MIRROR = {"cauchy.sf": "cauchy.cdf", "halfcauchy.sf": "halfcauchy.cdf", "cauchy
 
 # First derivatives, by function and argument, that are another function of some of its arguments.
 _STATED = {
-    ("cauchit.change", "x"): Partial(DerivativeRule("cauchit.inverse_deriv"), (0,), negated=True),
-    ("cauchit.change", "x1"): Partial(DerivativeRule("cauchit.inverse_deriv"), (1,)),
+    (name, end): Partial(DerivativeRule(density), (index, *parameters), negated=index == 0)
+    for name, density, parameters in [
+        ("cauchit.change", "cauchit.inverse_deriv", ()),
+        ("cauchy.between", "cauchy.pdf", (2, 3)),
+        ("halfcauchy.between", "halfcauchy.pdf", (2,)),
+    ]
+    for index, end in enumerate(["x", "x1"])
 }
 
 

@@ -59,6 +59,12 @@ class Triangle:
         return Scaled.of(self._model_cosine, self._b_unit - 2 * self._unit)
 
     @cached_property
+    def density(self) -> Scaled:
+        """a/(πr²), rounded once."""
+        model = cauchy.pdf(self._b, loc=self._loc, scale=self._a)
+        return Scaled.of(model, self._a_unit - 2 * self._unit)
+
+    @cached_property
     def balance(self) -> Scaled:
         """cos(2φ)/r² = (b² − a²)/r⁴."""
         score = cauchy.logpdf_dscale(self._b, loc=self._loc, scale=self._a)  # cos(2φ)/a
@@ -90,21 +96,24 @@ class Triangle:
         return Scaled(1 / self.a.mantissa, -self.a.exponent)
 
 
-SINE, COSINE, BALANCE, ANGLE, EXCESS, PER_ANGLE, PER_A = map(
-    Polynomial.named, ["sine", "cosine", "balance", "angle", "excess", "per_angle", "per_a"]
+SINE, COSINE, DENSITY, BALANCE, ANGLE, EXCESS, PER_ANGLE, PER_A = map(
+    Polynomial.named,
+    ["sine", "cosine", "density", "balance", "angle", "excess", "per_angle", "per_a"],
 )
-_IN_A = {
+IN_A = {
     "sine": BALANCE,
     "cosine": -2 * SINE * COSINE,
+    "density": (1 / pi) * BALANCE,
     "balance": -2 * SINE * (BALANCE + 2 * COSINE * COSINE),
     "angle": COSINE,
     "excess": SINE * (SINE - 2 * EXCESS),
     "per_angle": -COSINE * PER_ANGLE * PER_ANGLE,
     "per_a": -PER_A * PER_A,
 }
-_IN_B = {
+IN_B = {
     "sine": -2 * SINE * COSINE,
     "cosine": -BALANCE,
+    "density": -2 * DENSITY * COSINE,
     "balance": -2 * COSINE * (BALANCE - 2 * SINE * SINE),
     "angle": -SINE,
     "excess": -ANGLE * SINE * SINE - COSINE * EXCESS,
@@ -128,8 +137,8 @@ def _polynomial(given: Derivatives, in_a: int, in_b: int) -> Polynomial:
     if (in_a, in_b) in given:
         return given[in_a, in_b]
     if in_a > 1:
-        return _polynomial(given, in_a - 1, in_b).derivative(_IN_A)
-    return _polynomial(given, in_a, in_b - 1).derivative(_IN_B)
+        return _polynomial(given, in_a - 1, in_b).derivative(IN_A)
+    return _polynomial(given, in_a, in_b - 1).derivative(IN_B)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,8 +160,7 @@ class OfTriangle:
         if self.exchanged:
             triangle = Triangle(x, scale, 0.0)
         else:
-            high, low = _two_sum(self.direction * x, -self.direction * loc)
-            triangle = Triangle(scale, high, np.where(np.isfinite(low), low, 0))
+            triangle = Triangle(scale, *two_sum(self.direction * x, -self.direction * loc))
         result = _derivative_of(self, orders["x"], orders["scale"]).evaluate(triangle)
         return np.where(x < 0, 0.0, result) if self.folded else result
 
@@ -164,10 +172,12 @@ def _derivative_of(function: OfTriangle, in_x: int, in_scale: int) -> Polynomial
     return factor * _polynomial(function.given, in_a, in_b)
 
 
-def _two_sum(first: Any, second: Any) -> tuple[Any, Any]:
+def two_sum(first: Any, second: Any) -> tuple[Any, Any]:
+    """Return the rounded sum, and what that lacks if it is finite."""
     total = first + second
     second_part = total - first
-    return total, (first - (total - second_part)) + (second - second_part)
+    low = (first - (total - second_part)) + (second - second_part)
+    return total, np.where(np.isfinite(low), low, 0)
 
 
 OF_TRIANGLE = {

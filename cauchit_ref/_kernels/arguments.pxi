@@ -39,14 +39,18 @@ cdef inline Number scale_of(Arguments a, Number tier) noexcept nogil:
         return promote(a.scale, tier)
 
 
+cdef inline Number from_loc(Arguments a, Lanes x, Number tier) noexcept nogil:
+    if a.folded or a.standard:
+        return promote(x, tier)
+    return add(promote(x, tier), scaled(loc_of(a, tier), -1.0))
+
+
 cdef inline Number centre(Arguments a, Number tier) noexcept nogil:
     """x − loc."""
     if Number is Lanes or Number is Pair:
         if a.folded:
             a.x = nan_if_negative(a.x)
-    if a.folded or a.standard:
-        return promote(a.x, tier)
-    return add(promote(a.x, tier), scaled(loc_of(a, tier), -1.0))
+    return from_loc(a, a.x, tier)
 
 
 cdef inline Number standardize(Arguments a, Number tier) noexcept nogil:

@@ -11,9 +11,11 @@ cdef enum:
 
 # Where a function needs no estimate. functions.py has the values.
 cdef struct Exact:
-    double lowest, highest  # the domain of x and x1
+    double lowest, highest  # the domain of x
     double support, off_support  # below this x, this result
-    double at_loc, at_x1  # the result where x equals that argument, or NaN
+    double at_loc  # the result where x equals loc, or NaN
+    bint is_interval, is_ordered  # it runs from x to x1; x may not exceed x1
+    double of_nothing, of_everything  # the result for an interval of probability 0 or 1
     int count
     double points[EXACT_POINTS]
     double values[EXACT_POINTS]

@@ -38,7 +38,9 @@ cdef class Kernel:
         self.exact.lowest, self.exact.highest = row.domain
         self.exact.support = row.support
         self.exact.off_support = row.values.get(row.domain[0], NAN)
-        self.exact.at_loc, self.exact.at_x1 = row.at_loc, row.at_x1
+        self.exact.at_loc = row.at_loc
+        self.exact.is_interval, self.exact.is_ordered = "x1" in row.arguments, row.is_ordered
+        self.exact.of_nothing, self.exact.of_everything = row.extremes
         self.exact.is_quantile, self.exact.is_slope = row.is_quantile, row.is_slope
         self.quotient.a, self.quotient.b, self.quotient.c = row.numerator
         self.quotient.tail = row.tail

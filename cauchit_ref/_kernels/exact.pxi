@@ -13,13 +13,17 @@ cdef inline Flags settle_exact(
     cdef const Exact* exact = block.exact
     cdef Arguments a = read(block, start, False, floats, NULL)
     cdef Mask valid = between(a.x, exact.lowest, exact.highest)
-    valid &= between(a.x1, exact.lowest, exact.highest) & less(fabs(a.loc), <double>INFINITY)
+    valid &= at_most(a.x if exact.is_ordered else spread(-INFINITY), a.x1)
+    valid &= less(fabs(a.loc), <double>INFINITY)
     valid &= less(0.0, a.scale) & less(a.scale, <double>INFINITY)
 
     # NaN for as long as no value is found.
     cdef Lanes value = select(equal(a.x, a.loc), spread(exact.at_loc), <double>NAN)
-    value = select(equal(a.x, a.x1), spread(exact.at_x1), value)
     value = select(less(a.x, spread(exact.support)), spread(exact.off_support), value)
+    cdef Lanes edge = spread(exact.support), infinity = spread(INFINITY)
+    if exact.is_interval:
+        value = select(equal(larger(a.x, edge), larger(a.x1, edge)), exact.of_nothing, value)
+        value = select(at_most(a.x, edge) & equal(a.x1, infinity), exact.of_everything, value)
     cdef int k
     for k in range(exact.count):
         value = select(equal(a.x, spread(exact.points[k])), spread(exact.values[k]), value)

@@ -12,7 +12,7 @@ SLOTS = {"x": "0", "x1": "0", "loc": "0", "scale": "1"}  # as in block.pxd
 PROBABILITIES = (0.0, 1.0)
 # With AVX-512 these have a stage 1 for float32 in pairs of floats. The bounds of the others are
 # derived only for doubles.
-FLOAT_PAIR_FORMULAS = {"cdf", "sf", "logcdf", "logsf", "inverse_link", "change", "entropy"}
+FLOAT_PAIR_FORMULAS = {"cdf", "sf", "logcdf", "logsf", "inverse_link", "interval", "entropy"}
 
 
 class KernelRow(NamedTuple):
@@ -20,10 +20,14 @@ class KernelRow(NamedTuple):
     formula: str  # a Cython function of (Arguments, Number)
     values: Values  # x and the exact result there
     arguments: tuple[str, ...] = ("x",)  # any of SLOTS
-    domain: tuple[float, float] = (-inf, inf)  # of x and x1
+    domain: tuple[float, float] = (-inf, inf)  # of x
     support: float = -inf  # below this x, the result is that at the start of the domain
     at_loc: float = nan  # the exact result where x equals loc
-    at_x1: float = nan  # and where it equals x1
+    extremes: tuple[float, float] = (
+        0,
+        1,
+    )  # for an interval from x to x1 of probability 0, and of 1
+    is_ordered: bool = False  # x may not exceed x1
     is_quantile: bool = False  # `values` are those at loc 0 and scale 1
     is_slope: bool = False  # `values` are to be divided by the scale
     numerator: tuple[int, int, int] = (0, 0, 0)  # it is that quotient of quotients.pxi, with k = 1
@@ -97,6 +101,11 @@ def slopes(name: str, limits: Values, folded_limits: Values, **facts: Any) -> li
     return both(name, DENSITY | limits, DENSITY | folded_limits, support=0, is_slope=True, **facts)
 
 
+def intervals(name: str, formula: str, **facts: Any) -> list[KernelRow]:
+    rows = both(name, {}, support=0, formula=formula, **facts)
+    return [row._replace(arguments=("x", "x1", *row.arguments[1:])) for row in rows]
+
+
 def log_quantiles(name: str, values: Values, folded: Values) -> list[KernelRow]:
     rows = both(name, values, folded, domain=(-inf, 0), is_quantile=True)
     return [row._replace(support=LEAST_LOGP) for row in rows]
@@ -110,13 +119,15 @@ TABLE = [
     KernelRow("cauchit.inverse", "inverse_link", {-inf: 0, inf: 1}),
     KernelRow("cauchit.inverse_deriv", "pdf", DENSITY),
     KernelRow("cauchit.inverse_deriv2", "density_slope", {-inf: 0, 0: 0, inf: 0}),
-    KernelRow("cauchit.change", "change", {}, ("x", "x1"), at_x1=0),
+    KernelRow("cauchit.change", "interval", {}, ("x", "x1")),
     *both("pdf", DENSITY, support=0),
     *both("logpdf", {-inf: -inf, inf: -inf}, support=0),
     *tails("cdf", 0, 1),
     *tails("sf", 1, 0),
     *tails("logcdf", -inf, 0),
     *tails("logsf", 0, -inf),
+    *intervals("between", "interval"),
+    *intervals("logbetween", "log_interval", extremes=(-inf, 0), is_ordered=True),
     *both("ppf", QUANTILE, FOLDED_QUANTILE, domain=PROBABILITIES, is_quantile=True),
     *both("isf", UPPER_QUANTILE, {0: inf, 0.5: 1, 1: 0}, domain=PROBABILITIES, is_quantile=True),
     KernelRow("cauchy.entropy", "entropy", {}, ("scale",)),

@@ -13,11 +13,15 @@ cdef inline Estimate tail(Arguments a, Number z, bint upper, Lanes minus) noexce
     return arctangent(z, sign, offset, -weight if upper else weight, a.relay)
 
 
-cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
-    """A probability above ½ is carried as its distance from 1."""
+cdef inline Lanes base_of_tail(Arguments a, Number z, bint upper) noexcept nogil:
+    """1 for a probability above ½, which is carried as its distance from 1, and otherwise 0."""
     cdef Lanes median = spread(1.0 if a.folded else 0.0)
     cdef Mask above_half = less(leading(z), median) if upper else less(median, leading(z))
-    cdef Lanes base = hand_on(select(above_half, 1.0, 0.0), a.relay)
+    return hand_on(select(above_half, 1.0, 0.0), a.relay)
+
+
+cdef inline Estimate log_tail(Arguments a, Number z, bint upper) noexcept nogil:
+    cdef Lanes base = base_of_tail(a, z, upper)
     return log_probability(base, tail(a, z, upper, base), a.relay, z)
 
 
@@ -42,15 +46,3 @@ cdef inline Estimate inverse_link(Arguments a, Number tier) noexcept nogil:
     cdef Lanes eta = smaller(spread(2.0**23 if a.single else 2.0**52), a.x)
     refuse(equal(a.x, <double>INFINITY), a.relay)
     return positive(arctangent(promote(eta, tier), eta, spread(0.5), 1, a.relay), tier)
-
-
-cdef inline Estimate change(Arguments a, Number tier) noexcept nogil:
-    """F(η₁) − F(η₀) = F((1 + η₀η₁)/(η₀ − η₁)) for η₀ < η₁, and odd in their order.
-
-    Where 1 + η₀η₁ cancels, η₁ − η₀ ≥ 2 and the result is near ½, so no accuracy is lost.
-    """
-    cdef Number low = promote(smaller(a.x, a.x1), tier)
-    cdef Lanes high = larger(a.x1, a.x)  # in this order, a NaN on either side is kept
-    cdef Number z = after_lap(divide(add(multiply(low, high), 1.0), add(low, -high)), a.relay)
-    cdef Estimate size = arctangent(z, parts_of(z).mantissa.hi, spread(0.5), 1, a.relay)
-    return signed_as(positive(size, tier), a.x1 - a.x, tier)

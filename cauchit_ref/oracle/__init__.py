@@ -5,7 +5,7 @@ The precision rises until the whole interval gives the same answer. No result de
 mpmath or decimal context, on the CPU's rounding mode or flush-to-zero, or on the thread.
 
 ``name`` is one of `NAMES`, such as ``"halfcauchy.cdf"``. ``args`` are all of the function's
-arguments in order: ``(x, loc, scale)``, ``(x, scale)``, ``(scale,)`` or ``(eta0, eta1)``.
+arguments in order: ``(x, loc, scale)``, ``(x, scale)``, ``(a, b, loc, scale)`` and so on.
 A *number* is a float, an integer, a ``Fraction``, a ``Decimal``, an ``mpf``, a long double or any
 other real with an exact value. None passes through a double on its way in.
 """
@@ -202,7 +202,7 @@ def condition(name: str, *args: SupportsFloat) -> float:
     name : str
         The function.
     *args : number
-        Its arguments, taken exactly. x is the first; for ``cauchit.change`` both count, and their
+        Its arguments, taken exactly. x is the first; for an interval both ends count, and their
         terms add.
 
     Returns
@@ -239,7 +239,8 @@ def condition(name: str, *args: SupportsFloat) -> float:
         value = definition.formula(m, *exact)
         if value.is_infinite:
             return math.nan
-        varied = [i for i in range(2 if name == "cauchit.change" else 1) if not exact[i].is_zero]
+        ends = 2 if definition.arguments[1:2] in (("eta1",), ("b",)) else 1
+        varied = [i for i in range(ends) if not exact[i].is_zero]
         rise = sum((abs(nudged(i, 1 + step) - nudged(i, 1 - step)) for i in varied), ZERO)
         if value.is_zero:
             return math.nan if rise.is_zero else math.inf

@@ -54,6 +54,10 @@ def cauchy_cdf(m: Elementary, x: Ball, loc: Ball, scale: Ball) -> Ball:
     return HALF + m.atan_over_pi((x - loc) / scale)
 
 
+def cauchy_between(m: Elementary, a: Ball, b: Ball, loc: Ball, scale: Ball) -> Ball:
+    return change(m, (a - loc) / scale, (b - loc) / scale)
+
+
 def cauchy_ppf(m: Elementary, p: Ball, loc: Ball, scale: Ball) -> Ball:
     return loc + scale * m.tan_pi(p - HALF)
 
@@ -74,6 +78,10 @@ def halfcauchy_cdf(m: Elementary, x: Ball, scale: Ball) -> Ball:
     return ZERO if x.is_negative else 2 * m.atan_over_pi(x / scale)
 
 
+def halfcauchy_between(m: Elementary, a: Ball, b: Ball, scale: Ball) -> Ball:
+    return 2 * change(m, *(ZERO if x.is_negative else x / scale for x in (a, b)))
+
+
 def halfcauchy_ppf(m: Elementary, p: Ball, scale: Ball) -> Ball:
     return scale * m.tan_pi(p * HALF)
 
@@ -90,6 +98,8 @@ def halfcauchy_entropy(m: Elementary, scale: Ball) -> Ball:
 class Definition:
     formula: Formula
     arguments: tuple[str, ...]
+    is_ordered: bool = False
+    """Whether the first argument may not exceed the second."""
 
     def contains(self, arguments: list[Ball]) -> bool:
         """Whether the arguments lie in the domain."""
@@ -101,18 +111,24 @@ class Definition:
                 or (name == "scale" and x.centre <= 0)
             ):
                 return False
-        return True
+        return not (self.is_ordered and _exceeds(*arguments[:2]))
+
+
+def _exceeds(a: Ball, b: Ball) -> bool:
+    return a.is_negative < b.is_negative if a.is_infinite and b.is_infinite else (b - a).is_negative
 
 
 def _distribution(
     pdf: Formula,
     cdf: Formula,
+    between: Formula,
     ppf: Formula,
     ppf_dp: Formula,
     entropy: Formula,
     parameters: tuple[str, ...],
 ) -> dict[str, Definition]:
     x, p, logp = ("x", *parameters), ("p", *parameters), ("logp", *parameters)
+    ends = ("a", "b", *parameters)
     folded = "loc" not in parameters
     standard = (ONE,) if folded else (ZERO, ONE)
     return {
@@ -122,6 +138,8 @@ def _distribution(
         "sf": Definition(lambda m, *args: 1 - cdf(m, *args), x),
         "logcdf": Definition(lambda m, *args: m.log(cdf(m, *args)), x),
         "logsf": Definition(lambda m, *args: m.log(1 - cdf(m, *args)), x),
+        "between": Definition(between, ends),
+        "logbetween": Definition(lambda m, *args: m.log(between(m, *args)), ends, is_ordered=True),
         "ppf": Definition(ppf, p),
         "isf": Definition(lambda m, q, *args: ppf(m, 1 - q, *args), p),
         "entropy": Definition(entropy, ("scale",)),
@@ -144,11 +162,18 @@ _MODULES = {
         "change": Definition(change, ("eta0", "eta1")),
     },
     "cauchy": _distribution(
-        cauchy_pdf, cauchy_cdf, cauchy_ppf, cauchy_ppf_dp, cauchy_entropy, ("loc", "scale")
+        cauchy_pdf,
+        cauchy_cdf,
+        cauchy_between,
+        cauchy_ppf,
+        cauchy_ppf_dp,
+        cauchy_entropy,
+        ("loc", "scale"),
     ),
     "halfcauchy": _distribution(
         halfcauchy_pdf,
         halfcauchy_cdf,
+        halfcauchy_between,
         halfcauchy_ppf,
         halfcauchy_ppf_dp,
         halfcauchy_entropy,

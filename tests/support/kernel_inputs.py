@@ -18,6 +18,7 @@ DTYPES = ["float64", "float32"]
 ROWS = {row.name: row for row in TABLE}
 OF_PROBABILITY = {row.name for row in TABLE if row.domain == PROBABILITIES}
 OF_LOG_PROBABILITY = {row.name for row in TABLE if row.domain == (-np.inf, 0)}
+OF_INTERVAL = {row.name for row in TABLE if "x1" in row.arguments}
 OF_X = set(NAMES) - OF_PROBABILITY - OF_LOG_PROBABILITY
 
 
@@ -147,6 +148,8 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             ]
         if function == "entropy":
             return [draws.scale().astype(dtype)]
+        if name in OF_INTERVAL:
+            return _intervals(name, draws, standard)
         if standard or not names:
             return [x.astype(dtype), *({"loc": 0.0, "scale": 1.0}[key] for key in names)]
         scale = draws.scale()
@@ -160,6 +163,24 @@ def sample(name, dtype, count, *, standard=False, seed=0):
             x, loc = np.where(draws.uniform() < 0.2, (p, draws.around(crossing)), (x, loc))
         values = {"loc": draws.finite(loc), "scale": scale}
         return [array.astype(dtype) for array in (x, *(values[key] for key in names))]
+
+
+def _intervals(name, draws, standard):
+    """Stretch and move the ends of a change."""
+    row, dtype = ROWS[name], draws.dtype
+    a, b = sample("cauchit.change", dtype, draws.count, seed=draws.integers(0, 2**30)[0])
+    values = {"loc": 0.0, "scale": 1.0}
+    if not standard:
+        scale = draws.scale()
+        loc = draws.finite(draws.mix(draws.real(), draws.signed(scale * draws.binades(-9, 9))))
+        is_moved, values = draws.uniform() < 0.7, {"loc": loc, "scale": scale}
+        a, b = (np.where(is_moved, end * scale + loc * (not row.folded), end) for end in (a, b))
+        b = draws.mix(b, b, b, draws.around(a))
+        values = {key: value.astype(dtype) for key, value in values.items()}
+    if row.folded:
+        a, b = (draws.mix(end, abs(end), abs(end), abs(end)) for end in (a, b))
+    a, b = (np.minimum(a, b), np.maximum(a, b)) if row.is_ordered else (a, b)
+    return [a.astype(dtype), b.astype(dtype), *(values[key] for key in parameters(name))]
 
 
 def at_seams(name, dtype, count, *, standard=False, seed=0):
@@ -190,6 +211,12 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
     if name == "cauchit.change":
         return [x.astype(dtype), (draws.uniform() * draws.pick([0, 1])).astype(dtype)]
     values = {"loc": 0.0, "scale": 1.0} if standard else {"loc": 0.375, "scale": 1.75}
+    if name in OF_INTERVAL:  # the interval from a to b has the probability of the tail beyond x
+        b = abs(x) + draws.binades(-3, 9)
+        b = draws.mix(b, b, b + np.inf)
+        a = (x - 1 / b) / (1 + x / b)
+        ends = (end * values["scale"] + values["loc"] * ("loc" in names) for end in (a, b))
+        return [*(end.astype(dtype) for end in ends), *(values[key] for key in names)]
     if names and name in OF_X:
         x = x * values["scale"] + values["loc"] * ("loc" in names)
     return [x.astype(dtype), *(values[key] for key in names)]

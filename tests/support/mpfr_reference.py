@@ -42,12 +42,22 @@ def _link(p):
     return _tan_pi(q) if q >= 0 else -_tan_pi(EXACT.minus(q))
 
 
-def _change(a, b):
+def _between(a, b, loc, scale):
+    a, b = EXACT.sub(a, loc), EXACT.sub(b, loc)
     if gmpy2.is_infinite(a):
-        return _cdf(b, 1) if a < 0 else -_cdf(-b, 1)
+        return _cdf(b, scale) if a < 0 else -_cdf(-b, scale)
     if gmpy2.is_infinite(b):
-        return -_change(b, a)
-    return atan2(EXACT.sub(b, a), EXACT.fma(a, b, 1)) / const_pi()
+        return -_between(b, a, 0, scale)
+    return atan2(EXACT.sub(b, a) * scale, EXACT.fma(a, b, EXACT.square(scale))) / const_pi()
+
+
+def _log_between(a, b, loc, scale):
+    outside = _cdf(EXACT.sub(a, loc), scale) + _cdf(EXACT.sub(loc, b), scale)
+    return _log_of(_between(a, b, loc, scale), outside)
+
+
+def _half_between(a, b, scale):
+    return 2 * _between(max(a, 0), max(b, 0), 0, scale)
 
 
 def _pdf(d, scale):
@@ -135,13 +145,15 @@ FORMULAS = {
     ),
     "cauchit.deriv": lambda p: 1 / _pdf(_link(p), 1),
     "cauchit.deriv2": lambda p: 2 * const_pi() * _link(p) / _pdf(_link(p), 1),
-    "cauchit.change": _change,
+    "cauchit.change": lambda a, b: _between(a, b, 0, 1),
     "cauchy.pdf": _centred(_pdf),
     "cauchy.logpdf": _centred(lambda d, s: log(_pdf(d, s))),
     "cauchy.cdf": _centred(_cdf),
     "cauchy.sf": _centred(lambda d, s: _cdf(-d, s)),
     "cauchy.logcdf": _centred(lambda d, s: _log_of(_cdf(d, s), _cdf(-d, s))),
     "cauchy.logsf": _centred(lambda d, s: _log_of(_cdf(-d, s), _cdf(d, s))),
+    "cauchy.between": _between,
+    "cauchy.logbetween": _log_between,
     "cauchy.ppf": lambda p, loc, scale: EXACT.fma(scale, _link(p), loc),
     "cauchy.isf": lambda p, loc, scale: EXACT.fma(scale, -_link(p), loc),
     "cauchy.entropy": lambda scale: log(4 * const_pi() * scale),
@@ -163,6 +175,10 @@ FORMULAS = {
     "halfcauchy.sf": _half_sf,
     "halfcauchy.logcdf": lambda x, s: _log_of(_half_cdf(x, s), _half_sf(x, s)),
     "halfcauchy.logsf": lambda x, s: _log_of(_half_sf(x, s), _half_cdf(x, s)),
+    "halfcauchy.between": _half_between,
+    "halfcauchy.logbetween": lambda a, b, s: _log_of(
+        _half_between(a, b, s), _half_cdf(a, s) + _half_sf(b, s)
+    ),
     "halfcauchy.ppf": lambda p, scale: scale * _tan_pi(abs(p) / 2),
     "halfcauchy.isf": lambda p, scale: scale * _tan_pi(EXACT.div(EXACT.sub(1, p), 2)),
     "halfcauchy.entropy": lambda scale: log(2 * const_pi() * scale),
@@ -189,7 +205,10 @@ def _in_domain(name, args):
         return False
     if module != "cauchit" and not 0 < args[-1] < math.inf:
         return False
-    return not any(map(math.isnan, args)) and (len(args) < 3 or math.isfinite(args[1]))
+    if function == "logbetween" and args[0] > args[1]:
+        return False
+    has_loc = module == "cauchy" and function != "entropy"
+    return not any(map(math.isnan, args)) and (not has_loc or math.isfinite(args[-2]))
 
 
 def value(name, *args, precision=PRECISION):

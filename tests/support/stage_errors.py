@@ -7,7 +7,7 @@ could serve:  python tests/support/stage_errors.py MILLIONS [NAME...]
 import sys
 
 import numpy as np
-from kernel_inputs import DTYPES, NAMES, ROWS, as_arrays, at_seams, sample
+from kernel_inputs import DTYPES, NAMES, OF_INTERVAL, ROWS, as_arrays, at_seams, sample
 
 from cauchit_ref import _kernels
 from cauchit_ref._kernels import probe
@@ -31,8 +31,9 @@ def estimates(name, args, stage):
 def reaches_the_bound(name, args):
     """Where the result comes from an estimate, and is not a limit or otherwise known."""
     x, row = args[0], ROWS[name]
-    if name == "cauchit.change":
-        return x != args[1]
+    if name in OF_INTERVAL:
+        start, stop = (np.maximum(end, row.support) for end in args[:2])
+        return (start != stop) & ((start > row.support) | (stop < np.inf))
     return (x > max(row.domain[0], row.support)) & (x < row.domain[1]) & ~np.isin(x, [*row.values])
 
 

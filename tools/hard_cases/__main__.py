@@ -1,5 +1,6 @@
-"""Rewrite the files of hard cases. This takes a few minutes."""
+"""Rewrite the hard cases of some functions, or of all, which takes a few minutes."""
 
+import sys
 from collections.abc import Iterable
 
 from cauchit_ref.validation.catalog import CATALOG, DEFAULT_DTYPES, Function
@@ -37,7 +38,9 @@ def lines(function: Function, dtype: str) -> list[str]:
 
 if __name__ == "__main__":
     for dtype in DEFAULT_DTYPES:
-        rows = [line for function in CATALOG.values() for line in lines(function, dtype)]
-        path = DIRECTORY / f"{dtype}.csv"
+        old, rows = (path := DIRECTORY / f"{dtype}.csv").read_text().splitlines(keepends=True), []
+        for name, function in CATALOG.items():
+            kept = [row for row in old if row.startswith(f"{name},")]
+            rows += lines(function, dtype) if name in (sys.argv[1:] or CATALOG) else kept
         path.write_text("".join(["function,kind,bits,args\n", *rows]), "ascii", newline="\n")
         print(path)

@@ -29,7 +29,7 @@ def edges(problem: Problem) -> Iterator[tuple[Kind, Coordinates]]:
         )
         for level, neighbours in islice(found, 2):
             yield from ((kind, args) for args in neighbours)
-            if neighbours[0][1:2] == (0,):
+            if len(neighbours[0]) == 3 and neighbours[0][1] == 0:
                 yield from ((kind, args) for args in problem.trimmed(level, neighbours[0]))
     yield from ((Kind.ZERO, args) for args in _deep_cancellations(problem))
 
@@ -49,6 +49,10 @@ def _lines(problem: Problem) -> Iterator[tuple[Coordinates, int, float, float]]:
     others: list[Coordinates] = [()]
     if function.name == "cauchit.change":
         others = [(0.0,), (problem.draw(-1, 0),), (greatest,)]
+    elif function.joint_coordinate:
+        ranges = [(-greatest, 0.5), (least, 0.5)] if function.is_ordered else ranges
+        scales = [1.0, least * 64, greatest / 64]
+        others = [(end, *problem.standard[:-1], s) for end in (0.75, greatest) for s in scales]
     elif function.variables and function.parameters:
         extreme = problem.draw(4, 8)
         scales = [1.0, problem.draw(-4, -2), least * round(extreme), greatest / extreme]

@@ -97,7 +97,7 @@ class Problem:
         if "loc" not in self.function.arguments:
             return []
         reach = self.greatest if self.is_quantile else abs(args[0]) / 4
-        return self.crossing(level, args, 1, -reach, reach)
+        return self.crossing(level, args, len(args) - 2, -reach, reach)
 
     def solve(self, level: Fraction, neighbours: list[Coordinates]) -> Fraction:
         """Refine a `crossing` in the first argument to a rational root, by the secant method."""

@@ -28,10 +28,11 @@ def searched(problem: Problem, windows: int) -> Iterator[Coordinates]:
         else:
             negative = window % 2 and function.variables and "half" not in function.name
             start = problem.draw(-6, 10) * (-1 if negative else 1)
-        if function.name == "cauchit.change":
-            rest: Coordinates = (problem.round(Fraction(start) * Fraction(17, 16)),)
-        else:
-            rest = problem.standard if function.variables else ()
+        rest = problem.standard if function.variables else ()
+        if function.joint_coordinate:
+            end = problem.round(Fraction(start) * Fraction(17, 16))
+            start, end = sorted([start, end]) if function.is_ordered else (start, end)
+            rest = (end, *rest)
         yield best_in_window(problem, (start, *rest), 0)
 
 

@@ -144,13 +144,18 @@ def near_a_limit(problem: Problem) -> Iterator[Coordinates]:
             yield from problem.trimmed(tie, point)
 
 
-def through_eta0(problem: Problem) -> Iterator[Coordinates]:
-    """The other end of a change supplies the next p bits, where it moves the probability least."""
+def through_other_end(problem: Problem) -> Iterator[Coordinates]:
+    """An interval's other end supplies the next p bits, where it moves the probability least.
+
+    Then a small loc supplies as many more.
+    """
     for _ in range(_TRIES // 2):
-        eta1 = problem.draw(-8, 8)
-        for start, low, high in (0.0, -eta1, eta1), (-math.inf, -problem.greatest, 0.0):
-            tie = problem.tie(problem.value((start, eta1)))
-            yield from problem.crossing(tie, (start, eta1), 0, low, high)
+        rest = (end := problem.draw(-8, 8), *problem.standard)
+        for start, low, high in (0.0, -end, end / 2), (-math.inf, -problem.greatest, 0.0):
+            tie = problem.tie(problem.value((start, *rest)))
+            for args in problem.crossing(tie, (start, *rest), 0, low, high):
+                yield args
+                yield from problem.trimmed(tie, args) if math.isfinite(start) else ()
 
 
 def at_the_pole(problem: Problem) -> Iterator[Coordinates]:
@@ -206,8 +211,8 @@ def constructions(name: str) -> list[Construction]:
             return [where_flat]
         case "inverse_deriv2":
             return [where_linear]
-        case "change":
-            return [through_eta0]
+        case "change" | "between" | "logbetween":
+            return [through_other_end]
         case "link":
             return [at_the_pole]
         case _ if member.endswith(("_dx", "_dscale")):

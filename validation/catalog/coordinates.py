@@ -1,7 +1,7 @@
 """The one number by which a report says where a point lies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,3 +43,10 @@ OF_X = Coordinate("x", _standardised, with_parameters="(x - loc)/scale")
 OF_P = Coordinate("p", z=_quantile(cauchit.link, 0), z_name="tan(pi*(p - 1/2))")
 OF_LOGP = Coordinate("logp", z=_quantile(cauchy.ilogcdf, -np.inf), z_name="tan(pi*(e^logp - 1/2))")
 OF_CHANGE = Coordinate("the change", cauchit.change, ends=(-1, 1))
+
+
+def of_interval(kernel: Callable[..., Floats], *, is_logarithm: bool) -> Coordinate:
+    """Place an interval by its probability, which `kernel` gives from all arguments in order."""
+    if is_logarithm:
+        return replace(OF_LOGP, name="the log probability", of=kernel, ends=(-np.inf, 0))
+    return replace(OF_CHANGE, name="the probability", of=kernel)

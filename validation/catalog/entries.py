@@ -1,5 +1,6 @@
 """One entry for each function."""
 
+from dataclasses import replace
 from functools import cache
 from math import inf, log, pi
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 
 from cauchit_ref import cauchit, cauchy
 
-from . import axes, joint, log_probability
-from .coordinates import OF_CHANGE
-from .function import ETA, ETA0, ETA1, LOC, LOGP, SCALE, STANDARD, Argument, Function, P, X
+from . import axes, intervals, joint, log_probability
+from .coordinates import OF_CHANGE, of_interval
+from .function import ETA, ETA0, ETA1, LOC, LOGP, SCALE, STANDARD, A, Argument, B, Function, P, X
 from .points import Floats
 from .region import Region
 
@@ -44,7 +45,7 @@ def _link() -> list[Function]:
             "cauchit.change",
             (ETA0, ETA1),
             "(atan(eta1) - atan(eta0))/pi",
-            joint.CHANGE,
+            intervals.CHANGE,
             (((-1, 1), 0.5), ((0, 1), 0.25), ((1, 1), 0), ((inf, -inf), -1)),
             joint_coordinate=OF_CHANGE,
         ),
@@ -128,6 +129,22 @@ def _distribution(*, folded: bool) -> list[Function]:
             is_quantile=True,
         )
 
+    def interval(name: str, text: str, exact: dict[tuple[float, float], float]) -> Function:
+        is_logarithm = name.startswith("log")
+        function = Function(
+            f"{family}.{name}",
+            (A, B, *parameters),
+            text,
+            intervals.regions(folded=folded, ordered=is_logarithm),
+            tuple(((*ends, *standard), value) for ends, value in exact.items()),
+            max_ulp=16,
+            support_start=0.0 if folded else -inf,
+            is_ordered=is_logarithm,
+            cancelling_slopes=("loc", "scale"),
+        )
+        coordinate = of_interval(function.kernel, is_logarithm=is_logarithm)
+        return replace(function, joint_coordinate=coordinate)
+
     cdf: dict[float, float]
     if folded:
         cdf, width = {0: 0, 1: 0.5, inf: 1}, 2
@@ -172,6 +189,8 @@ def _distribution(*, folded: bool) -> list[Function]:
         of(X, "sf", "1 - cdf(x)", sf, direction=-1),
         of(X, "logcdf", "log(cdf(x))", {start: -inf, inf: 0}, direction=1),
         of(X, "logsf", "log(1 - cdf(x))", {start: 0, inf: -inf}, direction=-1),
+        interval("between", "cdf(b) - cdf(a)", {(start, 1): cdf[1], (1, 1): 0, (inf, start): -1}),
+        interval("logbetween", "log(between(a, b))", {(start, inf): 0, (1, 1): -inf}),
         quantile("ppf", ppf_text, cdf, 1),
         quantile("isf", "ppf(1 - p)", sf, -1),
         Function(

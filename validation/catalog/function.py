@@ -1,7 +1,7 @@
 """The record of one function. Nothing else looks at a function's name to learn about it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf, log
@@ -37,6 +37,8 @@ class Argument:
     """A value at which nothing special happens."""
     coordinate: Coordinate | None = None
     """That of a function whose only variable it is, if not the argument itself."""
+    is_a_place: bool = False
+    """Whether it is a point of the line, which moves with loc and stretches with the scale."""
 
     @property
     def is_probability(self) -> bool:
@@ -66,8 +68,9 @@ class Argument:
         return (low < values) & (values < high)
 
 
-X, ETA = Argument("x", coordinate=OF_X), Argument("eta")
-ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1", grid=(1, 0, -0.01, -3, 100))
+X, ETA = Argument("x", coordinate=OF_X, is_a_place=True), Argument("eta")
+ETA0, ETA1 = Argument("eta0"), Argument("eta1", "x1", grid=(1, 0, -0.01, -3, 100), typical=1.5)
+A, B = replace(ETA0, name="a", is_a_place=True), replace(ETA1, name="b", is_a_place=True)
 P = Argument("p", ends=(0, 1), domain="0 <= p <= 1", coordinate=OF_P)
 LOGP = Argument("logp", ends=(-inf, 0), domain="logp <= 0", typical=-0.3, coordinate=OF_LOGP)
 LOC = Argument("loc", "loc", domain="loc finite", standard=0.0, grid=(0, -3, 0.1), typical=-3)
@@ -88,8 +91,8 @@ COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 """The columns of a CSV file of inputs and values."""
 
 SYNONYMS = {
-    "x": ("p", "q", "logp", "eta", "eta0", "prob", "probability", "input"),
-    "x1": ("eta1",),
+    "x": ("p", "q", "logp", "eta", "eta0", "a", "lower", "prob", "probability", "input"),
+    "x1": ("eta1", "b", "upper"),
     "loc": ("location", "mu", "x0", "x_0", "median", "centre", "center"),
     "scale": ("sigma", "gamma", "hwhm"),
     "value": ("expected", "result", "output", "got", "actual"),
@@ -116,7 +119,9 @@ class Function:
     is_quantile: bool = False
     """Whether its value is a point of the line, and so moves with loc."""
     support_start: float = -inf
-    """Below this first argument there is no probability, and an implementation may raise."""
+    """Below this there is no probability, and an implementation may raise."""
+    is_ordered: bool = False
+    """Whether its first argument may not exceed its second."""
     unclamped: Callable[[Floats], Any] | None = None
     """If the value is held below 1, the same function without that rule."""
     cancelling_slopes: tuple[str, ...] = ()
@@ -166,7 +171,8 @@ class Function:
     @property
     def domain(self) -> str:
         """The domain, in words."""
-        return ", ".join(each.domain or f"any {each.name}" for each in self.signature)
+        words = [each.domain or f"any {each.name}" for each in self.signature]
+        return ", ".join(["a <= b", *words[2:]] if self.is_ordered else words)
 
     def kernel(self, *args: Any, out: Floats | None = None) -> Any:
         """Return the correctly rounded values, given all arguments in order."""
@@ -244,11 +250,20 @@ class Function:
     def in_domain(self, args: Arguments) -> Mask:
         """Say at which points the value is not NaN."""
         pairs = zip(self.signature, args, strict=True)
-        return np.asarray(np.all([argument.holds(values) for argument, values in pairs], axis=0))
+        inside = [argument.holds(values) for argument, values in pairs]
+        return np.asarray(np.all([*inside, args[0] <= args[1]] if self.is_ordered else inside, 0))
 
     def in_support(self, args: Arguments) -> Mask:
         """Say at which points an implementation has no excuse to raise an error."""
-        return self.in_domain(args) & (args[0] >= self.support_start)
+        inside = self.in_domain(args)
+        for variable in args[: len(self.variables)] if self.support_start > -inf else ():
+            inside &= variable >= self.support_start
+        return inside
+
+    def moved(self, args: Arguments, move: Callable[[Floats], Floats]) -> Arguments:
+        """Apply a function to each argument that is a point of the line."""
+        pairs = zip(self.signature, args, strict=True)
+        return tuple(move(arg) if argument.is_a_place else arg for argument, arg in pairs)
 
 
 Subject = tuple[Function, str]

@@ -7,6 +7,7 @@ The library's derivative rules screen the answers, and the oracle differentiates
 ('cauchit.change', -0.15915493667125702)
 """
 
+import functools
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -90,6 +91,9 @@ def _terms(parent: Function, index: int) -> Callable[..., Iterable[Floats | floa
         kernel = partial and partial.rule.kernel
         return CATALOG[kernel].terms if kernel and len(parent.variables) == 1 else None
 
+    if parent.joint_coordinate:
+        return functools.partial(_terms_of_an_interval, parent, argument)
+
     def terms(*args: Floats) -> list[Floats]:
         given: dict[str, Any] = STANDARD | dict(zip(parent.arguments, args, strict=True))
         # The length is the distance to a singular point, which that log cdf has at 0.
@@ -98,6 +102,23 @@ def _terms(parent: Function, index: int) -> Callable[..., Iterable[Floats | floa
         return [parent.kernel(*args) / (given["scale"] if argument == "scale" else across)]
 
     return terms
+
+
+def _terms_of_an_interval(parent: Function, argument: str, *args: Floats) -> list[Floats]:
+    """Its slopes are multiples of A + B and of A·B − scale², with A and B the ends less loc."""
+    a, b, *loc, scale = args
+    start, stop = (np.maximum(end, parent.support_start) - sum(loc) for end in (a, b))
+    across, further = np.hypot(start, scale), np.hypot(stop, scale)
+    terms = [start, stop] if argument == "loc" else [start * stop / scale, scale]
+    # This is the sine of the angle under which the interval is seen, over the scale.
+    width = np.abs(np.maximum(b, parent.support_start) - np.maximum(a, parent.support_start))
+    factor = width / across / further
+    if parent.is_ordered:  # over the angle itself
+        angle = np.arctan2(factor * scale, (scale * scale + start * stop) / across / further)
+        factor = np.where(angle < 1e-9, 1, factor * scale / angle)
+    else:
+        factor *= scale * (1 if loc else 2) / np.pi
+    return [term / across / further * factor for term in terms]
 
 
 def _gradient(parent: Function, index: int) -> Gradient:
@@ -109,6 +130,7 @@ def _gradient(parent: Function, index: int) -> Gradient:
         max_ulp=_MAX_ULP,
         terms=_terms(parent, index),
         support_start=parent.support_start,
+        is_ordered=parent.is_ordered,
         kernel_ulp=0.5 if is_correctly_rounded(parent.name, index) else _CLOSED_FORM_ULP,
         joint_coordinate=parent.joint_coordinate,
         part_of=parent.name,

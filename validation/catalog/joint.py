@@ -1,8 +1,8 @@
-"""The regions in which several arguments vary: loc and scale, or both ends of a change."""
+"""The regions in which several arguments vary: x with loc and scale."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import product
 from math import inf, nan, pi
 
 import numpy as np
@@ -19,12 +19,12 @@ ORDINARY, INVALID, NEAR_LOC = "ordinary parameters", "invalid parameters", "x ne
 _ORDINARY_SIZES = (2.0**-7, 2.0**7)
 
 
-def _moderate(draws: Draws) -> Interval:
+def moderate(draws: Draws) -> Interval:
     bound = draws.format.moderate / 2
     return 1 / bound, bound
 
 
-def _anything(draws: Draws) -> Floats:
+def anything(draws: Draws) -> Floats:
     """Draw from every binade, and often from those at the two ends."""
     info = draws.info
     least, tiny, greatest = float(info.smallest_subnormal), float(info.tiny), float(info.max)
@@ -33,7 +33,7 @@ def _anything(draws: Draws) -> Floats:
     return np.where(draws.chance(0.3), ends, draws.magnitudes(least, greatest))
 
 
-def _nudge(draws: Draws) -> Floats:
+def nudge(draws: Draws) -> Floats:
     """Draw factors that differ from 1 by anything from a rounding error to a sixteenth."""
     return 1 + draws.signed(float(draws.info.eps) / 4, 2.0**-4)
 
@@ -47,7 +47,7 @@ def _probabilities(draws: Draws) -> Floats:
     return np.where(draws.chance(0.5), 0.5 + offset, offset % 1)
 
 
-def _everything(args: Arguments) -> Mask:
+def everything(args: Arguments) -> Mask:
     return np.ones(len(args[0]), bool)
 
 
@@ -79,15 +79,15 @@ def _graded(draw: Callable[[Draws, Callable[[], Floats], float], list[Floats]]) 
         Region(
             "wide parameters",
             "x, loc and scale differ by many orders of magnitude",
-            lambda d: draw(d, lambda: d.magnitudes(*_moderate(d)), 0.5),
+            lambda d: draw(d, lambda: d.magnitudes(*moderate(d)), 0.5),
             is_moderate,
             standard=False,
         ),
         Region(
             "extreme parameters",
             "x - loc, x/scale or scale^2 leaves the range of floats",
-            lambda d: draw(d, lambda: _anything(d), 0.5),
-            _everything,
+            lambda d: draw(d, lambda: anything(d), 0.5),
+            everything,
             standard=False,
         ),
     ]
@@ -145,7 +145,7 @@ def parameter_regions(*, folded: bool, quantile: bool) -> tuple[Region, ...]:
         _invalid(*bad, *([] if folded else [(0.75, inf, 1), (0.75, nan, 1)]), first_parameter=1),
         *_graded(draw),
         *([] if folded else [alone("loc", "scale 1"), alone("scale", "loc 0")]),
-        *([] if quantile else [_infinite("infinite x", product((inf, -inf), *round_parameters))]),
+        *([] if quantile else [infinite("infinite x", product((inf, -inf), *round_parameters))]),
         thresholds.grid(round_x, *round_parameters),
         *_approaches(folded=folded, quantile=quantile),
     )
@@ -166,10 +166,10 @@ def _approaches(*, folded: bool, quantile: bool) -> list[Region]:
 
     def scale_near_1(draws: Draws) -> list[Floats]:
         loc = np.where(draws.chance(0.5), 0, draws.signed(*_ORDINARY_SIZES))
-        return point(draws, loc, _nudge(draws))
+        return point(draws, loc, nudge(draws))
 
     def loc_near_0(draws: Draws) -> list[Floats]:
-        least = max(float(draws.info.eps) ** 2, _moderate(draws)[0])
+        least = max(float(draws.info.eps) ** 2, moderate(draws)[0])
         loc = draws.signed(least, _ORDINARY_SIZES[0])
         return point(draws, loc, np.where(draws.chance(0.5), 1, np.abs(loc) * _factor(draws)))
 
@@ -181,7 +181,7 @@ def _approaches(*, folded: bool, quantile: bool) -> list[Region]:
 
     def x_near_scale(draws: Draws) -> list[Floats]:
         scale = np.where(draws.chance(0.5), 1, draws.magnitudes(*_ORDINARY_SIZES))
-        return point(draws, np.zeros(draws.count), scale, draws.signs() * _nudge(draws))
+        return point(draws, np.zeros(draws.count), scale, draws.signs() * nudge(draws))
 
     return [
         _approach("scale near 1", scale_near_1),
@@ -195,7 +195,7 @@ def _factor(draws: Draws) -> Floats:
     return draws.magnitudes(1, 16)
 
 
-def _infinite(name: str, rows: Iterable[tuple[float, ...]]) -> Region:
+def infinite(name: str, rows: Iterable[tuple[float, ...]]) -> Region:
     reason, points = "inf - inf or inf/inf gives NaN", list(rows)
     return listed(name, reason, lambda f: points, standard=False, crosscutting=True)
 
@@ -206,7 +206,7 @@ def logpdf_crossing(*, folded: bool) -> Region:
     def draw(draws: Draws) -> list[Floats]:
         peak = (2 if folded else 1) / pi
         scale = draws.magnitudes(2.0**-20, peak)
-        x = np.sqrt(scale * (peak - scale)) * _nudge(draws)
+        x = np.sqrt(scale * (peak - scale)) * nudge(draws)
         return [x, scale] if folded else [draws.signs() * x, np.zeros(draws.count), scale]
 
     return Region(
@@ -223,7 +223,7 @@ def score_crossing(*, folded: bool) -> Region:
 
     def draw(draws: Draws) -> list[Floats]:
         scale, loc = draws.magnitudes(*_ORDINARY_SIZES), draws.signed(*_ORDINARY_SIZES)
-        distance = scale * _nudge(draws)
+        distance = scale * nudge(draws)
         return [distance, scale] if folded else [loc + draws.signs() * distance, loc, scale]
 
     return Region("zero crossing", "z^2 - 1 cancels", draw, standard=False)
@@ -235,7 +235,7 @@ def quantile_crossing(direction: int) -> Region:
     def draw(draws: Draws) -> list[Floats]:
         p, scale = draws.format.round(_probabilities(draws)), draws.magnitudes(*_ORDINARY_SIZES)
         offset = draws.format.round(scale) * cauchit.link(p.astype(np.float64))
-        return [p, -direction * offset * _nudge(draws), scale]
+        return [p, -direction * offset * nudge(draws), scale]
 
     return Region("zero crossing", "loc cancels scale*tan", draw, standard=False, is_swept=False)
 
@@ -261,68 +261,5 @@ def entropy_regions(root: float) -> tuple[Region, ...]:
         replace(crossing, standard=False, is_swept=False),
         *_graded(lambda draws, magnitudes, unrelated: [magnitudes()]),
         *(replace(region, standard=False) for region in thresholds.HALF_LINE),
-        _approach("scale near 1", lambda draws: [_nudge(draws)]),
+        _approach("scale near 1", lambda draws: [nudge(draws)]),
     )
-
-
-def _close_pair(draws: Draws) -> list[Floats]:
-    eta = draws.signed(2.0**-20, 2.0**20)
-    return [eta, eta * _nudge(draws)]
-
-
-def _one_tail(draws: Draws) -> list[Floats]:
-    sign = draws.signs()
-    return [sign * draws.magnitudes(4, _moderate(draws)[1]) for _ in range(2)]
-
-
-def _right_angle(draws: Draws) -> list[Floats]:
-    eta = draws.signed(2.0**-20, 2.0**20)
-    return [eta, -_nudge(draws) / eta]
-
-
-CHANGE = (
-    listed(
-        "special values",
-        "zeros, infinities, NaN and exact values",
-        lambda f: [*product((-1, 1, 0, -inf, inf), repeat=2), (nan, 1), (1, nan)],
-    ),
-    Region(
-        "everyday",
-        "two standard Cauchy samples",
-        lambda d: [cauchit.link(d.uniform()), cauchit.link(d.uniform())],
-    ),
-    Region(
-        "close pair",
-        "F(eta1) - F(eta0) cancels",
-        _close_pair,
-        lambda args: is_moderate(args) & (np.abs(args[1] - args[0]) <= np.abs(args[0]) / 16),
-    ),
-    Region(
-        "one tail",
-        "both probabilities are near 0, or both near 1",
-        _one_tail,
-        lambda args: is_moderate(args) & ((np.minimum(*args) >= 4) | (np.maximum(*args) <= -4)),
-    ),
-    Region("near 1/2", "1 + eta0*eta1 changes sign", _right_angle),
-    Region(
-        "wide pair",
-        "the predictors differ by many orders of magnitude",
-        lambda d: [d.signed(*_moderate(d)), d.signed(*_moderate(d))],
-        is_moderate,
-    ),
-    Region(
-        "extreme pair",
-        "eta0*eta1 overflows, or the change underflows",
-        lambda d: [d.signs() * _anything(d), d.signs() * _anything(d)],
-        _everything,
-    ),
-    *thresholds.PAIR,
-    replace(thresholds.grid(thresholds.SIGNED, thresholds.SIGNED), standard=True),
-    replace(
-        _infinite(
-            "infinite end",
-            (row for ends in product(thresholds.SIGNED, (inf, -inf)) for row in permutations(ends)),
-        ),
-        standard=True,
-    ),
-)

@@ -24,6 +24,7 @@ _QUANTILES = (
     " cauchy.ppf_dp cauchy.ppf_dscale"
 )
 _SLOPES = _both("logpdf_dx", "logpdf_dscale", "cdf_dscale", "logsf_dx", "logsf_dscale")
+_INTERVALS = _both("between", "logbetween")
 _CDFS = "cauchit.inverse cauchy.cdf cauchy.logcdf"
 _SFS = "cauchy.sf cauchy.logsf halfcauchy.sf halfcauchy.logsf"
 _PDFS = "cauchit.inverse_deriv cauchy.pdf halfcauchy.pdf cauchy.cdf_dx halfcauchy.cdf_dx"
@@ -62,6 +63,9 @@ _PITFALLS = (
     Pitfall(_both("ilogcdf", "ilogsf"), (-1e-20,), (-1e-10,), "exp(logp) rounds to 1"),
     Pitfall("cauchy.ilogcdf cauchy.ilogsf", (-0.693147,), (-0.693,), "exp(logp) - 1/2 cancels"),
     Pitfall("cauchit.change", (1e9, 1e9 + 1), (1e4, 1e4 + 1), "both probabilities round alike"),
+    Pitfall(_INTERVALS, (1e9, 1e9 + 1), (1e4, 1e4 + 1), "both probabilities round alike"),
+    Pitfall(_both("between"), (1.5, 1.5 + 2**-40), (1.5, 1.5 + 2**-16), "two cdfs cancel"),
+    Pitfall(_both("logbetween"), (-1e20, 1e20), (-1e10, 1e10), "the probability rounds to 1"),
 )
 
 

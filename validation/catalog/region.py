@@ -56,15 +56,16 @@ class Region:
             return tuple(FORMATS[dtype].round(column[:count]) for column in columns)
 
     def at_standard(self, *parameters: float) -> "Region":
-        """Extend a region of x alone to a function that has these standard parameters."""
+        """Extend a region of the variables alone to a function with these standard parameters."""
+        count = len(parameters)
 
         def draw(draws: Draws) -> list[Floats]:
-            (x,) = self.draw(draws)
-            return [x, *(np.full(len(x), value) for value in parameters)]
+            variables = self.draw(draws)
+            return [*variables, *(np.full(len(variables[0]), value) for value in parameters)]
 
         def holds(args: Arguments) -> Mask:
-            inside = self.holds(args[:1])
-            for arg, value in zip(args[1:], parameters, strict=True):
+            inside = self.holds(args[:-count])
+            for arg, value in zip(args[-count:], parameters, strict=True):
                 inside = inside & (arg == value)
             return inside
 

@@ -43,6 +43,7 @@ def in_scope(function: Function, args: Arguments, scope: str) -> Mask:
     if sizes := SCOPES[scope](format_of(args[0])):
         for argument, values in zip(function.signature, args, strict=True):
             inside &= argument.is_sized(values, *sizes) & argument.holds(values)
+        inside &= args[0] <= args[1] if function.is_ordered else True
     return inside
 
 

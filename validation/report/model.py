@@ -30,6 +30,8 @@ class Report:
     """Whether the text gives every finding."""
     seconds: float = field(default=0.0, compare=False)
     """How long the run took."""
+    unjudged: tuple[str, ...] = ()
+    """What the target can do that no function of ours covers."""
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -61,7 +63,7 @@ class Report:
         text = "PASSED" if self.passed else "FAILED"
         text += f" ({'; '.join(terms)}): {self.target} " if terms else f": {self.target} "
         text += ", and ".join(filter(None, clauses)) + "."
-        if left_out := coverage.left_out(self.results):
+        if left_out := [*self.unjudged, *coverage.left_out(self.results)]:
             text += f" Not judged: {'; '.join(left_out)}."
         return printable(text)
 

@@ -38,6 +38,8 @@ class Binding:
     aliases: tuple["Binding", ...] = ()
     """The same function under the other names that its class has for it."""
     notes: tuple[str, ...] = ()
+    is_slow: bool = False
+    """Whether it can afford only a few points of each batch."""
 
     @property
     def is_python(self) -> bool:
@@ -89,7 +91,7 @@ def bind(function: Function, call: Any, label: str, *, is_method: bool = False) 
         return None
     if is_method:
         # SciPy's methods hide their loc and size among `**kwds`, with the scale.
-        is_hidden = "scale" in places.keywords and "scale" not in _signature(call).parameters
+        is_hidden = "scale" in places.keywords and "scale" not in signature_of(call).parameters
         hidden = {"loc": "loc"} if is_hidden and "loc" not in places.names else {}
         if isinstance(function, Sampler):
             hidden |= size_place(call) or ({"size": "size"} if is_hidden else {})
@@ -102,7 +104,7 @@ def bind(function: Function, call: Any, label: str, *, is_method: bool = False) 
 
 def size_place(sampler: Callable[..., Any]) -> dict[str, str]:
     """Return the keyword by which a sampler is told how many draws to make, if it has one."""
-    keywords = [name for name in _SIZES if name in _signature(sampler).parameters]
+    keywords = [name for name in _SIZES if name in signature_of(sampler).parameters]
     return dict.fromkeys(keywords[:1], "size")
 
 
@@ -120,7 +122,7 @@ def place(
     """
     if not callable(call):
         return None
-    signature = _signature(call)
+    signature = signature_of(call)
     given: dict[str, Any] = _recognised(signature, len(variables), parameters)
     free = [
         name
@@ -193,9 +195,10 @@ def _recognised(
     return found
 
 
-def _signature(call: Callable[..., Any]) -> inspect.Signature:
+def signature_of(call: Callable[..., Any]) -> inspect.Signature:
+    """Return the signature of any callable."""
     if isinstance(call, np.vectorize):
-        return _signature(call.pyfunc)
+        return signature_of(call.pyfunc)
     if isinstance(call, np.ufunc):  # it would take one more argument as its output
         inputs = [Parameter(f"x{i}", Parameter.POSITIONAL_ONLY) for i in range(call.nin)]
         return inspect.Signature(inputs)

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from ..catalog import Function, Gradient, Sampler
 from ..catalog.formats import format_of, has_short_format
-from ..catalog.function import X
 from ..catalog.points import Arguments, Floats, select
 from . import ways
 from .answering import answer, answer_each
@@ -22,7 +21,7 @@ from .ways import ALIAS, LONG, ONE, PLAIN, SCALARS, SHARED, TOGETHER, USUAL, WEI
 
 _MOST_CALLS = 2048
 """For one batch, if each set of parameters needs a call of its own."""
-_MOST_ALONE = 64
+_MOST_ALONE, _MOST_IF_SLOW = 64, 256
 _LARGEST_WRITTEN_AS_INT = 1000
 
 
@@ -58,6 +57,9 @@ class Caller:
         if self.plain:
             for group in ways.sharing(args[len(function.variables) :], count)[_MOST_CALLS:]:
                 replies[group] = np.maximum(replies[group], Reply.UNTRIED)
+        if self.binding.is_slow:
+            is_kept = np.arange(count) % (1 + count // _MOST_IF_SLOW) == 0
+            replies[~is_kept | (way == LONG)] = Reply.UNTRIED
         if not replies.any():
             return self._answer_all(args, way)
         answers = Answers(np.full(count, np.nan), replies.astype(np.uint8))
@@ -114,8 +116,8 @@ class Caller:
                 replace(self, binding=each).compute(USUAL, args) for each in self.binding.aliases
             ]
             return rows[0] if isinstance(self.function, Sampler) else self._worst(args, rows)
-        if way.loc and self.function.first is X:
-            args = (args[0] + args[0].dtype.type(way.loc), *args[1:])
+        if way.loc:
+            args = self.function.moved(args, lambda x: x + x.dtype.type(way.loc))
         values = self._in_groups(way, args) if self.plain else self._call(way, args, {})
         if not (way.loc and self.function.is_quantile):
             return values
@@ -165,6 +167,8 @@ class Caller:
 
         returned = self._evaluate(apply, way, args)
         values = np.array(returned)  # a copy, because it may reuse its buffer
+        if values.dtype.kind == "c":  # as is SciPy's logarithm of an interval
+            values = np.where(values.imag == 0, values.real, np.nan)
         is_float = values.dtype.kind == "f" or has_short_format(values)
         if not (is_float or values.dtype.kind in "iuO") or returned is None:
             raise TypeError(f"it returned {type(returned).__name__} ({values.dtype}), not floats")

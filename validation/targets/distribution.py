@@ -4,7 +4,7 @@ import inspect
 import re
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any
@@ -14,7 +14,7 @@ import numpy as np
 from ..catalog import ENTRIES, SAMPLERS, STANDARD, Function, Sampler
 from ..errors import NoVerdictError
 from .arrays import LIBRARIES
-from .binding import Binding, Places, bind, place, size_place
+from .binding import Binding, Places, bind, place, signature_of, size_place
 from .offer import Offer, versions
 from .python import PythonTarget
 
@@ -30,6 +30,7 @@ _OTHER_NAMES = {
     "ilogsf": ("ilogccdf",),
     "sample": ("rvs",),
 }
+_BOUND = re.compile(r"[ab]|[lu]b|lo|hi|(.*_)?(low|high|upper|left|right|min|max|bound)(?!.*tail).*")
 _ARRAYS_OF_PACKAGES = {"numpyro": "jax", "distrax": "jax"} | {name: name for name in LIBRARIES}
 
 
@@ -105,7 +106,17 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
     advice = {f.name: f"{name} has no method {' or '.join(_names(f))}" for f in _members(family)}
     advice |= {key: f"{each.text} raised NotImplementedError" for key, each in bindings.items()}
     guesses = maker.notes if maker else (n for each in bindings.values() for n in each.notes)
-    return Offer(bindings, advice, (note, *dict.fromkeys(guesses)), versions([example]), arrays)
+    calls = [source] if maker else [getattr(source, methods[key]) for key in bindings]
+    bounds = {name: None for call in calls for name in _unused_bounds(call)}
+    unjudged = (f"{' and '.join(bounds)} other than the default",) if bounds else ()
+    notes = (note, *dict.fromkeys(guesses))
+    return Offer(bindings, advice, notes, versions([example]), arrays, unjudged)
+
+
+def _unused_bounds(call: Any) -> list[str]:
+    """Name the optional arguments by which it seems to be truncated."""
+    optional = (n for n, slot in _parameters(call).items() if slot.default is not slot.empty)
+    return list(filter(_BOUND.fullmatch, optional))
 
 
 def _methods_take_parameters(source: Any) -> bool:
@@ -175,7 +186,9 @@ def _through(
         return places.fill(getattr(maker.make(given), method), given, **seeds)
 
     text, code = f"{maker.text}.{method}({places})", (unbound, maker.source, example)
-    return Binding(apply, maker.takes | places.names, text, code, is_distribution=True)
+    # For a narrow interval SciPy's cdf(x, y) integrates, with thousands of points for each.
+    is_slow = len(function.variables) == 2 and method not in _names(function)
+    return Binding(apply, maker.takes | places.names, text, code, True, is_slow)
 
 
 def _names(function: Function) -> tuple[str, ...]:
@@ -189,12 +202,22 @@ def _members(family: str) -> list[Function]:
 
 def _methods(source: Any, family: str) -> dict[str, str]:
     """Return the name of its method for each function that it has."""
-    return {
+    # SciPy's random variables take a second end, as in cdf(x, y).
+    of_two_ends = {
+        f"{family}.{member}": method
+        for member, method in (("between", "cdf"), ("logbetween", "logcdf"))
+        if list(_parameters(getattr(source, method, None)))[-3:] == ["x", "y", "method"]
+    }
+    return of_two_ends | {
         function.name: method
         for function in _members(family)
         for method in reversed(_names(function))  # so that our own name wins
         if callable(getattr(source, method, None))
     }
+
+
+def _parameters(call: Any) -> Mapping[str, inspect.Parameter]:
+    return signature_of(call).parameters if callable(call) else {}
 
 
 def _eager(call: Any) -> Any:
@@ -217,7 +240,8 @@ def _is_standard(found: Offer) -> bool:
     """Say whether any of its functions has roughly the right values at loc 0 and scale 1."""
     target = PythonTarget("", found)
     for function in (ENTRIES[name] for name in found.bindings if ENTRIES[name].variables):
-        args = function.with_standard(np.array([0.25, 0.875]))
+        x = np.array([0.25, 0.875])
+        args = function.with_standard(*(x + k for k in range(len(function.variables))))
         if function.in_domain(args).all():
             (answers,) = target.evaluate(function, [args])
             if np.allclose(answers.values, function.kernel(*args), rtol=1e-5, atol=0):

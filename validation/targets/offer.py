@@ -27,6 +27,8 @@ class Offer:
     versions: dict[str, str] = field(default_factory=dict)
     arrays: str | None = None
     """The library whose arrays it takes, if it says."""
+    unjudged: tuple[str, ...] = ()
+    """What it can do that no function of ours covers."""
 
 
 def of_mapping(calls: Mapping[str, object]) -> Offer:
@@ -55,6 +57,7 @@ def join(offers: Sequence[Offer]) -> Offer:
         tuple(note for each in offers for note in each.notes),
         {name: version for each in offers for name, version in each.versions.items()},
         next((each.arrays for each in offers if each.arrays), None),
+        tuple(dict.fromkeys(part for each in offers for part in each.unjudged)),
     )
 
 

@@ -90,6 +90,8 @@ class Target(ABC):
     """Once it has started, whether its platform is known to flush subnormal numbers."""
     notes: tuple[str, ...] = ()
     """Once it has started, sentences for the report, such as what was bound."""
+    unjudged: tuple[str, ...] = ()
+    """Once it has started, what the verdict must say that it does not cover."""
     calls: Mapping[str, str] = MappingProxyType({})
     """Once it has started, a sentence on how it is asked for each function."""
     advice: Mapping[str, str] = MappingProxyType({})

@@ -28,7 +28,8 @@ class PythonTarget(Target):
         if arrays and offer.arrays and arrays != offer.arrays:
             raise NoVerdictError(f"{name} takes the arrays of {offer.arrays}, not of {arrays}")
         self.name, self.arrays, self.notes = name, arrays or offer.arrays, offer.notes
-        self.advice, self.language = offer.advice, self.arrays or "python"
+        self.advice, self.unjudged = offer.advice, offer.unjudged
+        self.language = self.arrays or "python"
         self.calls = {
             name: f"It was called as {binding.text}, with 1-d arrays. {SCALAR_ADVICE}"
             for name, binding in offer.bindings.items()

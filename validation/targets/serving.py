@@ -18,7 +18,16 @@ from .ways import Way
 
 SERVER = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
 
-_KNOWN_ONCE_STARTED = ("arrays", "language", "flushes", "notes", "calls", "advice", "constants")
+_KNOWN_ONCE_STARTED = (
+    "advice",
+    "arrays",
+    "calls",
+    "constants",
+    "flushes",
+    "language",
+    "notes",
+    "unjudged",
+)
 
 
 def serve() -> None:

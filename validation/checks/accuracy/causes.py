@@ -14,7 +14,6 @@ import numpy as np
 
 from ...catalog import STANDARD, Function, Gradient
 from ...catalog.formats import FLOAT32, FLOAT64
-from ...catalog.function import X
 from ...catalog.points import Arguments, Floats, Mask, same, select
 from ...catalog.tolerance import largest_term
 from ...targets import ways
@@ -203,12 +202,11 @@ def _ignored(*names: str) -> Demonstration:
 
 def _scale_as_loc(run: Run) -> Mask | bool:
     def shifted(sample: Sample) -> Floats:
-        function, (x, scale) = sample.function, sample.args
-        if function.first is X:
-            return np.asarray(function.kernel(x - scale, 1.0))
-        return np.asarray(function.kernel(x, 1.0) + scale)
+        function, scale = sample.function, sample.args[-1]
+        values = function.kernel(*function.moved(sample.args, lambda x: x - scale)[:-1], 1.0)
+        return np.asarray(values if function.first.is_a_place else values + scale)
 
-    return run.function.arguments[1:] == ("scale",) and _computes(run, shifted)
+    return run.function.arguments[1:] in (("scale",), ("b", "scale")) and _computes(run, shifted)
 
 
 def _no_gradient(run: Run) -> bool:
@@ -241,6 +239,8 @@ def _flushed(run: Run) -> Mask:
 def _moved(sample: Sample, step: float) -> Floats:
     """Return the values that follow if the probability is off by a step, but not past an end."""
     function, (first, *others) = sample.function, sample.args
+    if function.is_ordered and not function.part_of:  # the logarithm of a probability
+        return np.asarray(sample.true + np.log1p(np.maximum(step * np.exp(-sample.true), -1)))
     if function.joint_coordinate:
         return sample.true + step
     if function.first.is_probability:

@@ -242,11 +242,11 @@ def _with_round_parameters(function: Function, args: Arguments) -> Arguments:
 
 def _movable(function: Function, args: Arguments, loc: float) -> Arguments:
     """Move x to the nearest numbers to which loc can be added exactly."""
-    if function.first is not X:
-        return args
     shift = args[0].dtype.type(loc)
-    x = (args[0] + shift) - shift
-    return select((x, *args[1:]), ((x + shift) - x == shift) & ((x + shift) - shift == x))
+    args = function.moved(args, lambda x: (x + shift) - shift)
+    places = [arg for each, arg in zip(function.signature, args, strict=True) if each.is_a_place]
+    is_exact = [((x + shift) - x == shift) & ((x + shift) - shift == x) for x in places]
+    return select(args, np.all(is_exact, axis=0)) if places else args
 
 
 def _homing(errors: ErrorMap, *, to_the_last_bit: bool) -> Iterator[Step]:

@@ -5,6 +5,7 @@ BUILT_IN = {
     "stable": "the short formulas that we recommend, for NumPy, torch and JAX",
     "textbook": "the definitions, typed into NumPy as they are printed",
     "scipy": "scipy.stats.cauchy and halfcauchy",
+    "scipy_rv": "the same through scipy.stats.make_distribution, with intervals",
     "statsmodels": "statsmodels.genmod.families.links.Cauchy",
     "torch": "torch.distributions.Cauchy and HalfCauchy",
     "jax": "jax.scipy.stats.cauchy",

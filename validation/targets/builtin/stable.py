@@ -84,6 +84,14 @@ def cot_pi_exp(logp: Floats) -> Floats:
     return where(logp < -1.4, cot_pi(p), upper)
 
 
+def log_small(p: Floats, a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
+    # log(p) for the probability p of an interval, which may have underflowed
+    tiny = (p < 1e-290) & (b - a < inf)
+    ends = log(hypot(a - loc, scale)) + log(hypot(b - loc, scale))
+    parts = log(where(tiny, b - a, 1)) + log(scale / pi) - ends
+    return where(tiny, parts, log(where(tiny, 1, p)))
+
+
 @in_float64
 def cauchit_link(p: Floats) -> Floats:
     q = minimum(p, 1 - p)  # This is exact, as is p - 0.5 where it is used.
@@ -169,6 +177,28 @@ def cauchy_logsf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 
 @in_float64
+def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
+    # `far` cancels for a close pair, and the gradient of `near` for others.
+    start, stop = a - loc, b - loc
+    h = hypot(start, scale)
+    close = abs(b - a) < minimum(h, hypot(stop, scale))
+    step = where(close, b - a, 0) / h
+    near = arctan(scale / h * step / (1 + start / h * step))
+    side = copysign(ones_like(start), start)
+    far = arctan2(scale, side * start) - arctan2(scale, side * stop)
+    return where(close, near, side * far) / pi
+
+
+@in_float64
+def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
+    p = cauchy_between(a, b, loc, scale)
+    small = log_small(p, a, b, loc, scale)
+    outside = cauchy_cdf(a, loc, scale) + cauchy_sf(b, loc, scale)
+    value = where(p < 0.5, small, log_complement(where(p < 0.5, 0, outside)))
+    return where(a <= b, value, nan)
+
+
+@in_float64
 def cauchy_ppf(p: Floats, loc: Floats, scale: Floats) -> Floats:
     return loc + scale * cauchit_link(p)
 
@@ -214,6 +244,22 @@ def halfcauchy_logcdf(x: Floats, scale: Floats) -> Floats:
 @in_float64
 def halfcauchy_logsf(x: Floats, scale: Floats) -> Floats:
     return where(x < 0, 0, log_angle(scale, x))
+
+
+@in_float64
+def halfcauchy_between(a: Floats, b: Floats, scale: Floats) -> Floats:
+    start, stop = where(a < 0, 0, a), where(b < 0, 0, b)
+    return 2 * cauchy_between(start, stop, 0, scale)
+
+
+@in_float64
+def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
+    start, stop = where(a < 0, 0, a), where(b < 0, 0, b)
+    p = cauchy_between(start, stop, 0, scale)
+    small = log_small(p, start, stop, 0, scale) + 0.6931471805599453  # log(2)
+    outside = halfcauchy_cdf(a, scale) + halfcauchy_sf(b, scale)
+    value = where(p < 0.25, small, log_complement(where(p < 0.25, 0, outside)))
+    return where(a <= b, value, nan)
 
 
 @in_float64

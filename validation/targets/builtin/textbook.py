@@ -63,6 +63,14 @@ def cauchy_logsf(x: Floats, loc: Floats, scale: Floats) -> Floats:
     return log(cauchy_sf(x, loc, scale))
 
 
+def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
+    return cauchy_cdf(b, loc, scale) - cauchy_cdf(a, loc, scale)
+
+
+def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
+    return log(cauchy_between(a, b, loc, scale))
+
+
 def cauchy_ppf(p: Floats, loc: Floats, scale: Floats) -> Floats:
     return loc + scale * cauchit_link(p)
 
@@ -97,6 +105,14 @@ def halfcauchy_logcdf(x: Floats, scale: Floats) -> Floats:
 
 def halfcauchy_logsf(x: Floats, scale: Floats) -> Floats:
     return log(halfcauchy_sf(x, scale))
+
+
+def halfcauchy_between(a: Floats, b: Floats, scale: Floats) -> Floats:
+    return halfcauchy_cdf(b, scale) - halfcauchy_cdf(a, scale)
+
+
+def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
+    return log(halfcauchy_between(a, b, scale))
 
 
 def halfcauchy_ppf(p: Floats, scale: Floats) -> Floats:
