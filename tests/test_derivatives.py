@@ -17,7 +17,7 @@ each_function = pytest.mark.parametrize("row", TABLE, ids=lambda row: row.name)
 def inside_the_domain(row, dtype):
     """Points away from every change of sign, where a closed form has no relative bound."""
     x = {0: [-30, -1.7, -0.2], 1: [1e-9, 0.15, 0.8]}.get(row.domain[1], [0.1, 50, 1e9])
-    values = {"x": x, "x1": [1.5, -2, 3e9], "loc": [0.3, -4, 7], "scale": [0.6, 2, 1e3]}
+    values = {"x": x, "x1": [1.5, 52, 3e9], "loc": [0.3, -4, 7], "scale": [0.6, 2, 1e3]}
     return [np.array(values[argument], dtype) for argument in row.arguments]
 
 

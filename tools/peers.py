@@ -41,9 +41,9 @@ _METHOD = """\
 
 `python -m tools.peers` writes this page and its plot. GSL and Boost are judged through
 [`--library`](targets.md#a-shared-library), in double, and GSL has no loc. SciPy's intervals are
-`cdf(x, y)` and `logcdf(x, y)` of its random variables, at some thousands of points. R is tried at the fixed
-points, and the others with the whole [search](certify.md#the-search). Last digits vary with the CPU
-and its math library."""
+`cdf(x, y)` and `logcdf(x, y)` of its random variables, at some thousands of points. R is tried at
+the fixed points, and the others with the whole [search](certify.md#the-search). Last digits vary
+with the CPU and its math library."""
 
 
 def _runs(directory: Path) -> dict[str, list[dict[str, Any]]]:

@@ -11,9 +11,9 @@ from kernel_inputs import (
     NAMES,
     OF_LOG_PROBABILITY,
     OF_PROBABILITY,
+    ROWS,
     assert_same_bits,
     call,
-    parameters,
     sample,
 )
 
@@ -243,14 +243,15 @@ def test_no_temporary_is_the_size_of_the_input():
 
 
 def bad_arguments(name):
-    good = {"x": 0.3, "loc": 0.0, "scale": 1.0}
+    good = {"x": 0.3, "x1": 0.7, "loc": 0.0, "scale": 1.0}
     bad = {"loc": [np.inf, -np.inf], "scale": [0.0, -0.0, -1.0, np.inf]}
-    function = name.split(".")[1]
-    if name in OF_PROBABILITY:
+    if ROWS[name].is_ordered:
+        bad["x"] = [0.8, np.inf]
+    elif name in OF_PROBABILITY:
         bad["x"] = [-1e-30, 1.001, np.inf]
     elif name in OF_LOG_PROBABILITY:
         good["x"], bad["x"] = -0.3, [1e-30, 1.0, np.inf]
-    keys = parameters(name) if function == "entropy" else ("x", *parameters(name))
+    keys = ROWS[name].arguments
     for key in keys:
         for value in bad.get(key, []):
             yield [(good | {key: value})[each] for each in keys]

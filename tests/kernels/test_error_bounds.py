@@ -4,7 +4,17 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from kernel_inputs import DTYPES, NAMES, OF_LOG_PROBABILITY, OF_X, as_arrays, at_seams, sample
+from kernel_inputs import (
+    DTYPES,
+    NAMES,
+    OF_INTERVAL,
+    OF_LOG_PROBABILITY,
+    OF_X,
+    ROWS,
+    as_arrays,
+    at_seams,
+    sample,
+)
 from stage_errors import error_shares, estimates, reaches_the_bound, stages_before_the_last
 
 from cauchit_ref import _kernels, oracle
@@ -53,7 +63,10 @@ def test_everyday_input_rarely_leaves_the_first_stage(name, dtype):
         x = np.log(x)
     elif name in OF_X and not name.endswith("entropy"):
         x = np.tan(np.pi * (x - 0.5))
-    rest = [0.3, 1.7][3 - _kernels.FUNCTIONS[name].kernel.arity :]
+    rest = [{"x1": np.inf, "loc": 0.3, "scale": 1.7}[each] for each in ROWS[name].arguments[1:]]
+    if name in OF_INTERVAL:  # half of them to infinity, which stage 1 must serve too
+        x = abs(x)
+        rest[0] = np.where(np.arange(len(x)) % 2, np.inf, x + x[::-1]).astype(dtype)
     stages = _kernels.stages(name, *as_arrays([x, *rest]))
     assert (stages == 2).mean() < 1 / 500
     assert stages.max() <= 2

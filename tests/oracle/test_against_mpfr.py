@@ -46,8 +46,10 @@ def random_points(name, dtype, count):
 
     with np.errstate(over="ignore"):
         columns = [draw(argument).astype(dtype) for argument in DEFINITIONS[name].arguments]
-    if name == "cauchit.change":
+    if name.endswith(("change", "between")):
         columns[1][::2] = np.nextafter(columns[0][::2], np.zeros(1, dtype))
+    if DEFINITIONS[name].is_ordered:
+        columns[:2] = np.minimum(*columns[:2]), np.maximum(*columns[:2])
     return np.transpose(columns).astype(float).tolist()
 
 

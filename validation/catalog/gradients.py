@@ -49,7 +49,8 @@ class Gradient(Function):
     def is_judged(self, args: Arguments) -> Mask:
         """Say which points are moderate and valid, and not at a pole, which has no slope."""
         with np.errstate(all="ignore"):
-            pole: Mask = self.in_support(args) & np.isinf(self.parent.kernel(*args))
+            is_reached = args[len(self.variables) - 1] >= self.support_start
+            pole: Mask = is_reached & np.isinf(self.parent.kernel(*args))
         return is_moderate(args) & self.in_domain(args) & ~pole
 
     def _compiled(self, *args: Any, out: Floats | None = None) -> Any:

@@ -22,7 +22,7 @@ def evaluate(
     name: Annotated[str, typer.Argument(help="A function, such as halfcauchy.cdf.")],
     x: Annotated[
         list[str] | None,
-        typer.Argument(help="A decimal or hex float, or inf. cauchit.change takes two."),
+        typer.Argument(help="A decimal or hex float, or inf. An interval takes two."),
     ] = None,
     loc: Annotated[str | None, typer.Option(metavar="L", help="The location; 0 if absent.")] = None,
     scale: Annotated[str | None, typer.Option(metavar="S", help="The scale; 1 if absent.")] = None,

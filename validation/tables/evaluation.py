@@ -57,7 +57,7 @@ def evaluate(
     name : str
         The function, such as ``"halfcauchy.cdf"``.
     *x : float
-        One number, or two for ``cauchit.change``. An entropy takes its scale here or as `scale`.
+        One number, or two for an interval. An entropy takes its scale here or as `scale`.
     loc, scale : float, optional
         The parameters, by default 0 and 1.
     dtype : {"float64", "float32", "float16", "bfloat16"}

@@ -182,8 +182,8 @@ def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     start, stop = a - loc, b - loc
     h = hypot(start, scale)
     close = abs(b - a) < minimum(h, hypot(stop, scale))
-    step = where(close, b - a, 0) / h
-    near = arctan(scale / h * step / (1 + start / h * step))
+    run = where(close, scale / h * scale + start / h * stop, 1)
+    near = arctan(scale / h * where(close, b - a, 0) / run)
     side = copysign(ones_like(start), start)
     far = arctan2(scale, side * start) - arctan2(scale, side * stop)
     return where(close, near, side * far) / pi
@@ -259,7 +259,7 @@ def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
     small = log_small(p, start, stop, 0, scale) + 0.6931471805599453  # log(2)
     outside = halfcauchy_cdf(a, scale) + halfcauchy_sf(b, scale)
     value = where(p < 0.25, small, log_complement(where(p < 0.25, 0, outside)))
-    return where(a <= b, value, nan)
+    return where(a <= b, where(b < 0, -inf, value), nan)
 
 
 @in_float64

@@ -1,0 +1,52 @@
+"""Targets that give the probability of an interval."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cauchit_ref import cauchy, halfcauchy
+from cauchit_ref.validation import certify, to_html
+
+pytestmark = pytest.mark.usefixtures("quick_search")
+
+
+@pytest.mark.parametrize("name", ["cauchy.between", "halfcauchy.logbetween"])
+def test_a_difference_of_two_cdfs_gets_a_range_a_cause_and_a_plot(name):
+    report = certify("textbook", functions=name, dtype="float64")
+    finding = report.results[0].findings[0]
+    assert (finding.cause, finding.stretch.low < finding.stretch.high) == ("cancellation", True)
+    assert "probability from" in str(report)
+    assert "<svg" in to_html(report)
+
+
+def test_ends_that_are_divided_by_the_scale_first_fail():
+    def between(a, b, loc, scale):
+        return cauchy.between((a - loc) / scale, (b - loc) / scale)
+
+    assert not certify({"cauchy.between": between}, dtype="float32")
+
+
+def test_a_loc_must_move_both_ends_of_a_half_cauchy():
+    def moved(by):
+        return lambda a, b, loc=0, scale=1: halfcauchy.between(a - loc, b - by * loc, scale=scale)
+
+    assert certify({"halfcauchy.between": moved(1)}, dtype="float64")
+    assert not certify({"halfcauchy.between": moved(0)}, dtype="float64")
+
+
+@pytest.mark.skipif(not hasattr(stats, "make_distribution"), reason="needs SciPy 1.15")
+def test_scipys_two_argument_methods_are_bound():
+    variable = stats.make_distribution(stats.cauchy)
+    report = certify(variable, functions="cauchy.logbetween", dtype="float64")
+    result = report.results[0]
+    assert "cdf (between), logcdf (logbetween)" in report.notes[0]
+    assert (result.status, result.correctly_rounded > 100) == ("inaccurate", True)
+
+
+def test_the_verdict_says_that_a_truncated_class_kept_its_bounds():
+    class TruncatedCauchy:
+        def __init__(self, loc, scale, *, low=-np.inf, high=np.inf, allow_nan_stats=True):
+            self.cdf = lambda x: cauchy.between(low, np.minimum(x, high), loc=loc, scale=scale)
+
+    verdict = certify(TruncatedCauchy, functions="cauchy.cdf", dtype="float32").verdict
+    assert verdict.endswith("Not judged: low and high other than the default.")
