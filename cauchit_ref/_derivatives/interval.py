@@ -24,7 +24,7 @@ from .polynomial import Polynomial, Scaled
 from .triangle import IN_A, IN_B, Triangle, two_sum
 
 
-class Interval:
+class TwoTriangles:
     """The quantities of an interval. Each is computed when first used."""
 
     def __init__(self, a: Any, b: Any, loc: Any, scale: Any) -> None:
@@ -109,8 +109,8 @@ class OfInterval:
 
     def derivative(self, orders: Counter[str], arguments: dict[str, Any]) -> Any:
         start = 0 if self.folded else -np.inf
-        ends = (np.maximum(arguments[name], start) for name in ("x", "x1"))
-        interval = Interval(*ends, arguments["loc"], arguments["scale"])
+        a, b = (np.maximum(arguments[name], start) for name in ("x", "x1"))
+        interval = TwoTriangles(a, b, arguments["loc"], arguments["scale"])
         result = _polynomial(tuple(orders.elements()), self.is_logarithm).evaluate(interval)
         is_flat = self.is_logarithm & (arguments["x1"] < start)
         for end in (arguments[name] for name in ("x", "x1") if orders[name]):

@@ -38,7 +38,8 @@ def lines(function: Function, dtype: str) -> list[str]:
 
 if __name__ == "__main__":
     for dtype in DEFAULT_DTYPES:
-        old, rows = (path := DIRECTORY / f"{dtype}.csv").read_text().splitlines(keepends=True), []
+        path, rows = DIRECTORY / f"{dtype}.csv", list[str]()
+        old = path.read_text().splitlines(keepends=True)
         for name, function in CATALOG.items():
             kept = [row for row in old if row.startswith(f"{name},")]
             rows += lines(function, dtype) if name in (sys.argv[1:] or CATALOG) else kept

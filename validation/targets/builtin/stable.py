@@ -256,7 +256,7 @@ def halfcauchy_between(a: Floats, b: Floats, scale: Floats) -> Floats:
 def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
     start, stop = where(a < 0, 0, a), where(b < 0, 0, b)
     p = cauchy_between(start, stop, 0, scale)
-    small = log_small(p, start, stop, 0, scale) + 0.6931471805599453  # log(2)
+    small = log_small(p, start, stop, 0 * scale, scale) + 0.6931471805599453  # log(2)
     outside = halfcauchy_cdf(a, scale) + halfcauchy_sf(b, scale)
     value = where(p < 0.25, small, log_complement(where(p < 0.25, 0, outside)))
     return where(a <= b, where(b < 0, -inf, value), nan)
