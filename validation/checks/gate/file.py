@@ -16,7 +16,7 @@ from ..accuracy.errors import Gross
 from . import levels, migration
 from .entry import DEPTHS, Entry, Key
 from .layers import SAMPLED
-from .levels import PER_BIT, SHORTFALL, ULP, Row
+from .levels import PER_BIT, SHORTFALL, ULP, Ramp
 
 FORMAT, VERSION = "cauchit-ref baseline", 3
 
@@ -60,7 +60,7 @@ def _fields(key: Key, entry: Entry) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _spelt(layer: str, row: Row) -> dict[str, Any]:
+def _spelt(layer: str, row: Ramp) -> dict[str, Any]:
     has_parameters, scope = divmod(row.strip, len(SCOPES))
     fields: dict[str, Any] = {} if layer == SAMPLED else {"points": layer}
     fields |= {"parameters": bool(has_parameters), "scope": list(SCOPES)[scope]}
@@ -155,7 +155,7 @@ def _entry(
     z: str = "",
     rows: Any = (),
 ) -> Entry:
-    layers: dict[str, tuple[Row, ...]] = {}
+    layers: dict[str, tuple[Ramp, ...]] = {}
     for fields in rows:
         layer = str(fields.pop("points", SAMPLED))
         layers[layer] = (*layers.get(layer, ()), _row(**fields))
@@ -173,7 +173,7 @@ def _entry(
     )
 
 
-def _row(parameters: bool, scope: str, z: Any, **bound: Any) -> Row:
+def _row(parameters: bool, scope: str, z: Any, **bound: Any) -> Ramp:
     strip = len(SCOPES) * [False, True].index(parameters) + list(SCOPES).index(scope)
     if isinstance(z, str):
         first = last = {word: step for step, word in _SPECIAL.items()}[z]
@@ -191,7 +191,7 @@ def _row(parameters: bool, scope: str, z: Any, **bound: Any) -> Row:
         start, end = (round(each * _PER_DECADE) for each in bound["decades_short"])
     if not (first <= last and 0 < min(start, end) <= max(start, end) <= max(RETURNS)):
         raise ValueError
-    return Row(ULP if name == "ulp" else SHORTFALL, strip, int(first), int(last), start, end)
+    return Ramp(ULP if name == "ulp" else SHORTFALL, strip, int(first), int(last), start, end)
 
 
 def _nearest_power(edge: float) -> float:

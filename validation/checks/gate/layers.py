@@ -15,11 +15,11 @@ from ...targets.ways import USUAL
 from ..accuracy.cells import ENOUGH_POINTS
 from ..accuracy.errormap import Source
 from . import levels
-from .levels import SHAPE, STRETCHES, Counts, Levels, Row
+from .levels import SHAPE, STRETCHES, Counts, Levels, Ramp
 
 SAMPLED, PICKED = "sampled", "picked"
 
-Record = Mapping[str, tuple[Row, ...]]
+Record = Mapping[str, tuple[Ramp, ...]]
 """The rows of each layer."""
 
 

@@ -35,7 +35,7 @@ STRETCHES = tuple(
 """The two sides and the four special steps. Nothing spreads from one to another."""
 
 
-class Row(NamedTuple):
+class Ramp(NamedTuple):
     """A bound on the errors of some steps, which goes evenly from one level to another."""
 
     measure: int
@@ -123,7 +123,7 @@ def _highest_between(line: Levels, starts: NDArray[np.intp], stops: NDArray[np.i
     return np.asarray(np.maximum(table[power, starts], table[power, stops - 2**power]))
 
 
-def of_rows(rows: Iterable[Row]) -> Levels:
+def of_rows(rows: Iterable[Ramp]) -> Levels:
     """Return the levels that some rows state."""
     levels = np.zeros(SHAPE, np.int16)
     for row in rows:
@@ -132,7 +132,7 @@ def of_rows(rows: Iterable[Row]) -> Levels:
     return levels
 
 
-def to_rows(least: Levels, most: Levels) -> Iterator[Row]:
+def to_rows(least: Levels, most: Levels) -> Iterator[Ramp]:
     """Yield few rows whose levels lie between these."""
     for strip, measure in np.argwhere(least.any(axis=-1).T).tolist():
         for stretch in STRETCHES:
@@ -141,7 +141,7 @@ def to_rows(least: Levels, most: Levels) -> Iterator[Row]:
             while len(needed := np.flatnonzero(low)):
                 low, high, offset = low[needed[0] :], high[needed[0] :], offset + int(needed[0])
                 length, start, end = _longest_line(low, high)
-                yield Row(measure, strip, offset, offset + length - 1, start, end)
+                yield Ramp(measure, strip, offset, offset + length - 1, start, end)
                 low, high, offset = low[length:], high[length:], offset + length
 
 

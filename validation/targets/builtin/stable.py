@@ -194,7 +194,7 @@ def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Float
     p = cauchy_between(a, b, loc, scale)
     small = log_small(p, a, b, loc, scale)
     outside = cauchy_cdf(a, loc, scale) + cauchy_sf(b, loc, scale)
-    value = where(p < 0.5, small, log_complement(where(p < 0.5, 0, outside)))
+    value = where(p < 0.5, small, log1p(-if_used(p >= 0.5, outside)))
     return where(a <= b, value, nan)
 
 
@@ -258,7 +258,7 @@ def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
     p = cauchy_between(start, stop, 0, scale)
     small = log_small(p, start, stop, 0 * scale, scale) + 0.6931471805599453  # log(2)
     outside = halfcauchy_cdf(a, scale) + halfcauchy_sf(b, scale)
-    value = where(p < 0.25, small, log_complement(where(p < 0.25, 0, outside)))
+    value = where(p < 0.25, small, log1p(-if_used(p >= 0.25, outside)))
     return where(a <= b, where(b < 0, -inf, value), nan)
 
 

@@ -44,6 +44,8 @@ class ResultsTarget(Target):
             for reason, lines in skipped.items()
             if lines
         ]
+        if notes and not self._file.sheets:
+            raise NoVerdictError(" ".join([f"{self.name} has no row to judge.", *notes]))
         if columns := ", ".join(map(excerpt, rows.unused_columns)):
             notes.append(f"These columns are not read: {columns}.")
         self.notes = tuple(notes)
