@@ -5,9 +5,9 @@
 #
 # so its probability is the upper tail at that z, for the half-Cauchy too.
 #
-# Where s² + A·B cancels, B − A ≥ 2·√|A·B|, so an error ε in the terms moves z by at most ε·(1 + |z|)
-# and either tail by 1.3·ε of itself. In pairs that comes to 85u², and t.lo in the arctangent reaches
-# 7u where it would 3u. The bounds there have room for both.
+# Where s² + A·B cancels, B − A ≥ 2·√|A·B|, so an error ε in the terms moves z by at most
+# ε·(1 + |z|), and either tail by 1.3·ε of itself. In pairs that comes to 85u², and t.lo in the
+# arctangent reaches 7u where it would 3u. The bounds there have room for both.
 
 # Stage 1 in doubles moves an end in to here, so that an infinite one costs nothing extra. Pairs of
 # floats have no room for that, and leave such blocks to the doubles.

@@ -55,6 +55,7 @@ def ordinary(name, dtype=torch.float64):
     """Arguments inside the domain, of shapes that broadcast."""
     x = [-1.7, -0.2] if ".ilog" in name else [0.15, 0.8]
     points = {"cauchit.change": [x, [[1.5], [-2]]]}.get(name, [] if "entropy" in name else [x])
+    points += [[[1.5], [9]]] * name.endswith("between")
     parameters = [{"loc": 0.3, "scale": [[0.6], [2]]}[keyword] for keyword in keywords(name)]
     return [torch.tensor(each, dtype=dtype, requires_grad=True) for each in points + parameters]
 
@@ -278,7 +279,9 @@ class TestLimits:
 
 
 DISTRIBUTION_FUNCTIONS = [
-    name for name in NAMES if len(ordinary(name)) > 1 and keywords(name) and "_d" not in name
+    name
+    for name in NAMES
+    if keywords(name) and len(ordinary(name)) == len(keywords(name)) + 1 and "_d" not in name
 ]
 
 

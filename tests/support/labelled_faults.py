@@ -24,6 +24,7 @@ CAUSES = {
     "flush": "flush-to-zero",
     "ignored": "ignored parameter",
     "overflow": "intermediate overflow",
+    "others": "other elements",
     "point": "single point",
     "shifted": "scale taken as loc",
     "single": "lower precision",
@@ -517,7 +518,10 @@ FAULTS = [
         ),
     ),
     *faults(
-        "cauchy.pdf", "array", "float32", reversed_triple=lambda x: reversed_if_odd(cauchy.pdf(x))
+        "cauchy.pdf",
+        "array others",
+        "float32",
+        reversed_triple=lambda x: reversed_if_odd(cauchy.pdf(x)),
     ),
     *faults(
         "cauchy.cdf",

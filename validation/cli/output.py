@@ -45,7 +45,8 @@ def check_paths(outputs: Sequence[Path | None], inputs: Sequence[Path | str | No
 @contextlib.contextmanager
 def prompt_exit() -> Iterator[None]:
     """On a signal, unwind so that children end and drafts go, then wait for no thread."""
-    for number in (signal.SIGTERM, signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP):
+    hangup = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGHUP"]
+    for number in (signal.SIGTERM, hangup):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
     try:

@@ -56,8 +56,12 @@ def _distinct(function: Function, dtype: str) -> Iterator[Input]:
 
     yield from unseen(chain(known_inputs(function, dtype), _telling(function, dtype)))
     special, *regions = function.regions_in(dtype)
+    told = {reason for _, reason in _telling(function, dtype)}
     regions.sort(
-        key=lambda each: (not in_range(function, each.points(dtype, 1))[0], each.crosscutting)
+        key=lambda each: (
+            _reason(each) in told or not in_range(function, each.points(dtype, 1))[0],
+            not each.crosscutting,
+        )
     )
     sources = [
         _hard_cases(function, dtype),

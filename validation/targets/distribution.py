@@ -188,7 +188,7 @@ def _through(
     text, code = f"{maker.text}.{method}({places})", (unbound, maker.source, example)
     # For a narrow interval SciPy's cdf(x, y) integrates, with thousands of points for each.
     is_slow = len(function.variables) == 2 and method not in _names(function)
-    return Binding(apply, maker.takes | places.names, text, code, True, is_slow)
+    return Binding(apply, maker.takes | places.names, text, code, True, is_slow=is_slow)
 
 
 def _names(function: Function) -> tuple[str, ...]:

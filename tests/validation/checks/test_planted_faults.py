@@ -117,7 +117,7 @@ def test_the_textbook_formulas_keep_their_causes(dtype, short_sweep):
     for result in failed:
         squares = "pdf" in result.function or "inverse_deriv" in result.function
         assert result.findings[0].cause == ("intermediate overflow" if squares else "cancellation")
-    assert len(failed) == 22
+    assert len(failed) == 26
 
 
 def test_a_fault_without_a_signature_gets_no_cause(short_sweep):

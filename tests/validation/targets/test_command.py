@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from programs import IS_WINDOWS, has_ended, python_command
+from programs import IS_WINDOWS, has_ended, join, python_command
 from screening import covered_and_failing
 
 from cauchit_ref.validation import NoVerdictError, certify, cli

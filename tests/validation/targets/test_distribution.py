@@ -187,5 +187,5 @@ def test_a_method_need_not_call_its_instance_self():
             return np.arctan2(this.width, this.median - x) / np.pi
 
     target = of_object(Lorentz, None)
-    assert target.notes == ("Lorentz(loc, scale) is judged as cauchy: cdf.",)
+    assert target.notes[0] == "Lorentz(loc, scale) is judged as cauchy: cdf."
     assert "is judged as cauchy" in target.advice["halfcauchy.cdf"]

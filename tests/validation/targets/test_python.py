@@ -177,7 +177,6 @@ def test_raising_at_extreme_parameters_fails_nothing():
     [
         (lambda x: 1 / 0, "ZeroDivisionError"),
         (lambda x: None, "NoneType"),
-        (lambda x: x + 1j, "complex"),
         (lambda x: x[1:], "shape"),
         (lambda x: halfcauchy.cdf(x) if x > 0 else 0, "ambiguous.*numpy.vectorize"),
         (lambda x: math.atan(x), "numpy.vectorize"),
@@ -187,6 +186,11 @@ def test_raising_at_extreme_parameters_fails_nothing():
 def test_a_function_that_answers_no_array_gets_no_verdict(func, message):
     with pytest.raises(NoVerdictError, match=message):
         judge(func)
+
+
+def test_a_complex_answer_counts_only_if_it_is_real():
+    assert judge(lambda x: halfcauchy.cdf(x) + 0j).passed
+    assert not judge(lambda x: halfcauchy.cdf(x) + 1e-30j).passed
 
 
 def test_a_target_may_overwrite_its_input_and_reuse_its_output():

@@ -85,11 +85,15 @@ def cot_pi_exp(logp: Floats) -> Floats:
 
 
 def log_small(p: Floats, a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
-    # log(p) for the probability p of an interval, which may have underflowed
-    tiny = (p < 1e-290) & (b - a < inf)
-    ends = log(hypot(a - loc, scale)) + log(hypot(b - loc, scale))
-    parts = log(where(tiny, b - a, 1)) + log(scale / pi) - ends
-    return where(tiny, parts, log(where(tiny, 1, p)))
+    # log(p) for an interval. A tiny p underflows, or 1/p overflows in a slope.
+    h0 = hypot(a - loc, scale)
+    h1 = hypot(b - loc, scale)
+    is_tiny = p < 1e-100
+    is_close = b - a < minimum(h0, h1)
+    narrow = log(if_used(is_tiny & is_close, b - a)) - log(h0) - log(h1)
+    wide = log(if_used(is_tiny & ~is_close, abs(1 / h0 - 1 / h1)))
+    parts = log(scale / pi) + where(is_close, narrow, wide)
+    return where(is_tiny, parts, log(if_used(~is_tiny, p)))
 
 
 @in_float64
@@ -178,23 +182,27 @@ def cauchy_logsf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
-    # `far` cancels for a close pair, and the gradient of `near` for others.
-    start, stop = a - loc, b - loc
+    # Subtracting the angles of a close pair would cancel.
+    start = a - loc
+    stop = b - loc
     h = hypot(start, scale)
-    close = abs(b - a) < minimum(h, hypot(stop, scale))
-    run = where(close, scale / h * scale + start / h * stop, 1)
-    near = arctan(scale / h * where(close, b - a, 0) / run)
+    is_close = abs(b - a) < minimum(h, hypot(stop, scale))
+    run = if_used(is_close, scale / h * scale + start / h * stop)
+    near = arctan(scale / h * if_used(is_close, b - a) / run)
     side = copysign(ones_like(start), start)
-    far = arctan2(scale, side * start) - arctan2(scale, side * stop)
-    return where(close, near, side * far) / pi
+    angle0 = arctan2(scale, side * start)
+    angle1 = arctan2(scale, side * stop)
+    return where(is_close, near, side * (angle0 - angle1)) / pi
 
 
 @in_float64
 def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     p = cauchy_between(a, b, loc, scale)
     small = log_small(p, a, b, loc, scale)
-    outside = cauchy_cdf(a, loc, scale) + cauchy_sf(b, loc, scale)
-    value = where(p < 0.5, small, log1p(-if_used(p >= 0.5, outside)))
+    below = cauchy_cdf(a, loc, scale)
+    above = cauchy_sf(b, loc, scale)
+    is_low = p < 0.5
+    value = where(is_low, small, log1p(-if_used(~is_low, below + above)))
     return where(a <= b, value, nan)
 
 
@@ -248,17 +256,22 @@ def halfcauchy_logsf(x: Floats, scale: Floats) -> Floats:
 
 @in_float64
 def halfcauchy_between(a: Floats, b: Floats, scale: Floats) -> Floats:
-    start, stop = where(a < 0, 0, a), where(b < 0, 0, b)
+    start = where(a < 0, 0, a)
+    stop = where(b < 0, 0, b)
     return 2 * cauchy_between(start, stop, 0, scale)
 
 
 @in_float64
 def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
-    start, stop = where(a < 0, 0, a), where(b < 0, 0, b)
+    start = where(a < 0, 0, a)
+    stop = where(b < 0, 0, b)
     p = cauchy_between(start, stop, 0, scale)
-    small = log_small(p, start, stop, 0 * scale, scale) + 0.6931471805599453  # log(2)
-    outside = halfcauchy_cdf(a, scale) + halfcauchy_sf(b, scale)
-    value = where(p < 0.25, small, log1p(-if_used(p >= 0.25, outside)))
+    half = log_small(p, start, stop, 0 * scale, scale)
+    small = half + 0.6931471805599453  # The constant is log(2).
+    below = halfcauchy_cdf(a, scale)
+    above = halfcauchy_sf(b, scale)
+    is_low = p < 0.25
+    value = where(is_low, small, log1p(-if_used(~is_low, below + above)))
     return where(a <= b, where(b < 0, -inf, value), nan)
 
 
