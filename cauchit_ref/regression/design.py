@@ -15,6 +15,7 @@ from .observations import Observations
 _SAMPLE = 2000  # rows that decide a column's centre and spread
 _MAX_SPREAD = 1e100  # beyond this, or its reciprocal, variances leave the range of float64
 _MAX_DISTANCE = 1e15  # spreads from the centre; beyond this one row rounds the others away
+_ROUNDING = 1e-6  # of a sum of weights, which may have been float32
 _COLLINEAR = 1e-13  # an eigenvalue of a matrix with unit diagonal: 500 times its rounding error
 
 
@@ -45,6 +46,13 @@ class Design:
             raise ValueError("nothing to fit: X has no columns, and intercept is False")
         if used < size:
             raise ValueError(f"{size} parameters need at least as many rows, but there are {used}")
+        total = data.weights.sum()
+        if total < used and total < size * (1 + _ROUNDING):
+            raise ValueError(
+                f"the weights add up to {total:.6g}, but they count rows, so they must add up to "
+                f"more than the {size} parameters; if they are relative, rescale them to the size "
+                f"of the sample, as in weights * {used} / weights.sum()"
+            )
 
         counts = data.weights * np.array([data.successes, data.trials - data.successes])
         rows, failed = np.nonzero(counts.T)

@@ -99,3 +99,14 @@ def test_the_recipe_for_proportions_fits_them():
     p = np.array([1, 2, 2, 5, 6, 7]) / 8
     twice = fit(np.tile(x, 2), np.repeat([1, 0], 6), weights=np.append(p, 1 - p))
     assert_allclose(twice.params, fit(x, 8 * p, trials=8).params, rtol=1e-13)
+
+
+@pytest.mark.parametrize("total", [1e-9, 1, 3, 4])
+def test_weights_too_light_for_the_parameters_are_refused(simulate, total):
+    X, y = simulate()
+    weights = np.linspace(1, 2, 80) / 120 * total
+    with pytest.raises(
+        ValueError, match=r"more than the 4 parameters.*weights \* 80 / weights.sum"
+    ):
+        fit(X, y, weights=weights)
+    assert fit(X, y, weights=weights * 80 / weights.sum()).df_resid == pytest.approx(76)

@@ -124,12 +124,13 @@ def test_an_interval_in_pieces_is_their_hull_and_says_so():
 
 def test_a_bound_far_out_in_the_tail_and_one_that_is_infinite():
     x, y = TWO_MAXIMA
-    model = fit(x, y, weights=0.3)
+    weights = np.where(x == -10, 0.2, 1)  # the one row that keeps the outcomes from separation
+    model = fit(x, y, weights=weights)
     high = model.conf_int()[1, 1]
     assert high > 1000
-    assert_allclose(refitted_drop(model, x, y, 1, high, weights=0.3), LIMIT)
-    faint = fit(x, y, weights=0.01)
-    assert_array_equal(faint.conf_int(), [[-np.inf, np.inf]] * 2)
+    assert_allclose(refitted_drop(model, x, y, 1, high, weights=weights), LIMIT)
+    faint = fit(x, y, weights=np.where(x == -10, 0.01, 1))
+    assert_array_equal(faint.conf_int().flat[[0, 1, 3]], [-np.inf, np.inf, np.inf])
     assert "The interval of x1 is unbounded." in faint.summary()
 
 
