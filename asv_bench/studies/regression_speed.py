@@ -1,4 +1,4 @@
-"""CPU time of `fit` beside one IRLS run of statsmodels, its peak memory, and its summary's time."""
+"""CPU time and peak memory of `fit`, beside one IRLS run of statsmodels, and time of intervals."""
 
 import tracemalloc
 from functools import partial
@@ -33,4 +33,13 @@ if __name__ == "__main__":
         megabytes = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         seconds["summary"] = timeit(model.summary, timer=process_time, number=1)
+        if case[2] != "rare":
+            X = data[0]
+            rows = 1_000_000 if case[0] >= 50_000 and case[2] == "plain" else 100
+            new = np.random.default_rng(0).standard_normal((rows, X.shape[1]))
+            for name, call in {
+                f"{rows:,} probabilities": partial(model.predict_interval, new),
+                "marginal effects": partial(model.average_marginal_effects, X),
+            }.items():
+                seconds[name] = timeit(call, timer=process_time, number=1)
         print(case, {k: f"{s:.2g} s" for k, s in seconds.items()}, f"{megabytes:.0f} MB")

@@ -1,6 +1,7 @@
 """Which observations matter at a point of the likelihood."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .inputs import Floats
 from .likelihood import Likelihood, Plane
@@ -21,11 +22,15 @@ class Influence:
         # The standard error of each η.
         self.error = np.sqrt(np.concatenate([np.einsum("ji,ji->i", z, z) for z in whitened]))
 
-    def flips(self, count: int) -> Floats:
-        """Return up to `count` points: the cheapest moves that each reverse the sign of one η."""
+    def loosest(self, count: int) -> NDArray[np.intp]:
+        """Return up to `count` observations: those whose η is cheapest to reverse."""
         distance = 1 + np.abs(self.eta)
         near = np.flatnonzero(distance < _REACH * self.error)
-        rows = near[np.argsort(distance[near] / self.error[near])[:count]]
+        return near[np.argsort(distance[near] / self.error[near])[:count]]
+
+    def flips(self, count: int) -> Floats:
+        """Return up to `count` points: the cheapest moves that each reverse the sign of one η."""
+        rows, distance = self.loosest(count), 1 + np.abs(self.eta)
         directions = self.root.T @ self.likelihood.design[:, rows] / self.error[rows]
         lengths = -2 * np.copysign(distance[rows], self.eta[rows]) / self.error[rows]
         return np.asarray(self.params + (self.root @ (directions * lengths)).T)

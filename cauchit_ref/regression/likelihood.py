@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import cauchy
 from .inputs import Floats
 from .newton import whitener
 
@@ -26,6 +27,10 @@ class Likelihood:
     def eta(self, params: Floats) -> Floats:
         """Return the linear predictor of every observation."""
         return params @ self.design + self.offset
+
+    def value(self, params: Floats) -> Floats:
+        """Return the log-likelihood of a point, or of each of several."""
+        return np.asarray(cauchy.logcdf(self.eta(params)) @ self.weights)
 
     def blocks(self) -> list[slice]:
         """Divide the observations into blocks."""

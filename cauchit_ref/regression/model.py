@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import cauchit, cauchy
 from .covariance import covariance_root, read_covariance
+from .effects import Effects, MeanChange, MeanSlopes
 from .inputs import (
     Floats,
     Names,
@@ -41,7 +42,9 @@ class Estimate(Generic[Value]):
         Floats for a contrast. Marginal effects have an entry for each covariate, and
         probabilities one for each row.
     level : float
-        The coverage of the interval from `lower` to `upper`.
+        The coverage of the interval from `lower` to `upper`. For a fitted model that is the range
+        over the params that a likelihood-ratio test would not reject. A model built from `coef`
+        and `cov` has no likelihood, and uses the delta method.
     names : tuple of str or None
         The covariates that the entries belong to, if they have names.
     """
@@ -138,7 +141,7 @@ class CauchitModel:
     ) -> Estimate[Floats]:
         """Return `predict` with confidence intervals, which lie strictly inside (0, 1).
 
-        Each is a normal interval for η, mapped through the link.
+        Each is an interval for η, mapped through the link. `Estimate` says how it is found.
 
         Examples
         --------
@@ -147,11 +150,13 @@ class CauchitModel:
         >>> estimate.lower.round(3), estimate.upper.round(3)
         (array([0.198, 0.591]), array([0.326, 0.831]))
         """
-        matrix, eta = self._evaluate(X, offset)
-        error = self._errors(np.column_stack([np.ones(len(eta)), matrix]))
-        margin = normal_quantile(level) * error
-        value, lower, upper = np.asarray(cauchit.inverse([eta, eta - margin, eta + margin]))
-        return Estimate(value, cauchit.inverse_deriv(eta) * error, lower, upper, level)
+        matrix, _ = self._evaluate(X, offset)
+        rows = np.column_stack([np.ones(len(matrix)), matrix])
+        margins = self._margins(rows, level)  # first, because a fit may move to a better maximum
+        eta = self._eta(matrix, offset)
+        lower, upper = np.asarray(cauchit.inverse(np.nan_to_num(eta + margins.T)))
+        se = cauchit.inverse_deriv(eta) * self._errors(rows)
+        return Estimate(np.asarray(cauchit.inverse(eta)), se, lower, upper, level)
 
     def predict_complement(self, X: Any, *, offset: Any = None) -> Floats:
         """Return P(y = 0), strictly inside (0, 1), and accurate where ``1 - predict(X)`` is not.
@@ -211,7 +216,7 @@ class CauchitModel:
     def average_marginal_effects(
         self, X: Any, *, weights: Any = None, offset: Any = None, level: float = 0.95
     ) -> Estimate[Floats]:
-        """Average `marginal_effects` over the rows of `X`, with standard errors.
+        """Average `marginal_effects` over the rows of `X`, with standard errors and intervals.
 
         Parameters
         ----------
@@ -228,19 +233,15 @@ class CauchitModel:
         (array([0.42441318]), array([0.03183099]))
         """
         matrix, eta = self._evaluate(X, offset, weights)
-        shares = _shares(weights, len(eta))
-        density = shares @ cauchit.inverse_deriv(eta)
-        bend = shares * cauchit.inverse_deriv2(eta)
-        jacobian = np.outer(self.coef, np.append(bend.sum(), bend @ matrix))
-        jacobian[:, 1:] += density * np.eye(len(self.coef))
-        value, se = density * self.coef, self._errors(jacobian)
-        margin = normal_quantile(level) * se
-        return Estimate(value, se, value - margin, value + margin, level, self.names)
+        effects = MeanSlopes(matrix, self._offset(offset, len(eta)), _shares(weights, len(eta)))
+        lower, upper = self._ranges(effects, level).T
+        value, se = self._delta_method(effects)
+        return Estimate(value, se, lower, upper, level, self.names)
 
     def average_contrast(
         self, X0: Any, X1: Any, *, weights: Any = None, offset: Any = None, level: float = 0.95
     ) -> Estimate[float]:
-        """Average `contrast` over the rows, with a standard error.
+        """Average `contrast` over the rows, with a standard error and an interval.
 
         `weights` and `level` are as in `average_marginal_effects`. The interval stops at ±1.
 
@@ -252,11 +253,12 @@ class CauchitModel:
         0.5 (0.406 to 0.594)
         """
         pairs = self._compare(X0, X1, offset, weights)
-        shares = _shares(weights, len(pairs.shift))
-        value = float(shares @ pairs.change())
-        se = float(self._errors(pairs.mean_gradient(shares)[None])[0])
-        margin = normal_quantile(level) * se
-        return Estimate(value, se, max(value - margin, -1.0), min(value + margin, 1.0), level)
+        rows = len(pairs.shift)
+        offset, shares = self._offset(offset, rows), _shares(weights, rows)
+        effects = MeanChange(pairs.before, pairs.after, offset, shares)
+        lower, upper = self._ranges(effects, level)[0].clip(-1, 1).tolist()
+        value, se = self._delta_method(effects)
+        return Estimate(value.item(), se.item(), lower, upper, level)
 
     def plot_contrast(
         self, x0: Any, x1: Any, *, offset: Any = None, ax: "Axes | None" = None
@@ -284,12 +286,14 @@ class CauchitModel:
     def _read(self, X: Any, label: str) -> Floats:
         return read_covariates(X, label, self.names, len(self.coef))[0]
 
-    def _eta(self, matrix: Floats, offset: Any) -> Floats:
+    def _offset(self, offset: Any, rows: int) -> Floats:
         if offset is None and self._needs_offset:
             raise ValueError("the model was fitted with an offset; pass offset=, 0 for none")
-        shift = read_vector(0.0 if offset is None else offset, "offset", len(matrix))
+        return read_vector(0.0 if offset is None else offset, "offset", rows)
+
+    def _eta(self, matrix: Floats, offset: Any) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            eta = matrix @ self.coef + self.intercept + shift
+            eta = matrix @ self.coef + self.intercept + self._offset(offset, len(matrix))
         require(np.isfinite(eta), eta, "the linear predictor", "X times coef overflows float64")
         return np.asarray(eta)
 
@@ -311,6 +315,19 @@ class CauchitModel:
             shift = (after - before) @ self.coef
         require(np.isfinite(shift), shift, "the change in η", "X1 − X0 overflows float64")
         return Pairs(before, after, eta0, eta1, shift)
+
+    def _margins(self, rows: Floats, level: float) -> Floats:
+        """Return how far below and above its estimate the interval of each row's η reaches."""
+        return np.outer(self._errors(rows), [-1, 1]) * normal_quantile(level)
+
+    def _ranges(self, effects: Effects, level: float) -> Floats:
+        """Return the lower and upper bound of each effect."""
+        value, se = self._delta_method(effects)
+        return value[:, None] + np.outer(se, [-1, 1]) * normal_quantile(level)
+
+    def _delta_method(self, effects: Effects) -> tuple[Floats, Floats]:
+        params = np.append(self.intercept, self.coef)
+        return effects.values(params), self._errors(effects.jacobian(params))
 
     def _errors(self, jacobian: Floats) -> Floats:
         """Apply the delta method to derivatives by the intercept and the coefficients."""

@@ -46,6 +46,7 @@ class Profile:
         self.design, self.likelihood = design, design.likelihood
         self.maxima = list(maxima)
         self.best = maxima[0]
+        self.trail: list[Floats] = []  # the points within the limit that profiles have passed
         self.size = len(design.names)
         self.affordable = _SMALL / (self.size * self.likelihood.design.size)
 
@@ -61,7 +62,12 @@ class Profile:
 
     def interval(self, parameter: int, limit: float) -> list[Piece]:
         """Return the ranges, in order, over which a parameter's drop is within the limit."""
-        row, origin = self.design.transform[parameter], self.design.origin[parameter]
+        origin = self.design.origin[parameter]
+        pieces = self.pieces(self.design.transform[parameter], limit)
+        return [(float(low + origin), float(high + origin)) for low, high in pieces]
+
+    def pieces(self, row: Floats, limit: float) -> list[Piece]:
+        """Return the same for ``row @ params``, in standard units."""
         pieces: list[Piece] = []
         for top in self.maxima:  # which may grow meanwhile
             at = row @ top.params
@@ -73,7 +79,11 @@ class Profile:
                 merged[-1] = merged[-1][0], max(high, merged[-1][1])
             else:
                 merged.append((low, high))
-        return [(float(low + origin), float(high + origin)) for low, high in merged]
+        return merged
+
+    def within(self, limit: float) -> list[Climb]:
+        """Return the known maxima whose drop is within the limit."""
+        return [top for top in self.maxima if self._drop(top) < limit]
 
     def _bound(self, row: Floats, top: Climb, limit: float) -> float:
         """Raise ``row @ params`` from a maximum until the profile's drop reaches the limit."""
@@ -102,11 +112,13 @@ class Profile:
                 effort = 0 if plain and self.affordable < 1 else self._effort(_SEARCHES_FOR_BOUNDS)
                 higher = self._search(plane, point, effort)
                 if self._drop(higher) > (1 - _TOLERANCE) * limit:
+                    self.trail.append((point if crossed else inside).params)
                     return at + step if crossed else at
                 point, outside = higher, inf
                 tangent, step = self._forecast(axis, point, limit)
             if self._drop(point) < limit:
                 inside = point
+                self.trail.append(point.params)
             else:
                 outside = at
         raise RuntimeError("the profile likelihood is too irregular to follow to its bound")
@@ -124,7 +136,7 @@ class Profile:
         self, row: Floats, start: float, reached: float, parabolic: float, limit: float
     ) -> float:
         """Return the longest step: shorter on the way to another maximum, so that a gap shows."""
-        peaks = [float(row @ top.params) for top in self.maxima if self._drop(top) < limit]
+        peaks = [float(row @ top.params) for top in self.within(limit)]
         ahead = min((peak for peak in peaks if peak > reached), default=inf)
         return min(2 * max(reached - start, parabolic), max(ahead - start, 2 * parabolic) / _PROBES)
 
@@ -161,13 +173,17 @@ class Profile:
         return search.best
 
     def _drop(self, point: Climb) -> float:
-        drop, rounding = self.best.value - point.value, np.finfo(float).eps * abs(point.value)
+        return self.drop(point.params, point.value)
+
+    def drop(self, params: Floats, value: float) -> float:
+        """Return the drop of the point at `params`, whose log-likelihood is `value`."""
+        drop, rounding = self.best.value - value, np.finfo(float).eps * abs(value)
         if rounding > 1e-9 * abs(drop):
             # Very near the top, where counts in the billions put the whole interval, the parabola
             # is nearer the truth than that difference.
-            shift, eta = point.params - self.best.params, self.likelihood.eta
+            shift, eta = params - self.best.params, self.likelihood.eta
             parabola = float(shift @ self.best.information @ shift) / 2
-            moved = movement(eta(self.best.params), eta(point.params))
+            moved = movement(eta(self.best.params), eta(params))
             if moved < 1e-3 and moved * parabola < rounding:
                 return parabola
         return drop

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .design import Design
+from .effects import Effects
 from .inputs import Floats, listed
 from .model import CauchitModel, normal_quantile
 from .newton import Climb
 from .observations import Observations
 from .profile import HigherPoint, Piece, Profile
+from .region import Region
 from .search import find_maxima
 from .summary import describe_pieces, summarise
 
@@ -209,27 +211,41 @@ class CauchitFit(CauchitModel):
         return [LikelihoodRatio(statistic, 1) for statistic in statistics]
 
     def _intervals(self, level: float) -> list[list[Piece]]:
-        limit = max(normal_quantile(level), _NARROWEST) ** 2 / 2
+        limit = _limit(level)
         return self._answer(
             ("intervals", level), lambda fits: [fits.interval(j, limit) for j in range(fits.size)]
         )
 
+    def _margins(self, rows: Floats, level: float) -> Floats:
+        return self._in_region(level, lambda region: region.margins(rows))
+
+    def _ranges(self, effects: Effects, level: float) -> Floats:
+        return self._in_region(level, lambda region: region.ranges(effects))
+
+    def _in_region(self, level: float, solve: Callable[[Region], Floats]) -> Floats:
+        return self._solve(lambda fits: solve(Region(fits, _limit(level))))
+
     def _answer(self, question: tuple[object, ...], solve: Callable[[Profile], Answer]) -> Answer:
-        """Solve a question once. If that finds a better maximum, move there and solve it again."""
-        while question not in self._answers:
+        """Solve a question once."""
+        if question not in self._answers:
+            self._answers[question] = self._solve(solve)
+        answer: Answer = self._answers[question]
+        return answer
+
+    def _solve(self, solve: Callable[[Profile], Answer]) -> Answer:
+        """Solve a question. If that finds a better maximum, move there and solve it again."""
+        while True:
             try:
                 design = Design.build(self._data, self._has_intercept)
-                self._answers[question] = solve(Profile(design, self._maxima))
+                return solve(Profile(design, self._maxima))
             except HigherPoint as higher:
                 before = self.loglik
                 self._estimate(self._data, [higher.params, *(top.params for top in self._maxima)])
                 warnings.warn(
                     f"a constrained fit led to a better maximum (log-likelihood {self.loglik:.4f}, "
                     f"up from {before:.4f}); the model has moved, so read its estimates again",
-                    stacklevel=4,
+                    stacklevel=5,
                 )
-        answer: Answer = self._answers[question]
-        return answer
 
     def _position(self, column: str | int) -> int:
         """Return where in `params` a column's coefficient is."""
@@ -248,3 +264,8 @@ class CauchitFit(CauchitModel):
         if column not in self.param_names:
             raise ValueError(f"the model has no {column!r}; it has {listed(self.param_names)}")
         return 0
+
+
+def _limit(level: float) -> float:
+    """Return the drop in log-likelihood at which a test at this level rejects."""
+    return max(normal_quantile(level), _NARROWEST) ** 2 / 2
