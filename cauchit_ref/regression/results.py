@@ -17,7 +17,7 @@ from .observations import Observations
 from .profile import HigherPoint, Piece, Profile
 from .region import Region
 from .search import find_maxima
-from .summary import describe_pieces, summarise
+from .summary import describe_maxima, describe_pieces, describe_unbounded, tabulate
 
 Answer = TypeVar("Answer")
 
@@ -157,12 +157,29 @@ class CauchitFit(CauchitModel):
             intervals, tests = self._intervals(level), self._tests()
             null_deviance = self.null_deviance
             if maxima is self._maxima:
-                return summarise(self, tests, intervals, level, null_deviance)
+                break
+        names, others = (
+            self.param_names,
+            [(top.loglik, top.params) for top in self.local_maxima[1:]],
+        )
+        columns = self.params, self.se, [t.statistic for t in tests], [t.p_value for t in tests]
+        lines = [
+            f"Cauchit regression on {self.nobs:,.12g} observations",
+            *tabulate(names, np.column_stack(columns), intervals, level),
+            f"deviance {self.deviance:.4f} on {self.df_resid:,.12g} degrees of freedom, "
+            f"null deviance {null_deviance:.4f} on {self.df_null:,.12g}",
+            f"log-likelihood {self.loglik:.4f}, AIC {self.aic:.4f}",
+            *describe_pieces(names, intervals),
+            *describe_unbounded(names, intervals),
+            *describe_maxima(others),
+        ]
+        return "\n".join(lines)
 
     def to_statsmodels(self, **options: Any) -> Any:
         """Return statsmodels' ``GLMResults`` at this maximum, for the rows that were used.
 
-        `options` are ``cov_type``, ``cov_kwds`` and ``use_t``, as in ``GLM.fit``.
+        `options` are ``scale``, ``cov_type``, ``cov_kwds`` and ``use_t``, as in ``GLM.fit``.
+        Options and columns that statsmodels would get wrong raise a ValueError.
 
         Examples
         --------
@@ -174,7 +191,9 @@ class CauchitFit(CauchitModel):
         """
         from ..interop.statsmodels import glm_results
 
-        return glm_results(self, self._data, **options)
+        null_deviance = self.null_deviance  # first, because it may move the model
+        params, cov = self.params.copy(), np.array(self.cov)
+        return glm_results(self._data, self.param_names, params, cov, null_deviance, **options)
 
     def _estimate(self, data: Observations, starts: list[Floats]) -> None:
         """Search the likelihood, and describe its best maximum."""

@@ -1,4 +1,8 @@
+import io
+import itertools
 import pickle
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -9,9 +13,22 @@ from cauchit_ref.regression import fit
 
 sm = pytest.importorskip("statsmodels.api")
 
+import pandas as pd  # noqa: E402
+
 from cauchit_ref.interop.statsmodels import CauchitLink  # noqa: E402
 
 STOCK = sm.families.links.Cauchy()
+R_DIAGNOSTICS = """
+d <- read.csv(file("stdin"))
+m <- glm(cbind(y, n - y) ~ a + b, binomial("cauchit"), d, w, offset = o,
+    epsilon = 1e-15, maxit = 99)
+p <- predict(m, d, "response", se.fit = TRUE)
+write.csv(row.names = FALSE, data.frame(
+    sapply(c("response", "working", "pearson", "deviance"), residuals, object = m),
+    hat_diag = hatvalues(m), cooks_d = cooks.distance(m),
+    standard_resid = rstandard(m, type = "pearson"), p = p$fit, se = p$se.fit,
+    null_deviance = m$null.deviance))
+"""
 
 
 @pytest.fixture
@@ -65,7 +82,7 @@ def test_a_glm_agrees_with_fit(data):
 
 def test_formulas_summaries_and_pickles(data):
     X, y, _ = data
-    frame = pytest.importorskip("pandas").DataFrame({"x": X[:, 0], "y": 1 * (y > 1)})
+    frame = pd.DataFrame({"x": X[:, 0], "y": 1 * (y > 1)})
     result = sm.GLM.from_formula("y ~ x", frame, family=sm.families.Binomial(CauchitLink())).fit()
     assert "CauchitLink" in str(result.summary())
     assert_allclose(pickle.loads(pickle.dumps(result)).predict(frame), result.fittedvalues)
@@ -106,3 +123,100 @@ def test_diagnostics_work_at_a_maximum_that_irls_misses():
     scores, bread = theirs.model.score_obs(ours.params), theirs.model.hessian(ours.params)
     half = np.linalg.solve(bread, scores.T)
     assert_allclose(ours.to_statsmodels(cov_type="HC0").cov_params(), half @ half.T)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize(("grouped", "weighted"), [(True, False), (False, True), (True, True)])
+def test_residuals_influence_and_predictions_are_those_of_r(data, grouped, weighted):
+    X, y, trials = data
+    d = pd.DataFrame({"b": X[:, 1], "a": X[:, 0], "y": y, "n": trials, "o": np.linspace(0, 1, 60)})
+    d = d.assign(w=1 + np.arange(60) % 3 if weighted else 1)
+    d = d if grouped else d.assign(y=1 * (2 * y > trials), n=1)
+    command = ["Rscript", "-e", R_DIAGNOSTICS]
+    r = pd.read_csv(io.StringIO(subprocess.check_output(command, input=d.to_csv(), text=True)))
+
+    results = fit(d[["a", "b"]], d.y, trials=d.n, weights=d.w, offset=d.o).to_statsmodels()
+    got = results.get_influence().summary_frame()
+    for kind in "response", "working", "pearson", "deviance":
+        got[kind] = getattr(results, f"resid_{kind}")
+    got["p"], got["se"] = results.predict(d, offset=d.o), results.get_prediction().se
+    got["null_deviance"] = results.null_deviance
+    for name in r:
+        assert_allclose(got[name], r[name], rtol=1e-5, err_msg=name)
+
+
+def test_predictions_go_by_name_and_need_the_offset(data):
+    X, y, trials = data
+    frame = pd.DataFrame(X, np.arange(60) + 100, ["a", "b"])
+    ours = fit(frame, y, trials=trials, offset=X[:, 0] ** 2)
+    theirs, expected = ours.to_statsmodels(), ours.predict(frame, offset=1)
+    shuffled = frame.assign(intercept=1)[["b", "intercept", "a"]]
+    for table in shuffled, frame, dict(frame), sm.add_constant(X):
+        assert_allclose(theirs.predict(table, offset=1), expected)
+        assert_allclose(theirs.get_prediction(table, offset=1).predicted, expected)
+    assert theirs.predict(shuffled, offset=1).index.equals(frame.index)
+    assert_allclose(theirs.predict(shuffled.iloc[2], offset=1), expected[2])
+    assert_allclose(theirs.get_prediction().predicted, theirs.fittedvalues)
+    for method in theirs.predict, theirs.get_prediction:
+        with pytest.raises(ValueError, match="fitted with an offset"):
+            method(frame)
+        with pytest.raises(ValueError, match="different indexes"):
+            method(frame, offset=frame.a[::-1])
+
+
+def test_any_origin_and_unit_give_the_same_results_or_a_refusal(data):
+    X, y, trials = data
+
+    def results(origin, unit):
+        robust = fit(np.add(X, [origin, 0]) * [unit, 1], y, trials=trials).to_statsmodels(
+            cov_type="HC0"
+        )
+        influence = robust.get_influence().summary_frame().iloc[:, 1:]
+        return [robust.bse.iloc[1] * unit, robust.aic, robust.df_resid, *influence.abs().max()]
+
+    expected, refusals = results(0, 1), {}
+    for case in itertools.product([0, 2e3, 1e5, 1e7, 1.7e9], [1e-18, 1e-9, 1, 1e4, 1e9, 1e18]):
+        try:
+            assert_allclose(results(*case), expected, rtol=1e-4, err_msg=str(case))
+        except ValueError as error:
+            refusals[case] = str(error)
+    assert all("subtract from each column" in message for message in refusals.values())
+    assert {(1.7e9, 1), (0, 1e18)} <= set(refusals)
+    assert not {(2e3, 1), (0, 1e4)} & set(refusals)
+
+
+@pytest.mark.parametrize("scale", [2, "X2", "dev"])
+def test_scale_multiplies_the_covariance(data, scale):
+    X, y, trials = data
+    ours = fit(X, y, trials=trials)
+    p = ours.predict(X)
+    pearson = np.sum((y - trials * p) ** 2 / (trials * p * (1 - p)))
+    factor = {"X2": pearson / 57, "dev": ours.deviance / 57}.get(scale, scale)
+    plain, scaled = ours.to_statsmodels(), ours.to_statsmodels(scale=scale)
+    assert_allclose(scaled.cov_params(), factor * ours.cov)
+    before, after = plain.get_influence(), scaled.get_influence()
+    assert_allclose(after.cooks_distance[0] * factor, before.cooks_distance[0])
+    assert_allclose(after.d_params, before.d_params)
+
+
+def test_robust_errors_count_weights_as_rows(data):
+    X, y, trials = data
+    weights = 1 + np.arange(60) % 3
+    repeated = fit(X.repeat(weights, 0), y.repeat(weights), trials=trials.repeat(weights))
+    weighted = fit(X, y, trials=trials, weights=weights)
+    assert_allclose(
+        *(m.to_statsmodels(cov_type="HC0", scale=s).bse for m, s in [(repeated, 1), (weighted, 3)])
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"cov_type": kind} for kind in ("HC1", "HC2", "hc3", "cluster-jk", "HAC")),
+        *({"scale": scale} for scale in (0, np.nan, "mad")),
+    ],
+)
+def test_options_that_would_be_wrong_are_refused(data, options):
+    X, y, trials = data
+    with pytest.raises(ValueError, match=r"use 'HC0' or 'cluster'|pass a positive number"):
+        fit(X, y, trials=trials, weights=2).to_statsmodels(**options)
