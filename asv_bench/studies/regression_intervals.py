@@ -84,7 +84,8 @@ class Reference:
         """Return points above a log-likelihood, from walks that may pass below it for a while."""
         params = maxima[self.rng.integers(len(maxima), size=self.walkers)]
         params = params * (1 + 0.01 * self.rng.standard_normal(params.shape))
-        heights, found = np.minimum(self.loglik(params), floor), [maxima]
+        heights = np.minimum(self.loglik(params), floor)
+        found = [maxima[self.loglik(maxima) >= floor]]
         for step in range(4 * self.steps):
             moved = self.propose(params)
             reached = np.minimum(self.loglik(moved), floor)
@@ -92,13 +93,13 @@ class Reference:
             accepted = reached - heights >= heat * np.log(self.rng.random(len(params)))
             params[accepted], heights[accepted] = moved[accepted], reached[accepted]
             found.append(moved[reached == floor])
-        points = np.vstack(found)
-        return np.asarray(points[self.loglik(points) >= floor])
+        return np.vstack(found)
 
     def evolve(self, quantity: Quantity, points: Floats, floor: float) -> Floats:
         """Return points above a log-likelihood at which the quantity is as great as can be."""
         ranks = np.geomspace(1, len(points), self.walkers).astype(int) - 1
-        params = points[np.argsort(-quantity(points))[ranks]]
+        blocks = np.array_split(points, 1 + len(points) // self.walkers)
+        params = points[np.argsort(-np.concatenate([quantity(block) for block in blocks]))[ranks]]
         values = quantity(params)
         for step in range(self.steps):
             moved = self.propose(params)

@@ -172,11 +172,9 @@ def _check_arithmetic(model: Any, params: Floats, cov: Floats) -> None:
     """Refuse columns whose digits statsmodels would lose, in its rank or either of its inverses."""
     weighted = np.sqrt(model.hessian_factor(params, observed=False))[:, None] * model.exog
     with suppress(np.linalg.LinAlgError):
-        inverses = np.linalg.inv(weighted.T @ weighted), (root := np.linalg.pinv(weighted)) @ root.T
-        variances = [inverse.diagonal() for inverse in inverses]
-        if model.df_model + 1 == len(params) and np.allclose(
-            variances, np.diag(cov), _AGREEMENT, 0
-        ):
+        root, inverse = np.linalg.pinv(weighted), np.linalg.inv(weighted.T @ weighted)
+        ratios = np.array([np.vecdot(root, root), np.diag(inverse)]) / np.diag(cov)
+        if model.df_model + 1 == len(params) and np.abs(ratios - 1).max() < _AGREEMENT:
             return
     raise ValueError(
         "statsmodels works in the units of X, and would lose its digits in these; subtract from "

@@ -65,9 +65,8 @@ class Peaks:
         peaks = ascend(_top_heavy(ranked, count)) + ascend(self.rng.choice(self.outline, count))
         heights, estimate = height(np.array(peaks)), height(self.profile.best.params)
         if np.ptp(heights) > 10 * _TOLERANCE * min(abs(heights[0]), heights[0] - estimate):
-            peaks += ascend(
-                self.rng.permutation(self.outline)[: np.clip(self.walkers, *_MORE_ASCENTS)]
-            )
+            more = np.clip(self.walkers, *_MORE_ASCENTS)
+            peaks += ascend(self.rng.permutation(self.outline)[:more])
         return max(peaks, key=lambda peak: float(height(peak)))
 
     def _holds(self, params: Floats) -> NDArray[np.bool_]:

@@ -158,10 +158,7 @@ class CauchitFit(CauchitModel):
             null_deviance = self.null_deviance
             if maxima is self._maxima:
                 break
-        names, others = (
-            self.param_names,
-            [(top.loglik, top.params) for top in self.local_maxima[1:]],
-        )
+        names = self.param_names
         columns = self.params, self.se, [t.statistic for t in tests], [t.p_value for t in tests]
         lines = [
             f"Cauchit regression on {self.nobs:,.12g} observations",
@@ -171,7 +168,7 @@ class CauchitFit(CauchitModel):
             f"log-likelihood {self.loglik:.4f}, AIC {self.aic:.4f}",
             *describe_pieces(names, intervals),
             *describe_unbounded(names, intervals),
-            *describe_maxima(others),
+            *describe_maxima([(top.loglik, top.params) for top in self.local_maxima[1:]]),
         ]
         return "\n".join(lines)
 
