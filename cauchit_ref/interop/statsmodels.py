@@ -95,6 +95,14 @@ class CauchitGLMResults(GLMResults):  # type: ignore[misc]
     def resid_deviance(self) -> Any:
         return super().resid_deviance * np.sqrt(self.model.freq_weights)
 
+    @property
+    def resid_anscombe_scaled(self) -> Any:
+        return self.resid_anscombe_unscaled / np.sqrt(self.scale)
+
+    @property
+    def resid_anscombe_unscaled(self) -> Any:
+        return super().resid_anscombe_unscaled * np.sqrt(self.model.freq_weights)
+
     def get_hat_matrix_diag(self, observed: bool = False) -> Any:
         return super().get_hat_matrix_diag(observed)
 
@@ -154,6 +162,10 @@ def glm_results(
     scale = 1.0 if scale is None else _dispersion(CauchitGLMResults(model, params, cov, 1.0), scale)
     unmoved = model.fit(start_params=params, maxiter=0, scale=scale)
     results = CauchitGLMResults(model, params, cov, scale, cov_type, **options)
+    rows, size = model.exog.shape
+    results.nobs = total = model.wnobs  # for the pseudo R², in which weights count as rows
+    if cov_type.lower() == "cluster" and results.cov_kwds["use_correction"]:  # and in this factor
+        results.cov_params_default *= (total - 1) / (total - size) * (rows - size) / (rows - 1)
     results.method, results.converged = "Newton", True
     results.covariate_names = names[len(names) - data.covariates.shape[1] :]
     results.fit_history, results.mle_settings = unmoved.fit_history, unmoved.mle_settings

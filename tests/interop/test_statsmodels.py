@@ -199,14 +199,25 @@ def test_scale_multiplies_the_covariance(data, scale):
     assert_allclose(after.d_params, before.d_params)
 
 
-def test_robust_errors_count_weights_as_rows(data):
-    X, y, trials = data
-    weights = 1 + np.arange(60) % 3
-    repeated = fit(X.repeat(weights, 0), y.repeat(weights), trials=trials.repeat(weights))
-    weighted = fit(X, y, trials=trials, weights=weights)
-    assert_allclose(
-        *(m.to_statsmodels(cov_type="HC0", scale=s).bse for m, s in [(repeated, 1), (weighted, 3)])
-    )
+@pytest.mark.filterwarnings("ignore:cov_type not fully supported")
+def test_a_weight_gives_what_repeating_its_row_does(data):
+    def statistics(X, y, trials, groups, weights=None):
+        convert = fit(X, y, trials=trials, weights=weights).to_statsmodels
+        plain = convert(scale="X2")
+        residuals = "pearson", "deviance", "anscombe", "anscombe_unscaled"
+        clusters = [{"groups": groups}, {"groups": groups, "use_correction": False}]
+        return np.hstack(
+            [
+                [plain.nobs, plain.scale, plain.aic, plain.pseudo_rsquared()],
+                [np.sum(getattr(plain, f"resid_{kind}") ** 2) for kind in residuals],
+                convert(cov_type="HC0", scale=1 if weights is None else 3).bse,
+                *(convert(cov_type="cluster", cov_kwds=each).bse for each in clusters),
+            ]
+        )
+
+    columns, weights = [*data, np.arange(60) // 4], 1 + np.arange(60) % 3
+    repeated = [column.repeat(weights, axis=0) for column in columns]
+    assert_allclose(statistics(*columns, weights), statistics(*repeated))
 
 
 @pytest.mark.parametrize(
