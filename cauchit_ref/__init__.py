@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from . import cauchit, cauchy, halfcauchy
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CauchitModel",
