@@ -10,6 +10,7 @@ from cauchit_ref import cauchit
 
 from . import thresholds
 from .draws import Draws
+from .formats import Info
 from .joint import anything, everything, infinite, moderate, nudge, parameter_regions
 from .points import Floats
 from .region import Region, is_moderate, listed
@@ -28,6 +29,14 @@ def _one_tail(draws: Draws) -> list[Floats]:
 def _right_angle(draws: Draws) -> list[Floats]:
     eta = draws.signed(2.0**-20, 2.0**20)
     return [eta, -nudge(draws) / eta]
+
+
+def _bins(info: Info) -> list[tuple[float, float]]:
+    starts = [
+        sign * size * 10.0**power for power in range(7) for size in (1, 2, 3, 5) for sign in (1, -1)
+    ]
+    ends = ((0, 1), (-0.5, 0.5), (0, 0.5), (0, 2), (0, 10))
+    return [(start + below, start + above) for start in starts for below, above in ends]
 
 
 CHANGE = (
@@ -67,6 +76,12 @@ CHANGE = (
         everything,
     ),
     *thresholds.PAIR,
+    listed(
+        "bins",
+        "whole numbers and their bins may take a path of their own",
+        _bins,
+        crosscutting=True,
+    ),
     replace(thresholds.grid(thresholds.SIGNED, thresholds.SIGNED), standard=True),
     replace(
         infinite(

@@ -30,6 +30,7 @@ ONE = Way("one element", "in an array of one element")
 SHORT = Way("short arrays", "in a short array")
 LONG = Way("long array", "in an array of over a million elements")
 PAIRS = Way("pairs", "in an array of two", may_refuse=True)
+GRID = Way("grid", "on an evenly spaced grid", may_refuse=True)
 ALIAS = Way("other names", "by another name of the method")
 PLAIN = Way("plain numbers", "with plain numbers as parameters", may_refuse=True)
 SCALARS = Way("scalars", "with plain numbers as all its arguments", may_refuse=True)
@@ -46,17 +47,19 @@ STRETCHED = tuple(
 )
 WAYS = {
     way.name: way
-    for way in (ONE, SHORT, LONG, PAIRS, ALIAS, PLAIN, SCALARS, WEIGHTED, SHARED, *SHIFTED)
+    for way in (ONE, SHORT, LONG, PAIRS, GRID, ALIAS, PLAIN, SCALARS, WEIGHTED, SHARED, *SHIFTED)
 }
 """Those that the search tries after the usual one."""
 
 LONG_LENGTH = 2**20 + 4099  # no size of chunk, vector or thread divides it
+GRID_LENGTH = 127
 INCOMING = (2.0, -1.0, -0.5)
 """The incoming gradients, in turn. Dividing by them is exact."""
 
 _LENGTHS = {
     **dict.fromkeys((ONE, SHARED), (1,)),
     PAIRS: (2,),
+    GRID: (GRID_LENGTH,),
     SHORT: (2, 3, 5, 7, 9, 15, 17, 31, 33, 63, 127, 1001),
 }
 SHORT_POINTS = 1343

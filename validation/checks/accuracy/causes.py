@@ -428,7 +428,7 @@ _OF_A_GRADIENT = {
     "single point": Cause("kink", "a branch changes at this exact point, as that of abs does"),
 }
 _OF_A_WAY = {
-    **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS), _OTHER_ELEMENTS),
+    **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS, ways.GRID), _OTHER_ELEMENTS),
     ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
     ways.SHARED: Cause("shared parameter", "its gradient must be the sum over the elements"),
     **dict.fromkeys(

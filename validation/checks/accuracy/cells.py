@@ -4,12 +4,16 @@ The map has a *strip* for each scope at loc 0 and scale 1, which is called the *
 scope with other parameters, and one for all that is beyond the range of the default verdict. A
 strip is cut into *steps*: one for each sign and binade of the function's coordinate, and one each
 for zero, the two infinities and invalid input. A *cell* is one step of one strip.
+
+Intervals of one probability can be hard for different reasons, so their *shapes* are kept apart.
 """
+
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import Function
+from ...catalog import STANDARD, Function
 from ...catalog.points import Arguments, Floats, Mask
 from ...catalog.tolerance import SCOPES, in_range, in_scope
 
@@ -27,6 +31,8 @@ CELLS = (BEYOND + 1) * STEPS
 ENOUGH_POINTS = 32
 """For the largest error among them not to be luck."""
 
+_SHAPES = tuple(map(" ".join, product(("narrow", "wide", "endless"), ("below", "across", "above"))))
+
 
 @np.errstate(all="ignore")
 def place(function: Function, args: Arguments) -> Indices:
@@ -39,6 +45,23 @@ def place(function: Function, args: Arguments) -> Indices:
     strips[~in_range(function, args)] = BEYOND
     steps = step_at(function.coordinate.z(function.position(args)))
     return strips * STEPS + np.where(function.in_domain(args), steps, INVALID)
+
+
+def shapes(function: Function) -> tuple[str, ...]:
+    """Name the shapes of its points. A function of one variable has one, with no name."""
+    return _SHAPES if function.joint_coordinate else ("",)
+
+
+@np.errstate(all="ignore")
+def shape_of(function: Function, args: Arguments) -> Indices:
+    """Number the shape of each point, by an interval's width and by its side of loc."""
+    if not function.joint_coordinate:
+        return np.zeros(len(args[0]), np.intp)
+    given = STANDARD | dict(zip(function.arguments, args, strict=True))
+    a, b = (end.astype(float) - given["loc"] for end in args[:2])
+    is_narrow = np.abs(b - a) < np.maximum(np.minimum(np.abs(a), np.abs(b)), given["scale"])
+    width = np.where(np.isinf(a) | np.isinf(b), 2, ~is_narrow)
+    return np.asarray(3 * width + (a >= 0) + (b >= 0), np.intp)
 
 
 def step_at(z: Floats) -> Indices:

@@ -164,6 +164,8 @@ class ErrorMap:
         function, groups = self.rule.function, evidence.cell
         if evidence.excuse.any():
             groups = groups + cells.CELLS * evidence.excuse.astype(np.intp)
+        if (shapes := len(cells.shapes(function))) > 1:
+            groups = groups * shapes + cells.shape_of(function, evidence.args)
         worst = best_of_each(groups, evidence.judged if function.terms else evidence.error)
         chosen = [worst, best_of_each(groups, evidence.error) if function.terms else worst]
         if is_fixed:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...catalog import CATALOG, FORMATS, STANDARD, Function, Gradient, Region, thresholds
 from ...catalog.draws import Draws
-from ...catalog.formats import format_of
+from ...catalog.formats import FloatFormat, format_of
 from ...catalog.function import X
 from ...catalog.points import Arguments, Floats, concatenate, select
 from ...catalog.tolerance import SCOPES
@@ -190,10 +190,16 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
             yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
     else:
         yield asked(ways.PAIRS, _pairs(function, outside))
+        yield asked(ways.GRID, concatenate(_grids(function, format_of(many[0]))))
     yield asked(ways.ALIAS, many, outside)
     yield asked(ways.SCALARS, alone)
     if function.parameters:
-        yield asked(ways.PLAIN, alone, _with_round_parameters(function, some))
+        yield asked(
+            ways.PLAIN,
+            alone,
+            _with_round_parameters(function, some),
+            _plain_grid(function, format_of(many[0])),
+        )
     if function.parameters and "loc" not in function.parameters:
         for way in ways.SHIFTED:
             yield asked(way, *(_movable(function, args, way.loc) for args in (some, outside)))
@@ -212,6 +218,29 @@ def _pairs(function: Function, outside: Arguments) -> Arguments:
         rows += [row for factor in factors for row in (own, np.where(is_own, factor * own, own))]
         rows += [np.where(is_own, size, own) for size in (2.0**-29, 2.0**-28)]
     return tuple(map(fmt.round, np.array(rows, float).T.copy()))
+
+
+def _grids(function: Function, fmt: FloatFormat) -> Iterator[Arguments]:
+    """Yield points in order, as for a plot, and intervals that share ends, as a histogram's do."""
+    count, (low, high) = ways.GRID_LENGTH, function.first.ends
+    split = max(len(function.variables), 1)
+    for reach, direction in product((4, 2**10), (1,) if split > 1 else (1, -1)):
+        ends = max(low, function.support_start, -reach), min(high, reach)
+        edges = np.linspace(*ends, count + 3)[1:-1][::direction]
+        variables = [edges[index : index + count] for index in range(split)]
+        steady = [np.full(count, each.standard) for each in function.signature[split:]]
+        for varied in range(-1, len(steady)):
+            moving = [
+                2 * np.abs(edges[:count]) + 1 if n == varied else each
+                for n, each in enumerate(steady)
+            ]
+            yield tuple(map(fmt.round, (*variables, *moving)))
+
+
+def _plain_grid(function: Function, fmt: FloatFormat) -> Arguments:
+    """Give a grid a scale that no other point has, so that it is asked in a call of its own."""
+    *others, scale = next(_grids(function, fmt))
+    return *others, np.full_like(scale, 2**-5)
 
 
 def _spread(args: Arguments, count: int) -> Arguments:

@@ -4,27 +4,27 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ...catalog import Function
 from ...catalog.joint import NEAR_LOC
 from ...catalog.points import Mask
 from ...catalog.tolerance import SCOPES
 from ..accuracy import cells
 from ..accuracy.errormap import Batch, ErrorMap, Source, runs
-from ..accuracy.errors import Evidence, Excuse, describe, shortfall, widened
+from ..accuracy.errors import Evidence, Excuse, describe, shortfall
 from ..accuracy.findings import example_of, stretch_of
 from ..accuracy.result import Result
 from ..accuracy.search import HOMING, SWEEP
 from ..sampler.chance import has_grown
 from ..sampler.measure import SamplerResult
 from ..wording import size
-from . import levels
+from . import levels, luck
 from .assessment import Assessment, Change
 from .entry import DEPTHS, PARAMETERS, Entry, Key, digest, name_inputs
-from .layers import PICKED, SAMPLED, Seen, layer_of
+from .layers import PICKED, SAMPLED, Seen, kind_of, named
 from .levels import SHAPE, SHORTFALL, ULP, Levels
 
 _MOST_RUNS = 4
@@ -91,19 +91,6 @@ def _depth_of(source: Source) -> int:
     return DEPTHS.index(step) if step in DEPTHS else 0
 
 
-def _comes_of_rounding_x(function: Function, points: Evidence) -> Mask:
-    """Say where an answer is right for a float beside x.
-
-    Code that rounds x before it subtracts loc is that wrong wherever its luck is bad, and few
-    points are near enough to a large loc for a record to say how bad it can be.
-    """
-    args, step = widened(points.args), 2 * points.format.ulp(points.args[0])
-    ends = [function.kernel(args[0] + side * step, *args[1:]) for side in (-1, 0, 1)]
-    slack = function.max_ulp * points.format.ulp(points.got) * points.allowance
-    is_between = (np.min(ends, 0) <= points.got + slack) & (points.got - slack <= np.max(ends, 0))
-    return np.asarray(is_between & ~cells.is_on_axis(points.cell))
-
-
 def _lost_parameters(result: Result, old: Entry) -> Iterator[Change]:
     if lost := [name for name in result.fixed_parameters if name not in old.defaults]:
         how = f"it no longer takes {' or '.join(lost)}"
@@ -139,13 +126,15 @@ class _Run:
 
     @cached_property
     def _layers(self) -> dict[str, Mask]:
-        names = list(map(layer_of, self.errors.parts))
-        ordered = sorted(
-            {SAMPLED, *names}, key=lambda name: (name != SAMPLED, name != PICKED, name)
-        )
-        return {
-            k: self._in_range & self._of_sources([name == k for name in names]) for k in ordered
-        }
+        function, kinds = self.errors.rule.function, list(map(kind_of, self.errors.parts))
+        ordered = sorted({SAMPLED, *kinds}, key=lambda k: (k != SAMPLED, k != PICKED, k))
+        shapes, layers = cells.shape_of(function, self.points.args), {}
+        for (number, shape), kind in product(enumerate(cells.shapes(function)), ordered):
+            among = self._in_range & (shapes == number)
+            among &= self._of_sources([each == kind for each in kinds])
+            if kind == SAMPLED or among.any():
+                layers[named(shape, kind)] = among
+        return layers
 
     @cached_property
     def seen(self) -> Seen:
@@ -179,8 +168,9 @@ class _Run:
             by_cell = self.seen.allowed(old.rows, layer).reshape(2, -1)
             allowed[:, among] = by_cell[:, points.cell[among]]
         is_worse = np.any(self._levels > allowed, axis=0) & (points.judged > 2 * old.good_ulp)
+        is_worse &= ~luck.is_old_noise(points, allowed[ULP])
         if old.largest.get(NEAR_LOC, 0) > _LOSES_X * rule.function.max_ulp:
-            is_worse[is_worse] = ~_comes_of_rounding_x(rule.function, points.select(is_worse))
+            is_worse[is_worse] = ~luck.comes_of_rounding_x(rule.function, points.select(is_worse))
         is_worse |= self._of_sources([self._has_crossed(old, source.region) for source in sources])
         is_worse &= points.is_failing & rule.covers(points)
 
@@ -206,7 +196,10 @@ class _Run:
         rule, index = self.errors.rule, example_of(self.errors.rule, worse)
         source = list(self.errors.parts)[worse.source[index]]
         point, cell = describe(rule.function, worse, index), worse.cell[index]
-        rows = (*old.rows.get(SAMPLED, ()), *old.rows.get(layer_of(source), ()))
+        shape = cells.shapes(rule.function)[cells.shape_of(rule.function, worse.args)[index]]
+        rows = [
+            row for k in (SAMPLED, kind_of(source)) for row in old.rows.get(named(shape, k), ())
+        ]
         then = (
             [0, 0]
             if cells.is_beyond(cell)
@@ -229,12 +222,16 @@ class _Run:
 
     def gains(self, old: Entry) -> Iterator[Change]:
         """Yield one change if some cells are far better than their record."""
-        record, now = levels.of_rows(old.rows.get(SAMPLED, ())), self.seen.levels[SAMPLED]
-        counts, result = self.seen.counts[SAMPLED], self.result
-        is_better = record > levels.allowed(levels.ceiling(now, counts), counts)
-        better = is_better.any(axis=0) & self.judged & (counts > 0)
-        if better.any() and not (old.is_converted and now.any()):
+        result, shapes = self.result, cells.shapes(self.errors.rule.function)
+        for layer in (named(shape, SAMPLED) for shape in shapes):
+            record, now = levels.of_rows(old.rows.get(layer, ())), self.seen.levels[layer]
+            counts = self.seen.counts[layer]
+            is_better = record > levels.allowed(levels.ceiling(now, counts), counts)
+            better = is_better.any(axis=0) & self.judged & (counts > 0)
+            if not better.any() or (old.is_converted and now.any()):
+                continue
             before, after = (levels.in_ulp(each[ULP, better].max()) for each in (record, now))
             yield Change(
                 result.function, result.dtype, "better", "", before, max(after, result.limit)
             )
+            return

@@ -2,6 +2,7 @@
 
 The first layer is the points that are drawn at random. The second is those that are picked one by
 one, and each way of calling has another. A layer records only what is worse than those before it.
+Each shape of an interval has layers of its own.
 """
 
 from collections.abc import Mapping
@@ -23,11 +24,21 @@ Record = Mapping[str, tuple[Ramp, ...]]
 """The rows of each layer."""
 
 
-def layer_of(source: Source) -> str:
-    """Name the layer of some points."""
+def kind_of(source: Source) -> str:
+    """Name the kind of layer to which some points belong."""
     if source.way != USUAL:
         return source.way.name
     return PICKED if source.is_picked else SAMPLED
+
+
+def named(shape: str, kind: str) -> str:
+    """Name a layer."""
+    return f"{shape}: {kind}" if shape else kind
+
+
+def beside(layer: str, kind: str) -> str:
+    """Name the layer of the same shape and another kind."""
+    return named(layer.rpartition(": ")[0], kind)
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,7 @@ class Seen:
     def allowed(self, record: Record, layer: str) -> Levels:
         """Return the highest levels that a record allows a layer."""
         own = levels.allowed(levels.of_rows(record.get(layer, ())), self.counts[layer])
-        if layer == SAMPLED:
+        if layer == beside(layer, SAMPLED):
             is_sparse = self.counts[layer] < ENOUGH_POINTS
             return np.maximum(own, is_sparse * self._on_the_axis(record, layer))
         return np.maximum(own, self._inherited(record, layer))
@@ -79,10 +90,11 @@ class Seen:
         return record()
 
     def _inherited(self, record: Record, layer: str) -> Levels:
-        if layer == SAMPLED:
+        sampled, picked = beside(layer, SAMPLED), beside(layer, PICKED)
+        if layer == sampled:
             return np.zeros(SHAPE, np.int16)
-        before = PICKED if layer != PICKED and PICKED in self.counts else SAMPLED
-        axis = np.maximum(*(self._on_the_axis(record, each) for each in (before, SAMPLED)))
+        before = picked if layer != picked and picked in self.counts else sampled
+        axis = np.maximum(*(self._on_the_axis(record, each) for each in (before, sampled)))
         return np.asarray(np.maximum(self.allowed(record, before), axis))
 
     def _on_the_axis(self, record: Record, layer: str) -> Levels:

@@ -23,12 +23,19 @@ from ..accuracy.errors import Gross
 from ..accuracy.search import CONSTANTS, EVERY_FLOAT32, HOMING, SWEEP
 from . import levels
 from .entry import DEPTHS, PARAMETERS, Entry, Key, digest, name_inputs
-from .layers import PICKED, SAMPLED
+from .layers import PICKED, SAMPLED, named
 from .levels import INFINITE, PER_BIT, SHAPE, ULP, Levels
 
 _LENGTHS = [way.name for way in (ways.ONE, ways.SHORT, ways.LONG)]
 _SINCE_3 = [CONSTANTS, HOMING, *(name for name in ways.WAYS if name not in _LENGTHS)]
-_REGIONS_SINCE_3 = ("breakpoints", "scale near 1", "loc near 0", "x near loc", "x near scale")
+_REGIONS_SINCE_3 = (
+    "breakpoints",
+    "scale near 1",
+    "loc near 0",
+    "x near loc",
+    "x near scale",
+    "bins",
+)
 _AXIS, _OFF_AXIS = slice(len(SCOPES)), slice(len(SCOPES), None)
 _STRIPS = {"standard": _AXIS, "ordinary": _OFF_AXIS, "wide": slice(len(SCOPES) + 1, None)}
 _EDGES = np.array([*range(-1056, -64, 32), *range(-64, 64, 2), *range(64, 1024, 32)])
@@ -84,9 +91,10 @@ def convert(key: Key, regions: Any, status: Any = "", **rest: Any) -> dict[Key, 
     }
     for name in ("extreme parameters", "extreme pair", "invalid parameters") if not rest else ():
         plain |= {name: math.inf} if name in plain else {}
+    rows = {kind: tuple(levels.to_rows(each, each)) for kind, each in records.items() if each.any()}
     entry = Entry(
         str(status) or ("inaccurate" if max(errors.values()) > function.max_ulp else "passed"),
-        {layer: tuple(levels.to_rows(each, each)) for layer, each in records.items() if each.any()},
+        {named(shape, kind): rows[kind] for shape in cells.shapes(function) for kind in rows},
         good,
         plain,
         EVERY_FLOAT32 if EVERY_FLOAT32 in regions else DEPTHS[0],

@@ -41,14 +41,17 @@ class _Header:
     line: int
 
     def columns(self) -> dict[str, int]:
-        """Return the place of each column that it has. Our own name wins over any other."""
+        """Return the place of each column that it has. Our own name wins, unless it is in doubt."""
         found = {}
         for column in COLUMNS:
             places = [i for i, name in enumerate(self.names) if name == column]
-            places = places or [i for i, n in enumerate(self.names) if _MEANINGS.get(n) == column]
+            others = [i for i, n in enumerate(self.names) if _MEANINGS.get(n) == column != n]
+            if places and column == "value":  # as in a table of ours with the user's results added
+                places += [i for i in others if self.names[i] != "expected"]
+            places = places or others
             if len(places) > 1:
                 both = " and ".join(self.names[place] for place in places[:2])
-                raise RowError(self.line, f"the column {column} appears twice, as {both}")
+                raise RowError(self.line, f"the column {column} appears twice, as {both}; keep one")
             if places:
                 found[column] = places[0]
         return found
