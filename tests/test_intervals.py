@@ -75,7 +75,8 @@ def difference(name, indices, point):
     """Return a derivative of any order by central differences, in steps far below the width."""
     if not indices:
         return mpfr_reference.FORMULAS[name](*point)
-    index, step = indices[0], gmpy2.mul_2exp(min(point[1] - point[0], point[-1]), -150)
+    room = min(point[1] - point[0], point[-1], point[0] if ROWS[name].folded else math.inf)
+    index, step = indices[0], gmpy2.mul_2exp(room, -150)
     above, below = (
         difference(name, indices[1:], [*point[:index], point[index] + each, *point[index + 1 :]])
         for each in (step, -step)
@@ -101,6 +102,17 @@ def test_no_first_derivative_cancels_for_narrow_far_or_wide_intervals(name):
         true = true_derivatives(name, [index], args)
         got = first_derivative(name, index, *args)
         np.testing.assert_allclose(got, true, rtol=4 * np.finfo(float).eps, atol=1e-320)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_first_derivative_overflows_on_the_way(name):
+    ends = [-np.finfo(float).max, -1e308, -3, 0.5, 1, 1e308, 1.5e308]
+    ends = [end for end in ends if end > 0 or not ROWS[name].folded]
+    parameters = [[0.25, -1.2e308, 1.7e308], [1.7, 1e307]][ROWS[name].folded :]
+    rows = [row for row in product(ends, ends, *parameters) if row[0] < row[1]]
+    for index in range(len(args := np.transpose(rows))):
+        true = true_derivatives(name, [index], args)
+        np.testing.assert_allclose(first_derivative(name, index, *args), true, 2e-15, 1e-322)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -28,9 +28,13 @@ class TwoTriangles:
     """The quantities of an interval. Each is computed when first used."""
 
     def __init__(self, a: Any, b: Any, loc: Any, scale: Any) -> None:
-        self._arguments, self._ends = (a, b, loc, scale), [two_sum(end, -loc) for end in (a, b)]
-        self.start, self.stop = (Triangle(scale, *end) for end in self._ends)
-        self._width = Scaled.of(np.where(a == b, 0, b - a))
+        # The ends less loc are held in eighths wherever their sum could overflow.
+        sizes = np.nan_to_num(np.abs(np.broadcast_arrays(a, b, loc)), posinf=0)
+        self._arguments, self._unit = (a, b, loc, scale), 3 * (sizes.max(axis=0) > 2.0**1020)
+        self._ends = [two_sum(end / 2.0**self._unit, -loc / 2.0**self._unit) for end in (a, b)]
+        self.start, self.stop = (Triangle(scale, *end, self._unit) for end in self._ends)
+        unit = self._unit * np.isinf(b - a)
+        self._width = Scaled.of(np.where(a == b, 0, b / 2.0**unit - a / 2.0**unit), unit)
 
     @cached_property
     def _common(self) -> Scaled:
@@ -42,7 +46,7 @@ class TwoTriangles:
     def in_loc(self) -> Scaled:
         (a, a_low), (b, b_low) = self._ends
         total = np.where(a == -b, 0, a + b) + (a_low + b_low)
-        return self._common.times(Scaled.of(total))
+        return self._common.times(Scaled.of(total, self._unit))
 
     @cached_property
     def in_scale(self) -> Scaled:

@@ -27,18 +27,18 @@ _SHORTEST = -100
 
 
 class Triangle:
-    """The triangle with the legs a and b + b_low. Each quantity is computed when first used.
+    """The triangle with the legs a and (b + b_low)·2^shift. A quantity is computed when used.
 
     The kernels work on a model of it, whose longer leg is about 1 and whose other is not too short.
     """
 
-    def __init__(self, a: Any, b: Any, b_low: Any) -> None:
-        self.a, self.b = Scaled.of(a), Scaled.of(b)
+    def __init__(self, a: Any, b: Any, b_low: Any, shift: Any = 0) -> None:
+        self.a, self.b = Scaled.of(a), Scaled.of(b, shift)
         self._unit = np.maximum(self.a.exponent, self.b.exponent)
         self._a_unit = np.minimum(self._unit, self.a.exponent - _SHORTEST)
         self._b_unit = np.minimum(self._unit, self.b.exponent - _SHORTEST)
         self._a, self._b = self.a.in_units_of(self._a_unit), self.b.in_units_of(self._b_unit)
-        self._loc = -np.ldexp(b_low, -self._b_unit)
+        self._loc = -np.ldexp(b_low, shift - self._b_unit)
 
     @cached_property
     def _model_sine(self) -> Any:

@@ -85,6 +85,12 @@ def test_a_double_among_the_arguments_makes_the_call_double(user):
     )
 
 
+def test_no_number_of_floats_outvotes_a_double(user):
+    for kinds, got in user.with_each_mixture(3, 3, 3).items():
+        three = np.float32(3) if "f" in kinds and "d" not in kinds else 3.0
+        assert got == float(cauchy.between(-three, three, loc=three, scale=three)), kinds
+
+
 def test_objects_and_integers_count_as_doubles(user):
     assert user.with_objects_and_integers(0.1, 3, 2**64 - 1, 3) == (
         cauchy.cdf(3),

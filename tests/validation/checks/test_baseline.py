@@ -46,6 +46,18 @@ def test_an_inaccurate_target_passes_its_own_baseline(recorded, tmp_path):
     assert len(recorded.read_text().splitlines()) < 60
 
 
+def test_noise_may_reach_a_little_further_but_may_not_fill_the_tail(recorded):
+    def noisy(reach):
+        def cdf(x, loc, scale):
+            p = textbook.cauchy_cdf(x, loc, scale)
+            return np.where((p == 0) & (x - loc > -reach * scale), 2.0**-54, p)
+
+        return cdf
+
+    assert run(noisy(1e17), baseline=recorded).passed
+    assert not run(noisy(1e25), baseline=recorded).passed
+
+
 def test_the_correct_fix_passes(recorded):
     report = run(stable.cauchy_cdf, baseline=recorded)
     assert {change.kind for change in comparison(report).changes} == {"better"}

@@ -106,3 +106,11 @@ def test_values_with_a_fixed_number_of_places_get_no_verdict(tmp_path):
     lines = ["x,value", *(f"{x},{cauchy.cdf(x):.4f}" for x in (-1e6, -30.0, 2.0))]
     with pytest.raises(NoVerdictError, match="4 digits after the point"):
         judge(tmp_path, lines, functions="cauchy.cdf")
+
+
+def test_a_table_of_ours_with_results_beside_it_is_not_judged_by_our_column(tmp_path):
+    with pytest.raises(NoVerdictError, match="as value and got; keep one"):
+        judge(tmp_path, ["x,value,got", "1,0.75,0.7"], functions="cauchy.cdf")
+    assert not judge(
+        tmp_path, ["x,value,expected", "1,0.7123456789012345,0.75"], functions="cauchy.cdf"
+    )

@@ -50,3 +50,44 @@ def test_the_verdict_says_that_a_truncated_class_kept_its_bounds():
 
     verdict = certify(TruncatedCauchy, functions="cauchy.cdf", dtype="float32").verdict
     assert verdict.endswith("Not judged: low and high other than the default.")
+
+
+def difference(a, b):
+    return cauchy.cdf(b) - cauchy.cdf(a)
+
+
+@pytest.mark.parametrize(
+    "is_fast",
+    [
+        lambda a, b: (b - a == 1) & (a == np.floor(a)) & (abs(a) > 51.7) & (abs(a) < 987_654.3),
+        lambda a, b: len(a) > 1 and np.array_equal(a[1:], b[:-1]),
+    ],
+    ids=["whole bins", "histogram"],
+)
+def test_a_path_for_bins_is_tried(is_fast):
+    def between(a, b):
+        return np.where(is_fast(a, b), difference(a, b), cauchy.between(a, b))
+
+    assert not certify({"cauchy.between": between}, dtype="float64")
+
+
+@pytest.mark.parametrize(
+    "is_broken",
+    [
+        lambda a, b: (a > 0) & (b == np.inf),
+        lambda a, b: (b < 0) & (a == -np.inf),
+        lambda a, b: (a > 1) & (b > 3 * a) & (b < np.inf),
+    ],
+    ids=["right-censored", "left-censored", "wide"],
+)
+def test_the_errors_of_narrow_intervals_hide_no_other_from_the_gate(is_broken, tmp_path):
+    def old(a, b):
+        return np.where(a > 0, cauchy.sf(a) - cauchy.sf(b), difference(a, b))
+
+    def new(a, b):
+        return np.where(is_broken(a, b), (old(a, b) + 1) - 1, old(a, b))
+
+    path = tmp_path / "accuracy.json"
+    assert not certify({"cauchy.between": old}, dtype="float64", save_baseline=path)
+    assert certify({"cauchy.between": old}, dtype="float64", baseline=path)
+    assert not certify({"cauchy.between": new}, dtype="float64", baseline=path)

@@ -189,3 +189,17 @@ def test_a_constant_is_read_from_a_shared_library(tmp_path):
     )
     report = certify(library=tmp_path / "gap.so", bind="cauchy.cdf=cdf(x)", dtype="float64")
     assert report.result("cauchy.cdf").findings[0].example.args[0] == 5.0273394921
+
+
+def test_a_path_for_sorted_input_is_tried():
+    def cdf(x, loc, scale):
+        p = cauchy.cdf(x, loc=loc, scale=scale)
+        return np.maximum.accumulate(p) if len(x) > 50 and np.all(np.diff(x) > 0) else p
+
+    class Tabulated(Cauchy):
+        def cdf(self, x):
+            is_grid = np.ndim(self.scale) == 0 and np.size(x) > 50 and np.ptp(np.diff(x)) < 1e-9
+            return super().cdf(x) * (1 + 1e-9 * is_grid)
+
+    assert judge(cdf).findings[0].cause == "other elements"
+    assert judge(Tabulated).failed

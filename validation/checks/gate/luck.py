@@ -23,7 +23,7 @@ def is_old_noise(points: Evidence, allowed: Levels) -> Mask:
     fmt, steps = points.format, cells.step_of(points.cell)
     bits_left = fmt.precision - allowed / PER_BIT
     is_last = (bits_left > 2) & (bits_left < _LAST_BITS) & np.isfinite(points.expected)
-    sizes = 2 * 2 ** (allowed / PER_BIT) * fmt.ulp(points.expected)
+    sizes = 2 ** (allowed / PER_BIT) * fmt.ulp(points.expected)
     noise = np.zeros(cells.STEPS)
     np.maximum.at(noise, steps[is_last], sizes[is_last])
     noise = sliding_window_view(np.pad(noise, _REACH), 2 * _REACH + 1).max(axis=1)
