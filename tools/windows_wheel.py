@@ -71,8 +71,9 @@ def main() -> None:
     fetch_python()
     with tempfile.TemporaryDirectory() as scratch:
         settings = compiler_settings(fetch_numpy_headers(Path(scratch, "numpy")))
-        # A new folder, so that the wheel gets no file that an earlier build left.
-        (config := Path(scratch, "setup.cfg")).write_text(f"[build]\nbuild_base = {scratch}\n")
+        # A new folder, so that the wheel gets no file from another build.
+        config = Path(scratch, "setup.cfg")
+        config.write_text(f"[build]\nbuild_base = {scratch}\n[egg_info]\negg_base = {scratch}\n")
         build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", *sys.argv[1:]]
         run(*build, ROOT, DIST_EXTRA_CONFIG=str(config), **settings)
 

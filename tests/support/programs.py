@@ -14,6 +14,8 @@ from cauchit_ref.validation.checks.request import join
 
 IS_WINDOWS = sys.platform == "win32"
 
+posix_shell = pytest.mark.skipif(IS_WINDOWS, reason="the command is for a POSIX shell")
+
 
 def python_command(source, folder):
     """Return a line for the shell that runs some Python, which starts quickly without `site`."""

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from programs import IS_WINDOWS, has_ended, join, python_command
+from programs import IS_WINDOWS, compiled, has_ended, join, posix_shell, python_command
 from screening import covered_and_failing
 
 from cauchit_ref.validation import NoVerdictError, certify, cli
@@ -19,10 +19,6 @@ from cauchit_ref.validation.targets.protocol import Reply
 OFFERED = ["cauchy.cdf", "halfcauchy.sf"]
 EACH = "for n, line in enumerate(sys.stdin): "
 CRASH = "import faulthandler; faulthandler._read_null()"
-
-needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="cc is not installed")
-posix_shell = pytest.mark.skipif(IS_WINDOWS, reason="the command is for a POSIX shell")
-
 
 # What each starter is saved as, and the commands that build and run it.
 STARTERS = {
@@ -48,6 +44,7 @@ def command_for(language, source, directory):
     return f"(cd {shlex.quote(str(directory))} && {run})"
 
 
+@posix_shell
 @pytest.mark.parametrize("language", STARTERS)
 @np.errstate(all="ignore")
 def test_each_starter_is_accurate_and_says_its_language(language, tmp_path):
@@ -64,7 +61,13 @@ def test_each_starter_is_accurate_and_says_its_language(language, tmp_path):
         assert answers.replies == [Reply.UNSUPPORTED]
 
 
-@needs_cc
+def test_a_compiled_program_is_judged(tmp_path):
+    program = compiled(files(cli) / "templates/starter.c", tmp_path)
+    report = certify(command=join([program]), functions="halfcauchy.sf", dtype="float32")
+    assert [result.status for result in report.results] == ["passed"]
+
+
+@posix_shell
 def test_printing_too_few_digits_is_named(tmp_path):
     command = command_for("c", starter("c").replace("%.17g", "%g"), tmp_path)
     report = certify(command=command, functions="halfcauchy.sf")
@@ -72,7 +75,7 @@ def test_printing_too_few_digits_is_named(tmp_path):
     assert [result.findings[0].cause for result in report.results] == ["too few digits"] * 2
 
 
-@needs_cc
+@posix_shell
 def test_only_a_thorough_run_gives_a_command_the_sweep(tmp_path):
     narrow_fault = "scale == 1 && x > 2.345 && x < 2.346 ? 0.5 : x < 0 ? 1"
     command = command_for("c", starter("c").replace("x < 0 ? 1", narrow_fault), tmp_path)
@@ -164,6 +167,7 @@ def test_a_program_that_is_not_there_is_named():
         judge("no-such-program")
 
 
+@posix_shell
 @pytest.mark.parametrize("script", [starter("r"), (files(builtin) / "r.R").read_text()], ids=len)
 def test_r_asks_for_hex_floats(script, tmp_path):
     command = f"tee {tmp_path}/asked | {command_for('r', script, tmp_path)}"

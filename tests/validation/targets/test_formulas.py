@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import printed_formulas
 import pytest
+from programs import IS_WINDOWS
 from screening import covered_and_failing
 
 from cauchit_ref import cauchy
@@ -22,6 +23,11 @@ def library(name):
     return arrays.library(name)
 
 
+def require(tool):
+    if IS_WINDOWS or not shutil.which(tool):
+        pytest.skip(f"it needs {tool} and a POSIX shell")
+
+
 def as_printed(name, language, dtype):
     exec(formula(name, language, dtype), defined := {})
     return defined[CATALOG[name].identifier]
@@ -32,12 +38,13 @@ def test_every_formula_passes_as_printed(language, dtype):
     """.ci/run gives them all the fixed points."""
     if language in ("torch", "jax"):
         pytest.importorskip(language)
-    elif language != "python" and not shutil.which(tool := printed_formulas.tool(language)):
-        pytest.skip(f"{tool} is not installed")
+    elif language != "python":
+        require(printed_formulas.tool(language))
     assert printed_formulas.failures(language, dtype, most=40) == {}
 
 
 def test_a_misprinted_formula_is_caught():
+    require(printed_formulas.tool("c"))
     source = formula("*", "c").replace("log1p(-tail)", "log(1 - tail)")
     failed = printed_formulas.failures("c", "float64", most=40, source=source)
     assert list(failed) == ["cauchy.logcdf", "cauchy.logsf"]
@@ -69,6 +76,7 @@ def test_the_code_fits_a_report_and_has_nothing_needless(language, dtype):
 
 
 def test_c_files_that_share_a_formula_link_together(tmp_path):
+    require("cc")
     for name in ("cauchy.ppf", "cauchy.isf", "cauchit.link"):
         (tmp_path / f"{name}.c").write_text(formula(name, "c"))
     command = f"cc {printed_formulas.WARNINGS} -shared -fPIC *.c -lm"

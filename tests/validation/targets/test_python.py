@@ -189,8 +189,8 @@ def test_a_function_that_answers_no_array_gets_no_verdict(func, message):
 
 
 def test_a_complex_answer_counts_only_if_it_is_real():
-    assert judge(lambda x: halfcauchy.cdf(x) + 0j).passed
-    assert not judge(lambda x: halfcauchy.cdf(x) + 1e-30j).passed
+    assert judge(lambda x: halfcauchy.cdf(x) + 0j).status == "passed"
+    assert judge(lambda x: halfcauchy.cdf(x) + 1e-30j).status == "inaccurate"
 
 
 def test_a_target_may_overwrite_its_input_and_reuse_its_output():
