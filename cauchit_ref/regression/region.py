@@ -20,7 +20,7 @@ _OUTLINED = 16  # loosely held observations whose η is profiled for the outline
 _ENDLESS = 1000  # times as steep as the fit; a peak there in an unbounded region would go on moving
 
 
-class Region:
+class ConfidenceRegion:
     """The params that a likelihood-ratio test would not reject."""
 
     def __init__(self, profile: Profile, limit: float) -> None:

@@ -15,7 +15,7 @@ from .model import CauchitModel, normal_quantile
 from .newton import Climb
 from .observations import Observations
 from .profile import HigherPoint, Piece, Profile
-from .region import Region
+from .region import ConfidenceRegion
 from .search import find_maxima
 from .summary import describe_maxima, describe_pieces, describe_unbounded, tabulate
 
@@ -238,8 +238,8 @@ class CauchitFit(CauchitModel):
     def _ranges(self, effects: Effects, level: float) -> Floats:
         return self._in_region(level, lambda region: region.ranges(effects))
 
-    def _in_region(self, level: float, solve: Callable[[Region], Floats]) -> Floats:
-        return self._solve(lambda fits: solve(Region(fits, _limit(level))))
+    def _in_region(self, level: float, solve: Callable[[ConfidenceRegion], Floats]) -> Floats:
+        return self._solve(lambda fits: solve(ConfidenceRegion(fits, _limit(level))))
 
     def _answer(self, question: tuple[object, ...], solve: Callable[[Profile], Answer]) -> Answer:
         """Solve a question once."""

@@ -160,7 +160,7 @@ def test_the_formula_is_within_two_percent_or_is_not_used(simulate, monkeypatch,
     margins = stats.cauchy.ppf([together, alone]) - model.linear_predictor(new)
     assert_allclose(*margins**2, rtol=0.02)
     if rows > 2000:
-        monkeypatch.delattr(region.Region, "_profile")
+        monkeypatch.delattr(region.ConfidenceRegion, "_profile")
         assert_allclose(bounds(model.predict_interval(new[4:])), together[:, 4:])
 
 

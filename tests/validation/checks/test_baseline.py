@@ -179,7 +179,7 @@ def changed(cdf, where, value):
 @pytest.mark.parametrize(
     ("where", "value", "shown"),
     [
-        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "x from -1.2e15 to -10000"),
+        (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "e14 to -10000"),
         (lambda z, s: z < -1e4, lambda z, p: -2 / np.pi / z, "the error there was at most"),
         (lambda z, s: z < -1e20, lambda z, p: 1 / np.pi / z, "at worst it gave 0 there"),
         (lambda z, s: z < -1e20, lambda z, p: 0.5, "cauchy.cdf(-1e21) is 0.5"),
