@@ -15,10 +15,24 @@ from .joint import anything, everything, infinite, moderate, nudge, parameter_re
 from .points import Floats
 from .region import Region, is_moderate, listed
 
+CLOSE_PAIR = "close pair"
+_PLAIN = 2.0**-12, 2.0**12
+
 
 def _close_pair(draws: Draws) -> list[Floats]:
     eta = draws.signed(2.0**-20, 2.0**20)
     return [eta, eta * nudge(draws)]
+
+
+def _far_close_pair(draws: Draws) -> list[Floats]:
+    eta = draws.signed(*moderate(draws))
+    return [eta, eta * nudge(draws)]
+
+
+def _one_finite_end(draws: Draws) -> list[Floats]:
+    end = np.where(draws.signs() > 0, draws.signed(*moderate(draws)), draws.signed(*_PLAIN))
+    ends, is_first = (end, draws.signs() * inf), draws.signs() > 0
+    return [np.where(is_first, *ends), np.where(is_first, *ends[::-1])]
 
 
 def _one_tail(draws: Draws) -> list[Floats]:
@@ -51,7 +65,7 @@ CHANGE = (
         lambda d: [cauchit.link(d.uniform()), cauchit.link(d.uniform())],
     ),
     Region(
-        "close pair",
+        CLOSE_PAIR,
         "the difference of two cdfs cancels",
         _close_pair,
         lambda args: is_moderate(args) & (np.abs(args[1] - args[0]) <= np.abs(args[0]) / 16),
@@ -76,6 +90,13 @@ CHANGE = (
         everything,
     ),
     *thresholds.PAIR,
+    Region("far close pair", "the ends are close, and very large or very small", _far_close_pair),
+    Region(
+        "plain pair",
+        "unlike samples, these ends have cdfs that must be rounded",
+        lambda d: [d.signed(*_PLAIN), d.signed(*_PLAIN)],
+    ),
+    Region("one finite end", "a censored observation may take a path of its own", _one_finite_end),
     listed(
         "bins",
         "whole numbers and their bins may take a path of their own",

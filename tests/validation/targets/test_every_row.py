@@ -109,8 +109,15 @@ def test_values_with_a_fixed_number_of_places_get_no_verdict(tmp_path):
 
 
 def test_a_table_of_ours_with_results_beside_it_is_not_judged_by_our_column(tmp_path):
-    with pytest.raises(NoVerdictError, match="as value and got; keep one"):
+    with pytest.raises(NoVerdictError, match="both value and got have numbers"):
         judge(tmp_path, ["x,value,got", "1,0.75,0.7"], functions="cauchy.cdf")
     assert not judge(
         tmp_path, ["x,value,expected", "1,0.7123456789012345,0.75"], functions="cauchy.cdf"
     )
+    assert judge(tmp_path, ["x,value,result", "1,0.75,ok"], functions="cauchy.cdf")
+
+
+def test_a_column_named_for_the_argument_is_not_passed_over_for_x(tmp_path):
+    with pytest.raises(NoVerdictError, match="both x and p have numbers"):
+        judge(tmp_path, ["p,x,value", "0.75,1,1"], functions="cauchy.ppf")
+    assert judge(tmp_path, ["p,x,value", "0.75,1,0.75"], functions="cauchy.cdf")

@@ -91,3 +91,28 @@ def test_the_errors_of_narrow_intervals_hide_no_other_from_the_gate(is_broken, t
     assert not certify({"cauchy.between": old}, dtype="float64", save_baseline=path)
     assert certify({"cauchy.between": old}, dtype="float64", baseline=path)
     assert not certify({"cauchy.between": new}, dtype="float64", baseline=path)
+
+
+def test_the_gate_passes_a_fix_that_sends_the_search_elsewhere(tmp_path):
+    def mended(a, b):
+        return np.where(abs(a) + abs(b) < 1, cauchy.between(a, b), difference(a, b))
+
+    certify({"cauchy.between": difference}, dtype="float64", save_baseline=tmp_path / "old.json")
+    assert certify({"cauchy.between": mended}, dtype="float64", baseline=tmp_path / "old.json")
+
+
+def test_a_path_for_arrays_that_are_all_censored_is_tried():
+    def between(a, b, loc, scale):
+        is_censored = len(a) > 1 and np.isposinf(b).all()
+        return cauchy.between(a, b, loc=0 * loc if is_censored else loc, scale=scale)
+
+    result = certify({"cauchy.between": between}, dtype="float64").result("cauchy.between")
+    assert result.regions["pairs"] > result.limit
+
+
+def test_a_scale_that_is_ignored_is_not_said_to_be_a_loc():
+    def logbetween(a, b, scale):
+        return halfcauchy.logbetween(a, b, scale=np.where(np.isposinf(b), 1, scale))
+
+    result = certify({"halfcauchy.logbetween": logbetween}, dtype="float64").results[0]
+    assert {each.cause for each in result.findings} - {None} == {"ignored parameter"}

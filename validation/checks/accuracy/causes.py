@@ -206,7 +206,11 @@ def _scale_as_loc(run: Run) -> Mask | bool:
         values = function.kernel(*function.moved(sample.args, lambda x: x - scale)[:-1], 1.0)
         return np.asarray(values if function.first.is_a_place else values + scale)
 
-    return run.function.arguments[1:] in (("scale",), ("b", "scale")) and _computes(run, shifted)
+    if run.function.arguments[1:] not in (("scale",), ("b", "scale")):
+        return False
+    is_shifted = _computes(run, shifted)
+    # A tiny scale shifts nothing, and so shows only that it is ignored.
+    return bool(np.any(is_shifted & np.logical_not(_ignored("scale")(run)))) and is_shifted
 
 
 def _no_gradient(run: Run) -> bool:

@@ -31,7 +31,7 @@ CELLS = (BEYOND + 1) * STEPS
 ENOUGH_POINTS = 32
 """For the largest error among them not to be luck."""
 
-_SHAPES = tuple(map(" ".join, product(("narrow", "wide", "endless"), ("below", "across", "above"))))
+_SHAPES = tuple(map(" ".join, product(("narrow", "wide", "endless"), ("low", "central", "high"))))
 
 
 @np.errstate(all="ignore")
@@ -54,14 +54,15 @@ def shapes(function: Function) -> tuple[str, ...]:
 
 @np.errstate(all="ignore")
 def shape_of(function: Function, args: Arguments) -> Indices:
-    """Number the shape of each point, by an interval's width and by its side of loc."""
+    """Number the shape of each point, by an interval's width and by the tail that holds it."""
     if not function.joint_coordinate:
         return np.zeros(len(args[0]), np.intp)
     given = STANDARD | dict(zip(function.arguments, args, strict=True))
-    a, b = (end.astype(float) - given["loc"] for end in args[:2])
-    is_narrow = np.abs(b - a) < np.maximum(np.minimum(np.abs(a), np.abs(b)), given["scale"])
+    (a, b), scale = (end.astype(float) - given["loc"] for end in args[:2]), given["scale"]
+    is_narrow = np.abs(b - a) < np.maximum(np.minimum(np.abs(a), np.abs(b)), scale)
     width = np.where(np.isinf(a) | np.isinf(b), 2, ~is_narrow)
-    return np.asarray(3 * width + (a >= 0) + (b >= 0), np.intp)
+    side = 1 + (np.minimum(a, b) > scale) - (np.maximum(a, b) < -scale)
+    return np.asarray(3 * width + side, np.intp)
 
 
 def step_at(z: Floats) -> Indices:

@@ -33,6 +33,7 @@ _EXHAUSTIVE_BATCH = 2**17
 _THINNING = 16
 _LEADS, _PIECES = 2, 256
 _ALONE_FROM_EACH_REGION, _POOLED_FROM_EACH_REGION = 4, 256
+_ALONE_AT_AN_END = 16
 _ALONE_FOR_A_GRADIENT, _SHORT_FOR_A_GRADIENT = 8, 26
 _PLAIN_PARAMETERS = ((0, 1), (0, 2), (3, 1), (-1.5, 0.375))
 _LIKELIEST_CONSTANTS = 256
@@ -168,6 +169,8 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
         return [Batch.of(function, source, args) for args in batches if len(args[0])]
 
     alone, many = pool(_ALONE_FROM_EACH_REGION), pool(_POOLED_FROM_EACH_REGION)
+    censored = _shuffled(select(many, function.is_at_an_end(many) & ~function.is_standard(many)))
+    alone = concatenate([alone, select(censored, slice(_ALONE_AT_AN_END))])
     is_gradient = isinstance(function, Gradient)
     if is_gradient:  # autodiff takes long over each call
         alone = select(_shuffled(alone), slice(_ALONE_FOR_A_GRADIENT))
@@ -189,7 +192,7 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
         if isinstance(function, Gradient) and 0 < len(function.variables) <= function.index:
             yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
     else:
-        yield asked(ways.PAIRS, _pairs(function, outside))
+        yield asked(ways.PAIRS, _pairs(function, outside), tuple(np.repeat(alone, 2, axis=1)))
         yield asked(ways.GRID, concatenate(_grids(function, format_of(many[0]))))
     yield asked(ways.ALIAS, many, outside)
     yield asked(ways.SCALARS, alone)
@@ -292,7 +295,7 @@ def _homing(errors: ErrorMap, *, to_the_last_bit: bool) -> Iterator[Step]:
     leads = _leads(points)
     around = concatenate([leads.args, select(axis.args, np.array(edges, np.intp))])
     while width and len(around[0]):
-        args = _around(around, width)
+        args = _around(around, width, max(len(rule.function.variables), 1))
         yield [Batch.of(rule.function, source, select(args, rule.function.in_support(args)))]
         leads = _leads(Evidence.join([leads, errors.parts[source][-1]]))
         around, width = leads.args, width // _PIECES if to_the_last_bit else 0
@@ -310,15 +313,17 @@ def _leads(points: Evidence) -> Evidence:
     return points.select(np.concatenate(chosen))
 
 
-def _around(leads: Arguments, width: int) -> Arguments:
-    """Spread the first argument evenly over `width` floats around each lead."""
-    x, *others = leads
+def _around(leads: Arguments, width: int, variables: int) -> Arguments:
+    """Spread the variables evenly over `width` floats around each lead. Ends move together."""
     step, half = width // _PIECES | 1, min(width, _PIECES) // 2
     offsets = step * np.array([*range(-half, 0), *range(1, half + 1)])
-    fmt = format_of(x)
+    fmt, args = format_of(leads[0]), [np.repeat(arg, len(offsets)) for arg in leads]
     last = fmt.rank(fmt.info.max)
-    ranks = (fmt.rank(x).clip(width - last, last - width)[:, None] + offsets).ravel()
-    return fmt.at_rank(ranks), *(np.repeat(other, len(offsets)) for other in others)
+    for index, x in enumerate(leads[:variables]):
+        ranks = (fmt.rank(x).clip(width - last, last - width)[:, None] + offsets).ravel()
+        is_endless = np.isinf(args[index]) & (variables > 1)
+        args[index] = np.where(is_endless, args[index], fmt.at_rank(ranks))
+    return tuple(args)
 
 
 def every_float32(function: Function, start: int) -> Iterator[Batch]:

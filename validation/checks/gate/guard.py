@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog.intervals import CLOSE_PAIR
 from ...catalog.joint import NEAR_LOC
 from ...catalog.points import Mask
 from ...catalog.tolerance import SCOPES
@@ -28,7 +29,7 @@ from .layers import PICKED, SAMPLED, Seen, kind_of, named
 from .levels import SHAPE, SHORTFALL, ULP, Levels
 
 _MOST_RUNS = 4
-_LOSES_X = 2**20  # times the limit, where x is near loc
+_LOSES_X = 2**20  # times the limit, where x is near loc or near the other end
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,8 @@ class _Run:
             allowed[:, among] = by_cell[:, points.cell[among]]
         is_worse = np.any(self._levels > allowed, axis=0) & (points.judged > 2 * old.good_ulp)
         is_worse &= ~luck.is_old_noise(points, allowed[ULP])
-        if old.largest.get(NEAR_LOC, 0) > _LOSES_X * rule.function.max_ulp:
+        telltale = CLOSE_PAIR if rule.function.joint_coordinate else NEAR_LOC
+        if old.largest.get(telltale, 0) > _LOSES_X * rule.function.max_ulp:
             is_worse[is_worse] = ~luck.comes_of_rounding_x(rule.function, points.select(is_worse))
         is_worse |= self._of_sources([self._has_crossed(old, source.region) for source in sources])
         is_worse &= points.is_failing & rule.covers(points)

@@ -63,7 +63,7 @@ def in_ulp(level: int) -> float:
 
 def allowed(record: Levels, counts: Counts) -> Levels:
     """Allow each cell twice its recorded error, or that of the cell beside it."""
-    wide = _widened(record, counts)
+    wide = _extended(_widened(record, counts), counts)
     return np.maximum(wide + PER_BIT, _with_neighbours(wide))
 
 
@@ -106,6 +106,18 @@ def _widened(levels: Levels, counts: Counts) -> Levels:
                 is_spanned
             ]
     return wide
+
+
+def _extended(levels: Levels, counts: Counts) -> Levels:
+    """Give a step beyond the last point that point's level. Nothing says that it was any better."""
+    extended = levels.copy()
+    for side in SIDES:
+        is_spanned, own = _is_spanned(counts[:, side]), levels[..., side]
+        steps = np.arange(own.shape[-1])
+        first, last = is_spanned.argmax(axis=1), steps[-1] - is_spanned[:, ::-1].argmax(axis=1)
+        nearest = steps.clip(first[:, None], last[:, None])
+        extended[..., side] = np.maximum(own, np.take_along_axis(own, nearest[None], axis=-1))
+    return extended
 
 
 def _is_spanned(counts: Counts) -> Mask:

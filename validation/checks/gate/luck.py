@@ -30,14 +30,19 @@ def is_old_noise(points: Evidence, allowed: Levels) -> Mask:
     return np.asarray((bits_left <= 2) & (np.abs(points.got - points.expected) <= noise[steps]))
 
 
+@np.errstate(all="ignore")
 def comes_of_rounding_x(function: Function, points: Evidence) -> Mask:
     """Say where an answer is right for a float beside x.
 
     Code that rounds x before it subtracts loc is that wrong wherever its luck is bad, and few
-    points are near enough to a large loc for a record to say how bad it can be.
+    points are near enough to a large loc for a record to say how bad it can be. The same holds for
+    code that subtracts the cdfs at two close ends, each of which it rounds.
     """
-    args, step = widened(points.args), 2 * points.format.ulp(points.args[0])
-    ends = [function.kernel(args[0] + side * step, *args[1:]) for side in (-1, 0, 1)]
+    (x, *others), step = widened(points.args), 2 * points.format.ulp(points.args[0])
+    beside = [x + side * len(function.variables) * step for side in (-1, 0, 1)]
+    last = others[0] if function.is_ordered else np.inf
+    ends = [function.kernel(np.minimum(each, last), *others) for each in beside]
     slack = function.max_ulp * points.format.ulp(points.got) * points.allowance
+    slack = np.where(np.isfinite(slack), slack, 0)
     is_between = (np.min(ends, 0) <= points.got + slack) & (points.got - slack <= np.max(ends, 0))
-    return np.asarray(is_between & ~cells.is_on_axis(points.cell))
+    return np.asarray(is_between & (~cells.is_on_axis(points.cell) | (len(function.variables) > 1)))

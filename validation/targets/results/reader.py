@@ -13,7 +13,7 @@ from ...catalog.points import Arguments, Floats, Mask, concatenate, select
 from ...errors import NoVerdictError, excerpt
 from ...spelling import NotANumberError, WrittenDigits, parse_column
 from ..protocol import Answers, Reply
-from .rows import SHEET_ERROR, RowError
+from .rows import RIVALS, SHEET_ERROR, RowError
 
 _CHUNK = 50_000
 _BLANK, _SHEET_ERROR = 254, 255
@@ -100,12 +100,17 @@ def _kind(cell: str) -> int | None:
 def _refuse_hidden_parameter(
     function: Function, hidden: Sequence[Any], lines: Sequence[int]
 ) -> None:
-    """Refuse to take a default, or another name for the value, if a column may be the real one."""
+    """Refuse to take a default, or one of two columns, if a column left out may be the real one."""
     for suspect, line in zip(hidden, lines, strict=True) if any(hidden) else ():
-        meant = (*function.parameters, "value")
-        if wanted := suspect and " or ".join(name for name in suspect[1] if name in meant):
-            cause = f"there is no column {wanted}, and the unknown column {suspect[0]} has numbers"
-            raise RowError(line, f"{cause}; rename or remove it, or add the missing column")
+        names, missing = suspect or ((), ())
+        wanted = " or ".join(name for name in missing if name in (*function.parameters, "value"))
+        for name in names:
+            if name in RIVALS and (RIVALS[name] == "value" or name in function.arguments):
+                raise RowError(line, f"both {RIVALS[name]} and {name} have numbers; keep one")
+            if name not in RIVALS and wanted:
+                cause = f"there is no column {wanted}, and the unknown column {excerpt(name)}"
+                advice = "rename or remove it, or add the missing column"
+                raise RowError(line, f"{cause} has numbers; {advice}")
 
 
 def _subject(line: int, name: str, dtype: str) -> tuple[Function, str]:

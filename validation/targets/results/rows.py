@@ -13,7 +13,6 @@ from operator import itemgetter
 from typing import Any
 
 from ...catalog import COLUMNS, STANDARD, SYNONYMS
-from ...errors import excerpt
 
 MAX_LINE = 10_000
 MAX_LINES = 20_000_000
@@ -23,6 +22,9 @@ SHEET_ERROR = re.compile(r"#[^\s#]+[!?]|#[^\s#a-z\d]+|#n/a|\w+:5\d\d")
 """A spreadsheet's error value in any language, such as #NUM!, #ZAHL!, #NV or Err:502."""
 
 _MEANINGS = {other: name for name in COLUMNS for other in (name, *SYNONYMS.get(name, ()))}
+RIVALS = {n: _MEANINGS[n] for n in ("p", "logp", "eta", "got", "actual", "result", "output")}
+"""Names that may be the real column, though one of ours is there too."""
+
 _VALUE_HEADING = re.compile("|".join(("value", *SYNONYMS["value"])), re.I)
 _NUMBER = re.compile(r"\s*[+−-]?([.,]?\d[\d.,]*([ed][+-]?\d+)?|0x[\da-f.p+-]+|inf\w*)\s*", re.I)
 _OF_A_TABLE = ("hex", "true", "max_ulp", "may_throw", "may_be_nan")
@@ -41,24 +43,21 @@ class _Header:
     line: int
 
     def columns(self) -> dict[str, int]:
-        """Return the place of each column that it has. Our own name wins, unless it is in doubt."""
+        """Return the place of each column that it has. Our own name wins over any other."""
         found = {}
         for column in COLUMNS:
             places = [i for i, name in enumerate(self.names) if name == column]
-            others = [i for i, n in enumerate(self.names) if _MEANINGS.get(n) == column != n]
-            if places and column == "value":  # as in a table of ours with the user's results added
-                places += [i for i in others if self.names[i] != "expected"]
-            places = places or others
+            places = places or [i for i, n in enumerate(self.names) if _MEANINGS.get(n) == column]
             if len(places) > 1:
                 both = " and ".join(self.names[place] for place in places[:2])
-                raise RowError(self.line, f"the column {column} appears twice, as {both}; keep one")
+                raise RowError(self.line, f"the column {column} appears twice, as {both}")
             if places:
                 found[column] = places[0]
         return found
 
 
 class Rows:
-    """Yields each row's cells in `COLUMNS` order, a column that may hide a parameter, and its line.
+    """Yields each row's cells in `COLUMNS` order, any unread columns of numbers, and its line.
 
     A header may come again, as where files are joined, and holds until the next.
     """
@@ -116,6 +115,7 @@ class Rows:
         missing = [name for name in STANDARD if name not in places]
         missing += ["value"] if header.names[places["value"]] != "value" else []
         unknown = {i: name for i, name in others.items() if missing and name not in _NO_PARAMETERS}
+        unknown |= {i: name for i, name in others.items() if name in RIVALS}
         pick = itemgetter(*(places.get(name, width + i) for i, name in enumerate(COLUMNS)))
         fillers, needed = [self._absent.get(name, "") for name in COLUMNS], max(places.values())
         has_row_names, lines = None, self._section(header.delimiter)
@@ -139,9 +139,8 @@ class Rows:
                     line, f"the header has {width} cells, and this has {len(cells)}{hint}"
                 )
             cells = [*cells[:width], *[""] * (width - len(cells)), *fillers]
-            numeric = (name for i, name in unknown.items() if _NUMBER.fullmatch(cells[i]))
-            hidden = next(numeric, None) if unknown else None
-            yield *pick(cells), hidden and (excerpt(hidden), missing), line
+            numeric = unknown and [n for i, n in unknown.items() if _NUMBER.fullmatch(cells[i])]
+            yield *pick(cells), numeric and (numeric, missing), line
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
