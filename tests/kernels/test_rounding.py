@@ -13,6 +13,7 @@ from kernel_inputs import (
     assert_same_bits,
     at_seams,
     call,
+    near_float_limits,
     parameters,
     sample,
 )
@@ -98,7 +99,7 @@ def test_the_comparison_sees_a_last_bit_and_the_sign_of_zero():
 @pytest.mark.parametrize("name", [name for name in NAMES if ROWS[name].in_float_pairs])
 def test_a_rare_float32_among_everyday_ones(name):
     """A block that is full of them would leave the pairs of floats at once."""
-    rare = sample(name, "float32", 1500, seed=1)
+    rare = np.hstack([sample(name, "float32", 1000, seed=1), near_float_limits(name, 500)])
     args = [np.full(64 * 1500, value, "float32") for value in (0.3, 0.7, 1.7, 2.1)[: len(rare)]]
     for array, values in zip(args, rare, strict=True):
         array[5::64] = values

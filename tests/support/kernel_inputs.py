@@ -222,6 +222,24 @@ def at_seams(name, dtype, count, *, standard=False, seed=0):
     return [x.astype(dtype), *(values[key] for key in names)]
 
 
+def near_float_limits(name, count, *, seed=0):
+    """float32 arguments at which a low part underflows, or a divisor's reciprocal does."""
+    draws, row = Draws("float32", count, zlib.crc32(f"limits {name} {seed}".encode())), ROWS[name]
+
+    def size():
+        return draws.mix(draws.binades(-149, -60), draws.binades(-30, 30), draws.binades(60, 128))
+
+    scale = draws.mix(draws.binades(-33, -26), draws.binades(-26, 70), draws.binades(96, 103))
+    scale = scale if "scale" in row.arguments else 1
+    loc = draws.signed(draws.mix(size(), scale * size())) * ("loc" in row.arguments)
+    x, other = (loc + draws.signed(draws.mix(size(), scale * size())) for _ in range(2))
+    x1 = draws.mix(other, draws.around(x), loc - draws.around(scale**2 / (x - loc + 1e-200)))
+    x, x1 = (abs(x), abs(x1)) if row.folded else (x, x1)
+    x, x1 = np.sort([x, x1], axis=0) if row.is_ordered else (x, x1)
+    values = {"x": x, "x1": x1, "loc": loc, "scale": scale}
+    return [draws.finite(values[key]).astype("float32") for key in row.arguments]
+
+
 def hard_arguments(name, dtype):
     rows = [case.args for case in hard_cases.load(dtype) if case.function == name]
     return list(np.array(rows, dtype).T.copy())

@@ -16,16 +16,29 @@ BLOCK_SIZE = 512
 FLOAT_PAIRS = 0  # the probe's number for stage 1 in pairs of floats
 
 
+def in_blocks(args, dtype):
+    """A row for each argument, filled up to whole blocks."""
+    count = len(args[0])
+    columns = np.empty((len(args), count + -count % BLOCK_SIZE), dtype)
+    for column, arg in zip(columns, args, strict=True):
+        column[:count] = arg
+        column[count:] = column[0]
+    return columns
+
+
+def layout_of(name, args):
+    if np.ndim(args[-1]):
+        return ROWS[name].layouts[-1]
+    common = [arg for arg in args if np.ndim(arg) == 0]
+    return "STANDARD" if common in ([1], [0, 1]) else "COMMON"
+
+
 def estimates(name, args, stage):
     """Arrays (hi, mid, lo, bound, exponent): the value is (hi + mid + lo ± bound)·2^exponent."""
-    row, dtype, count = ROWS[name], args[0].dtype, len(args[0])
-    columns = [np.resize(array, count + -count % BLOCK_SIZE) for array in as_arrays(args)]
-    columns = np.array(columns, dtype if stage <= 1 else float)
-    layout = row.layouts[-1]
-    if np.ndim(args[-1]) == 0:
-        layout = "STANDARD" if args[-1] == 1 else "COMMON"
-    kernel = _kernels.FUNCTIONS[name].kernel
-    return probe.estimates(kernel, stage, layout, dtype == np.float32, columns)[:, :count]
+    kernel, dtype = _kernels.FUNCTIONS[name].kernel, args[0].dtype
+    columns = in_blocks(as_arrays(args), dtype if stage <= 1 else float)
+    parts = probe.estimates(kernel, stage, layout_of(name, args), dtype == np.float32, columns)
+    return parts[:, : len(args[0])]
 
 
 def reaches_the_bound(name, args):
