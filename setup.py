@@ -93,7 +93,7 @@ if __name__ == "__main__":  # Cython's workers may import this file
                 *(extension(name, []) for name in ["cpu", "driver", "foreign", "probe", "ufuncs"]),
                 extension("xla", []),
                 extension("unflushed", [], "cauchit_ref/_derivatives"),
-                extension("cython_api", ["-O1"], "cauchit_ref"),  # it only passes arguments on
+                extension("cython_api", [] if CHECKED else ["-O2"], "cauchit_ref"),
                 extension("newton", [], "cauchit_ref/regression"),
                 extension("counting", [], "validation/checks/sampler"),
             ],

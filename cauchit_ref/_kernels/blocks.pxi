@@ -66,6 +66,8 @@ cdef inline Flags write(
     if IN_FLOATS or not floats:  # laps of whole vectors outrun the CPU's guesses, in their bursts
         prefetch(<const Real*>points + start + BLOCK_SIZE, False)
         prefetch(<Real*>block.out + start + BLOCK_SIZE, True)
+        if block.arrays[<int>X1] != NULL:
+            prefetch(<const Real*>block.arrays[<int>X1] + start + BLOCK_SIZE, False)
     cdef Rounded result = round_lanes(x) if floats and not IN_FLOATS else round_pair(x)
     store(block.out, start, result.value, floats)
     return result.doubts

@@ -12,7 +12,8 @@ SLOTS = {"x": "0", "x1": "0", "loc": "0", "scale": "1"}  # as in block.pxd
 PROBABILITIES = (0.0, 1.0)
 # With AVX-512 these have a stage 1 for float32 in pairs of floats. The bounds of the others are
 # derived only for doubles.
-FLOAT_PAIR_FORMULAS = {"cdf", "sf", "logcdf", "logsf", "inverse_link", "interval", "entropy"}
+FLOAT_PAIR_FORMULAS = {"cdf", "sf", "inverse_link", "interval"}
+FLOAT_PAIR_FORMULAS |= {"logcdf", "logsf", "log_interval", "logpdf", "entropy"}
 
 
 class KernelRow(NamedTuple):

@@ -9,9 +9,13 @@
 # ε·(1 + |z|), and either tail by 1.3·ε of itself. In pairs that comes to 85u², and t.lo in the
 # arctangent reaches 7u where it would 3u. The bounds there have room for both.
 
-# Stage 1 in doubles moves an end in to here, so that an infinite one costs nothing extra. Pairs of
-# floats have no room for that, and leave such blocks to the doubles.
-cdef const double FARTHEST_END = 2.0**500
+
+cdef inline double farthest_end() noexcept nogil:
+    """Stage 1 in doubles moves an end in to here, so that an infinite one costs nothing extra.
+
+    Pairs of floats have no room for that, and leave such blocks to the doubles.
+    """
+    return 2.0**500
 
 
 cdef inline Number cotangent_of(Arguments a, Lanes low, Lanes high, Number tier) noexcept nogil:
@@ -19,9 +23,10 @@ cdef inline Number cotangent_of(Arguments a, Lanes low, Lanes high, Number tier)
     if a.folded:
         low = larger(0.0, low)  # in this order, NaN is kept
     if (Number is Lanes or Number is Pair) and not IN_FLOATS:
-        low, high = low if a.folded else larger(-FARTHEST_END, low), smaller(FARTHEST_END, high)
+        low = low if a.folded else larger(-farthest_end(), low)
+        high = smaller(farthest_end(), high)
         if Number is Pair and not (a.folded or a.standard):
-            refuse(less(FARTHEST_END / 2, fabs(a.loc)), a.relay)
+            refuse(less(farthest_end() / 2, fabs(a.loc)), a.relay)
     cdef Number width = add(promote(high, tier), -low), scale = scale_of(a, tier)
     cdef Number product = multiply(from_loc(a, low, tier), from_loc(a, high, tier))
     if a.standard:
@@ -33,9 +38,9 @@ cdef inline Number cotangent_of(Arguments a, Lanes low, Lanes high, Number tier)
 
 
 cdef inline Estimate with_far_ends(Estimate p, Arguments a, Number tier) noexcept nogil:
-    """Count the probability beyond ±FARTHEST_END. For float32 it is below 2⁻³⁰⁰ of any result."""
+    """Count the probability beyond the farthest ends. For float32 it is below 2⁻³⁰⁰ of a result."""
     if Number is Pair and not IN_FLOATS:
-        p.absolute = fma(spread(1) if a.standard else a.scale, 4 / FARTHEST_END, p.absolute)
+        p.absolute = fma(spread(1) if a.standard else a.scale, 4 / farthest_end(), p.absolute)
     return p
 
 
