@@ -121,7 +121,8 @@ def _with_second_end(region: Region) -> Region:
         x, *parameters = region.draw(draws)
         loc, scale = sum(parameters[:-1]), parameters[-1]
         if region.listed:
-            others = [x + scale, x + scale / 1024, 2 * x + 3, loc + 0 * x, np.full_like(x, inf)]
+            y = np.where(np.isinf(x), loc - scale / 4, x)
+            others = [y + scale, y + scale / 1024, 2 * y + 3, loc + 0 * y, np.full_like(x, inf)]
             return [np.choose(np.arange(len(x)) % len(others), others), x, *parameters]
         distance = np.hypot(x - loc, scale)
         others = [x * nudge(draws), 2 * loc - x * nudge(draws), draws.signs() * inf]

@@ -146,8 +146,8 @@ class Caller:
 
     def _worst_in_a_long_array(self, args: Arguments) -> Floats:
         """Repeat the points many times, and return the worst answer at each."""
-        count = len(args[0])
-        values = self._call(USUAL, tuple(np.resize(arg, ways.LONG_LENGTH) for arg in args), {})
+        length = max(ways.LONG_LENGTH, count := len(args[0]))
+        values = self._call(USUAL, tuple(np.resize(arg, length) for arg in args), {})
         rows = np.append(values, values[len(values) % count : count]).reshape(-1, count)
         return self._worst(args, rows)
 

@@ -114,5 +114,6 @@ def test_a_scale_that_is_ignored_is_not_said_to_be_a_loc():
     def logbetween(a, b, scale):
         return halfcauchy.logbetween(a, b, scale=np.where(np.isposinf(b), 1, scale))
 
-    result = certify({"halfcauchy.logbetween": logbetween}, dtype="float64").results[0]
+    report = certify({"halfcauchy.logbetween": logbetween}, dtype="float64")
+    result = report.result("halfcauchy.logbetween")
     assert {each.cause for each in result.findings} - {None} == {"ignored parameter"}

@@ -169,6 +169,8 @@ def _no_domain_check(run: Run) -> Mask:
 def _at_an_end(failures: Sample) -> Mask:
     function = failures.function
     at_end = function.is_at_an_end(failures.args) | (failures.args[0] <= function.support_start)
+    if len(function.variables) > 1:  # a wrong number may be the other end's fault
+        at_end &= np.isnan(failures.got)
     return np.asarray(at_end & (failures.relative > _GROSS))
 
 

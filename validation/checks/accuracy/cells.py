@@ -58,7 +58,8 @@ def shape_of(function: Function, args: Arguments) -> Indices:
     if not function.joint_coordinate:
         return np.zeros(len(args[0]), np.intp)
     given = STANDARD | dict(zip(function.arguments, args, strict=True))
-    (a, b), scale = (end.astype(float) - given["loc"] for end in args[:2]), given["scale"]
+    ends = (np.maximum(end.astype(float), function.support_start) for end in args[:2])
+    (a, b), scale = (end - given["loc"] for end in ends), given["scale"]
     is_narrow = np.abs(b - a) < np.maximum(np.minimum(np.abs(a), np.abs(b)), scale)
     width = np.where(np.isinf(a) | np.isinf(b), 2, ~is_narrow)
     side = 1 + (np.minimum(a, b) > scale) - (np.maximum(a, b) < -scale)
