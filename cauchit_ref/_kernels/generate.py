@@ -131,15 +131,17 @@ def fit(target: Map, interval: Interval, terms: int, poles: int = 0) -> list[Rea
     return list(mp.lu_solve(mp.matrix(rows), mp.matrix([target(x) * x**poles for x in nodes])))
 
 
+def value_of(coefficients: Sequence[float], x: Real) -> Real:
+    return mp.fsum(each * x**power for power, each in enumerate(coefficients))
+
+
 def error_note(
     target: Map, top: Sequence[float], interval: Interval, bottom: Sequence[float] = (1,)
 ) -> str:
     """The largest error on a grid far finer than the error's oscillation."""
     low, high = interval
     grid = (low + (high - low) * mp.mpf(k) / 501 for k in range(502))
-    error = max(
-        abs(mp.polyval(top[::-1], x) / mp.polyval(bottom[::-1], x) - target(x)) for x in grid if x
-    )
+    error = max(abs(value_of(top, x) / value_of(bottom, x) - target(x)) for x in grid if x)
     return f"on [{float(low):.4g}, {float(high):.4g}], within 2^{float(mp.log(error, 2)):.1f}"
 
 
