@@ -1,5 +1,6 @@
 import compileall
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,16 @@ def pytest_sessionstart(session):
     """The tests start hundreds of processes, which may not be allowed to keep their bytecode."""
     for folder in ("cauchit_ref", "validation"):
         compileall.compile_dir(session.config.rootpath / folder, quiet=1)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--except-passed", type=Path, help="leave out what passed in a log of -rp")
+
+
+def pytest_collection_modifyitems(config, items):
+    if log := config.getoption("--except-passed"):
+        lines = set(log.read_text().splitlines())
+        items[:] = [item for item in items if f"PASSED {item.nodeid}" not in lines]
 
 
 @pytest.hookimpl(wrapper=True)
