@@ -135,9 +135,11 @@ def test_ways_to_fail(source, status, tmp_path):
 def test_what_a_command_leaves_running_holds_nothing_up(rest, status, tmp_path):
     """Outside Windows, a process in a session of its own is out of reach."""
     source = f"""import subprocess
-sleep = [sys.executable, "-S", "-c", "import time; time.sleep(20)"]
-pids = [subprocess.Popen(sleep, start_new_session=each).pid for each in (False, True)]
-print(*pids, file=open(sys.argv[0] + ".log", "a"), flush=True)
+sleep = [sys.executable, "-S", "-c", "import os, time; os.write(2, b'.'); time.sleep(20)"]
+left = [subprocess.Popen(sleep, start_new_session=each, stderr=-1) for each in (False, True)]
+print(*(each.pid for each in left), file=open(sys.argv[0] + ".log", "a"), flush=True)
+for each in left:
+    each.stderr.read(1)  # on Windows, Python sets the position of our files as it starts
 {rest}"""
     timeout = 2 if status == "timed out" else 15
     assert judge(python_command(source, tmp_path), timeout=timeout).results[0].status == status
