@@ -87,7 +87,9 @@ class ErrorMap:
 
     def fold(self, source: Source, evidence: Evidence) -> None:
         """Fold in points whose errors have been estimated."""
-        self.correctly_rounded += int(evidence.tried.sum(where=evidence.error == 0))
+        is_right, tried = evidence.error == 0, evidence.tried  # which is broadcast only if it is 1
+        right = tried[is_right].sum() if tried.strides[0] else np.count_nonzero(is_right)
+        self.correctly_rounded += int(right)
         is_fixed = source.step == FIXED or source.way != USUAL
         self._append(source, [self._thin(self._judge(evidence), is_fixed=is_fixed)])
 

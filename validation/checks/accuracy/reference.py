@@ -8,6 +8,7 @@ the formula's round to it. Every other point goes to the oracle.
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from cauchit_ref import oracle
 
 from ...catalog import Function
 from ...catalog.formats import format_of
-from ...catalog.points import Arguments, Floats, Mask, compact, same, select
+from ...catalog.points import Arguments, Floats, Mask, compact, select
 from ...catalog.region import EVERY_INPUT
 from ...catalog.tolerance import largest_term
 from ...targets.builtin import stable
@@ -41,12 +42,16 @@ def add_fixed_points(errors: ErrorMap, batches: list[Batch]) -> None:
 
 def add_all(errors: ErrorMap, batches: Iterable[Batch]) -> None:
     """Judge every point in a narrow format, but stop early if the kernel is plainly wrong."""
-    function, wrong = errors.rule.function, 0
-    for batch in batches:
+    function, wrong, uncounted = errors.rule.function, 0, 0
+    for batch, following in pairwise(chain(batches, [None])):
+        assert batch
         got = function.kernel(*batch.args)
-        doubtful = _doubtful(function, batch, got)
-        doubtful[0] = True  # it stands for those that are not
-        indices, vouched = np.flatnonzero(doubtful), np.count_nonzero(~doubtful)
+        doubtful, uncounted = _doubtful(function, batch, got), uncounted + len(got)
+        if following and following.cell[-1] == batch.cell[0] and not doubtful.any():
+            continue
+        doubtful[0] = True  # it stands for those of its cell that are not
+        indices = np.flatnonzero(doubtful)
+        vouched, uncounted = uncounted - len(indices), 0
         for some in np.array_split(indices, math.ceil(len(indices) / _ENOUGH_FAILURES)):
             evidence = _examine(function, batch.select(some), got[some])
             errors.fold(batch.source, replace(evidence, tried=1 + vouched * (some == 0)))
@@ -77,7 +82,8 @@ def _doubtful(function: Function, batch: Batch, got: Floats) -> Mask:
 
 
 def _identical(a: Floats, b: Floats) -> Mask:
-    return np.asarray(same(a, b) & ((np.signbit(a) == np.signbit(b)) | np.isnan(a)))
+    is_same: Mask = a.view(f"u{a.itemsize}") == b.view(f"u{a.itemsize}")
+    return is_same if is_same.all() else is_same | np.isnan(a) & np.isnan(b)
 
 
 def _examine(function: Function, batch: Batch, got: Floats) -> Evidence:

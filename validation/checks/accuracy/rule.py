@@ -77,7 +77,7 @@ class Rule:
         if not is_exact and self.max_ulp is not None:
             doubt = doubt * evidence.allowance
         errors = self.errors(evidence)
-        (near,) = np.nonzero(2 * errors + doubt > self.limit)
+        (near,) = np.nonzero(errors > (self.limit - doubt) / 2)
         errors, doubt = errors[near], np.broadcast_to(doubt, len(evidence))[near]
         # The truth may lie on the other side of a power of two, where the ULP is another.
         significands = np.abs(np.frexp(evidence.expected[near].astype(np.float64))[0])

@@ -25,6 +25,7 @@ from .result import Result
 from .rule import Rule
 
 _BINADES_PER_PIECE = 4
+_EXHAUSTIVE_CALL = 2**19  # points, beside which the cost of reaching a target is small
 
 
 def measure(target: Target, request: Request, workers: Workers, gate: Gate) -> list[Measured]:
@@ -86,13 +87,12 @@ class _Piece:
     @np.errstate(all="ignore")
     def every_float32(self, starts: range) -> ErrorMap:
         """Try all floats of some binades."""
-        errors = ErrorMap(self.rule)
+        errors, function = ErrorMap(self.rule), self.rule.function
         for start in starts:
-            batches = search.every_float32(self.rule.function, start)
             if self.target.is_reference:
-                reference.add_all(errors, batches)
+                reference.add_all(errors, search.every_float32(function, start))
             else:
-                for batch in batches:
+                for batch in search.every_float32(function, start, _EXHAUSTIVE_CALL):
                     self._ask(errors, [batch])
         return errors
 

@@ -29,7 +29,6 @@ BINADES = range(0, 2**32, 2**23)
 """The first bit pattern of each binade of float32, with its sign."""
 
 _BATCH = 2**15  # stays in the cache, and within the timeout of a slow target
-_EXHAUSTIVE_BATCH = 2**17
 _THINNING = 16
 _LEADS, _PIECES = 2, 256
 _ALONE_FROM_EACH_REGION, _POOLED_FROM_EACH_REGION = 4, 256
@@ -326,9 +325,9 @@ def _around(leads: Arguments, width: int, variables: int) -> Arguments:
     return tuple(args)
 
 
-def every_float32(function: Function, start: int) -> Iterator[Batch]:
-    """Yield the binade that starts at a bit pattern, at loc 0 and scale 1."""
-    source, count = Source(EVERY_FLOAT32, EVERY_FLOAT32, is_picked=True), _EXHAUSTIVE_BATCH
+def every_float32(function: Function, start: int, count: int = 2**17) -> Iterator[Batch]:
+    """Yield the binade that starts at a bit pattern, at loc 0 and scale 1, in batches."""
+    source = Source(EVERY_FLOAT32, EVERY_FLOAT32, is_picked=True)
     others = [np.broadcast_to(np.float32(STANDARD[name]), count) for name in function.arguments[1:]]
     counter = np.arange(count, dtype=np.uint32)
     for first in range(start, start + BINADES.step, count):
