@@ -28,7 +28,7 @@ def number(value: float, dtype: str) -> str:
     """
     fmt = FORMATS[dtype]
     texts = (f"{value:.{digits}g}" for digits in range(1, fmt.digits + 1))
-    text = next((text for text in texts if fmt.round(float(text)) == value), str(value))
+    text = next((text for text in texts if float(fmt.round(float(text))) == value), str(value))
     return f"{float(text):.17g}" if "e+" in text and abs(value) < 1e5 else _compact(text)
 
 

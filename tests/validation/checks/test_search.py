@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
 
 from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import certify, table
@@ -9,6 +11,7 @@ from cauchit_ref.validation.catalog import CATALOG, FORMATS
 from cauchit_ref.validation.targets import ways
 
 USUAL = ("thresholds", "loc alone", "scale alone", "infinite x", "round arguments")
+SIZES = st.sampled_from([-np.inf, -1e9, -3, -1, -1e-5, 0, 1e-5, 0.5, 1, 3, 1e9, np.inf])
 
 
 def judge(name, func, dtype="float64", **options):
@@ -39,6 +42,22 @@ def test_every_round_number_and_its_neighbours_is_tried(dtype):
     assert {1, 3, 7, 17} <= set(map(len, batches))
     assert max(map(len, batches)) > 1_000_000
     assert np.isin(wanted[wanted < 1], np.concatenate(every_point("cauchit.link", dtype))).all()
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(sorted(CATALOG)), st.lists(SIZES, min_size=2, max_size=2, unique=True))
+@example("halfcauchy.cdf", [-np.inf, -3])  # where there is nothing to home in on
+def test_a_fault_on_any_stretch_of_the_line_fails(name, ends):
+    function = CATALOG[name]
+    middle = [np.clip(ends, -1e10, 1e10).mean(keepdims=True)] * len(function.variables)
+    assume(middle and function.in_domain(function.with_standard(*middle))[0])
+
+    def faulty(*args):
+        right = function.kernel(*args)
+        is_inside = (min(ends) < args[0]) & (args[0] < max(ends))
+        return np.where(is_inside, np.where(np.abs(right) < 1, 7, 0.25), right)
+
+    assert judge(name, faulty, "float32").status == "inaccurate"
 
 
 def gap_at(threshold, function):

@@ -293,9 +293,11 @@ def _homing(errors: ErrorMap, *, to_the_last_bit: bool) -> Iterator[Step]:
     source, width = Source(HOMING, HOMING, is_picked=True), 2**rule.format.precision
     leads = _leads(points)
     around = concatenate([leads.args, select(axis.args, np.array(edges, np.intp))])
-    while width and len(around[0]):
+    while width:
         args = _around(around, width, max(len(rule.function.variables), 1))
-        yield [Batch.of(rule.function, source, select(args, rule.function.in_support(args)))]
+        if not (inside := rule.function.in_support(args)).any():
+            return
+        yield [Batch.of(rule.function, source, select(args, inside))]
         leads = _leads(Evidence.join([leads, errors.parts[source][-1]]))
         around, width = leads.args, width // _PIECES if to_the_last_bit else 0
 
