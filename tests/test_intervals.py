@@ -116,6 +116,14 @@ def test_no_first_derivative_overflows_on_the_way(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_a_huge_end_costs_a_tiny_one_no_digit(name):
+    parameters = [[0, -5e-324], [1e-100, 1e-300]][ROWS[name].folded :]
+    args = np.transpose(list(product([5e-324, 1e-315], [1e307, 1e308], *parameters)))
+    true = true_derivatives(name, [len(args) - 1], args)
+    np.testing.assert_allclose(first_derivative(name, len(args) - 1, *args), true, 1e-15)
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_second_and_third_derivatives(name):
     parameters = [np.array([-0.4, 0.1]), np.array([0.8, 1.3])][ROWS[name].folded :]
     for indices in [*product(range(2 + len(parameters)), repeat=2), (0, 1, 2), (2, 2, 2)]:
@@ -126,13 +134,14 @@ def test_second_and_third_derivatives(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_an_infinite_end_has_slope_0_and_leaves_those_of_the_tail(name):
-    rest = (0.5, 2.0)[ROWS[name].folded :]
-    for ends, kept, tail in [((-math.inf, 3.0), 1, "cdf"), ((3.0, math.inf), 0, "sf")]:
+@pytest.mark.parametrize(("x", "loc", "scale"), [(3.0, 0.5, 2.0), (1e308, 1e308, 1e306)])
+def test_an_infinite_end_has_slope_0_and_leaves_those_of_the_tail(name, x, loc, scale):
+    rest = (loc, scale)[ROWS[name].folded :]
+    for ends, kept, tail in [((-math.inf, x), 1, "cdf"), ((x, math.inf), 0, "sf")]:
         slopes = [first_derivative(name, index, *ends, *rest) for index in range(2 + len(rest))]
         of_tail = name.replace("between", tail)
-        true = [first_derivative(of_tail, index, 3.0, *rest) for index in range(1 + len(rest))]
+        true = [first_derivative(of_tail, index, x, *rest) for index in range(1 + len(rest))]
         assert slopes[1 - kept] == 0
-        np.testing.assert_allclose([slopes[kept], *slopes[2:]], true, rtol=1e-15)
+        np.testing.assert_allclose([slopes[kept], *slopes[2:]], true, 1e-15, 1e-322)
     whole = -math.inf, math.inf, *rest
     assert not any(first_derivative(name, index, *whole) for index in range(len(whole)))

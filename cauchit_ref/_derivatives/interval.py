@@ -24,16 +24,31 @@ from .polynomial import Polynomial, Scaled
 from .triangle import IN_A, IN_B, Triangle, two_sum
 
 
+def _unit(*terms: Any) -> Any:
+    """Return the power of two in which a sum of some terms cannot overflow."""
+    sizes = np.nan_to_num(np.abs(np.broadcast_arrays(*terms)), posinf=0)
+    return 3 * (sizes.max(axis=0) > 2.0**1020)
+
+
+def _less(end: Any, loc: Any, unit: Any) -> tuple[Any, Any]:
+    return two_sum(end / 2.0**unit, -loc / 2.0**unit)
+
+
+def _triangle(end: Any, loc: Any, scale: Any) -> Triangle:
+    unit = _unit(end, loc) * np.isfinite(end)
+    return Triangle(scale, *_less(end, loc, unit), unit)
+
+
 class TwoTriangles:
-    """The quantities of an interval. Each is computed when first used."""
+    """The quantities of an interval. Each is computed when first used.
+
+    An infinite one has no unit, so that two of them cancel exactly.
+    """
 
     def __init__(self, a: Any, b: Any, loc: Any, scale: Any) -> None:
-        # The ends less loc are held in eighths wherever their sum could overflow.
-        sizes = np.nan_to_num(np.abs(np.broadcast_arrays(a, b, loc)), posinf=0)
-        self._arguments, self._unit = (a, b, loc, scale), 3 * (sizes.max(axis=0) > 2.0**1020)
-        self._ends = [two_sum(end / 2.0**self._unit, -loc / 2.0**self._unit) for end in (a, b)]
-        self.start, self.stop = (Triangle(scale, *end, self._unit) for end in self._ends)
-        unit = self._unit * np.isinf(b - a)
+        self._arguments = a, b, loc, scale
+        self.start, self.stop = _triangle(a, loc, scale), _triangle(b, loc, scale)
+        unit = _unit(a, b) * (np.isfinite(a) & np.isfinite(b))
         self._width = Scaled.of(np.where(a == b, 0, b / 2.0**unit - a / 2.0**unit), unit)
 
     @cached_property
@@ -44,9 +59,11 @@ class TwoTriangles:
 
     @cached_property
     def in_loc(self) -> Scaled:
-        (a, a_low), (b, b_low) = self._ends
+        *ends, loc, _ = self._arguments
+        unit = _unit(*ends, loc)
+        (a, a_low), (b, b_low) = (_less(end, loc, unit) for end in ends)
         total = np.where(a == -b, 0, a + b) + (a_low + b_low)
-        return self._common.times(Scaled.of(total, self._unit))
+        return self._common.times(Scaled.of(total, unit * np.isfinite(total)))
 
     @cached_property
     def in_scale(self) -> Scaled:

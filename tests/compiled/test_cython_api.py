@@ -86,9 +86,11 @@ def test_a_double_among_the_arguments_makes_the_call_double(user):
 
 
 def test_no_number_of_floats_outvotes_a_double(user):
-    for kinds, got in user.with_each_mixture(3, 3, 3).items():
-        three = np.float32(3) if "f" in kinds and "d" not in kinds else 3.0
-        assert got == float(cauchy.between(-three, three, loc=three, scale=three)), kinds
+    given = {"f": 2.0**24, "d": 2.0**24 + 0.5, "i": 2**24 + 1}  # only the first is a float
+    for kinds, got in user.with_each_mixture(*given.values()).items():
+        real = np.float32 if "f" in kinds and "d" not in kinds else float
+        a, b, loc, scale = (real(given[kind]) for kind in kinds)
+        assert got == float(cauchy.between(-a, b, loc=loc, scale=scale)), kinds
 
 
 def test_objects_and_integers_count_as_doubles(user):
