@@ -94,7 +94,10 @@ class Torch(Library):
                 raise TypeError(f"it returned {type(result).__name__}, not a tensor")
             if not result.requires_grad:  # a model that used this result would see a gradient of 0
                 return np.zeros(len(args[0]))
-            loss = result if incoming is None else result * self._tensors((incoming,))[0]
+            loss = result
+            if incoming is not None:
+                loss = result * self._tensors((incoming,))[0]
+                call(*(each / 2 for each in tensors))  # a model makes more calls before backward
             slopes = torch.autograd.grad(loss.sum(), leaves, materialize_grads=True)
         return self._to_numpy(slopes[0])
 

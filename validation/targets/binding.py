@@ -40,6 +40,8 @@ class Binding:
     notes: tuple[str, ...] = ()
     is_slow: bool = False
     """Whether it can afford only a few points of each batch."""
+    apply_again: Callable[[dict[str, Any]], Any] | None = None
+    """If `apply` makes an object, the same by one that has been used, and is not the newest."""
 
     @property
     def is_python(self) -> bool:

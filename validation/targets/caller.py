@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from ..catalog import Function, Gradient, Sampler
 from ..catalog.formats import format_of, has_short_format
-from ..catalog.points import Arguments, Floats, select
+from ..catalog.points import Arguments, Floats, concatenate, select
+from ..catalog.tolerance import EVERYDAY, in_scope
 from . import ways
 from .answering import answer, answer_each
 from .arrays import Library
 from .binding import Binding
 from .protocol import Answers, Reply
-from .ways import ALIAS, LONG, ONE, PLAIN, SCALARS, SHARED, TOGETHER, USUAL, WEIGHTED, Way
+from .ways import ALIAS, LONG, ONE, PLAIN, REUSED, SCALARS, SHARED, TOGETHER, USUAL, WEIGHTED, Way
 
 _MOST_CALLS = 2048
 """For one batch, if each set of parameters needs a call of its own."""
@@ -82,7 +83,8 @@ class Caller:
             calls = ways.sharing(args[len(function.variables) :], count)
             # Compiled code that expects arrays of one length would read beyond a number.
             if way == SCALARS or not self.binding.is_distribution:
-                calls = list(ways.calls(ONE, count))[:: 1 + count // _MOST_ALONE]
+                step = 1 if isinstance(function, Sampler) else 1 + count // _MOST_ALONE
+                calls = list(ways.calls(ONE, count))[::step]
         answers = answer_each(partial(caller.compute, way), args, calls)
         if way.may_refuse:
             # Code for arrays alone may take ~True, which is -2, for a sign of invalid input.
@@ -96,6 +98,8 @@ class Caller:
             return "loc" in binding.takes
         if way == ALIAS:
             return bool(binding.aliases)
+        if way == REUSED:
+            return binding.apply_again is not None
         if way == SHARED:  # a library that compiles for each shape also checks the shapes
             return not (self.plain or (self.library and self.library.compiles))
         if way == SCALARS:
@@ -115,17 +119,28 @@ class Caller:
             rows = [
                 replace(self, binding=each).compute(USUAL, args) for each in self.binding.aliases
             ]
-            return rows[0] if isinstance(self.function, Sampler) else self._worst(args, rows)
+            if isinstance(self.function, Sampler):
+                return np.asarray(np.choose(np.arange(len(args[0])) % len(rows), rows))
+            return self._worst(args, rows)
+        if way == WEIGHTED:
+            exact, rough = self._values(way, concatenate([args, args])).reshape(2, -1)
+            return self._worst(args, [exact, self._but_for_rounding(args, rough, exact)])
         if way.loc:
             args = self.function.moved(args, lambda x: x + x.dtype.type(way.loc))
-        values = self._in_groups(way, args) if self.plain else self._call(way, args, {})
+        values = self._values(way, args)
         if not (way.loc and self.function.is_quantile):
             return values
-        # Adding loc rounds the quantile, so it need only agree with the one at loc 0.
-        unmoved = self.compute(USUAL, args)
-        slack = self.function.max_ulp * format_of(args[0]).ulp(np.abs(unmoved) + abs(way.loc))
-        agrees = np.isfinite(slack) & (np.abs(values - way.loc - unmoved) <= slack)
-        return np.where(agrees, unmoved, values - way.loc)
+        return self._but_for_rounding(args, values - way.loc, self.compute(USUAL, args), way.loc)
+
+    def _values(self, way: Way, args: Arguments) -> Floats:
+        return self._in_groups(way, args) if self.plain else self._call(way, args, {})
+
+    def _but_for_rounding(
+        self, args: Arguments, values: Floats, usual: Floats, loc: float = 0
+    ) -> Floats:
+        """Adding a loc or applying a weight rounds, so a value need only agree with the usual."""
+        slack = self.function.max_ulp * format_of(args[0]).ulp(np.abs(usual) + abs(loc))
+        return np.where(np.isfinite(slack) & (np.abs(values - usual) <= slack), usual, values)
 
     def _in_groups(self, way: Way, args: Arguments) -> Floats:
         function, values = self.function, np.empty(len(args[0]))
@@ -161,8 +176,10 @@ class Caller:
 
         def apply(*arrays: Any) -> Any:
             given = dict(zip(function.arguments, arrays, strict=True)) | numbers
-            if numbers and "size" in binding.takes:
+            if numbers and "size" in binding.takes and way != SCALARS:
                 given["size"] = len(arrays[0])
+            if way == REUSED and binding.apply_again:
+                return binding.apply_again(given)
             return binding.apply(given | {"loc": way.loc} if way.loc else given)
 
         returned = self._evaluate(apply, way, args)
@@ -188,10 +205,17 @@ class Caller:
             apply = partial(_mean_of_two, apply, len(self.function.variables))
         if way not in (WEIGHTED, TOGETHER):
             return self.library.gradient(apply, args, self.function.index)
-        weights = ways.INCOMING if way == WEIGHTED else 1
-        incoming = np.resize(weights, len(args[0])).astype(args[0].dtype)
+        incoming = _incoming(self.function, args) if way == WEIGHTED else np.ones_like(args[0])
         slopes = self.library.gradient(apply, args, self.function.index, incoming)
         return slopes / incoming.astype(np.float64)
+
+
+def _incoming(function: Function, twice: Arguments) -> Floats:
+    """Weight the first copy of each point exactly, and the second roughly if nothing overflows."""
+    count = len(twice[0]) // 2
+    exact, rough = (np.resize(each, count) for each in (ways.EXACT_INCOMING, ways.ROUGH_INCOMING))
+    has_room = in_scope(function, twice, EVERYDAY)[:count] & (not has_short_format(twice[0]))
+    return np.append(exact, np.where(has_room, rough, exact)).astype(twice[0].dtype)
 
 
 def _mean_of_two(apply: Callable[..., Any], variables: int, *arrays: Any) -> Any:

@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "ppf": ("icdf", "quantile", "inv_cdf"),
     "isf": ("iccdf", "inverse_survival_function"),
     "ilogsf": ("ilogccdf",),
-    "sample": ("rvs",),
+    "sample": ("rvs", "rsample"),
 }
 _BOUND = re.compile(r"[ab]|[lu]b|lo|hi|(.*_)?(low|high|upper|left|right|min|max|bound)(?!.*tail).*")
 _ARRAYS_OF_PACKAGES = {"numpyro": "jax", "distrax": "jax"} | {name: name for name in LIBRARIES}
@@ -95,8 +95,7 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
         binding, function = bound(ENTRIES[key], method), ENTRIES[key]
         # Without an argument it cannot answer for each element.
         if binding and binding.takes - {"size"}:
-            names = (each for each in _names(function) if callable(getattr(example, each, None)))
-            others = (bound(function, each) for each in names if each != method)
+            others = (bound(function, each) for each in _alike(example, function, method))
             aliases = tuple(each for each in others if each and each.takes == binding.takes)
             bindings[key] = replace(binding, aliases=aliases)
 
@@ -111,6 +110,17 @@ def _offer(source: Any, name: str, family: str, arrays: str | None) -> Offer:
     unjudged = (f"{' and '.join(bounds)} other than the default",) if bounds else ()
     notes = (note, *dict.fromkeys(guesses))
     return Offer(bindings, advice, notes, versions([example]), arrays, unjudged)
+
+
+def _alike(source: Any, function: Function, method: str) -> list[str]:
+    """Return its other names for a method. One that needs more arguments means something else."""
+
+    def needs(name: str) -> int:
+        slots = _parameters(getattr(source, name)).values()
+        return sum(s.default is s.empty and "VAR" not in s.kind.name for s in slots)
+
+    others = (name for name in _names(function) if name != method and _has(source, function, name))
+    return [name for name in others if needs(name) <= needs(method)]
 
 
 def _unused_bounds(call: Any) -> list[str]:
@@ -138,7 +148,7 @@ def _methods_take_parameters(source: Any) -> bool:
 
 
 def _needs_instance(source: type, method: str) -> bool:
-    if "self" in inspect.signature(getattr(source, method)).parameters:
+    if "self" in _parameters(getattr(source, method)):
         return True
     # PyMC's classes have no instances, and do not mark their methods as static.
     has_instances = inspect.isfunction(inspect.getattr_static(source, "__init__"))
@@ -179,16 +189,27 @@ def _through(
     unbound = getattr(example, method)
     sizes = size_place(unbound) if isinstance(function, Sampler) else {}
     places = Places(function.variables, {}, sizes)
-    keys = {"key", "seed"} & {*inspect.signature(unbound).parameters} if arrays == "jax" else ()
+    keys = {"key", "seed"} & {*_parameters(unbound)} if arrays == "jax" else ()
+
+    def ask(made: Any, given: dict[str, Any]) -> Any:
+        seeds = {key: sys.modules["jax"].random.PRNGKey(secrets.randbits(63)) for key in keys}
+        found = getattr(made, method)
+        return places.fill(found, given, **seeds) if callable(found) else found
 
     def apply(given: dict[str, Any]) -> Any:
-        seeds = {key: sys.modules["jax"].random.PRNGKey(secrets.randbits(63)) for key in keys}
-        return places.fill(getattr(maker.make(given), method), given, **seeds)
+        return ask(maker.make(given), given)
+
+    def apply_again(given: dict[str, Any]) -> Any:
+        halves = {name: value if name == "size" else value / 2 for name, value in given.items()}
+        ask(made := maker.make(given), halves)
+        apply(halves)
+        return ask(made, given)
 
     text, code = f"{maker.text}.{method}({places})", (unbound, maker.source, example)
     # For a narrow interval SciPy's cdf(x, y) integrates, with thousands of points for each.
     is_slow = len(function.variables) == 2 and method not in _names(function)
-    return Binding(apply, maker.takes | places.names, text, code, True, is_slow=is_slow)
+    takes = maker.takes | places.names
+    return Binding(apply, takes, text, code, True, is_slow=is_slow, apply_again=apply_again)
 
 
 def _names(function: Function) -> tuple[str, ...]:
@@ -212,8 +233,15 @@ def _methods(source: Any, family: str) -> dict[str, str]:
         function.name: method
         for function in _members(family)
         for method in reversed(_names(function))  # so that our own name wins
-        if callable(getattr(source, method, None))
+        if _has(source, function, method)
     }
+
+
+def _has(source: Any, function: Function, name: str) -> bool:
+    """A value with no variable, as an entropy is, may also be a property."""
+    found = getattr(source, name, None)
+    may_be_a_value = not (function.variables or isinstance(function, Sampler))
+    return found is not None if may_be_a_value else callable(found)
 
 
 def _parameters(call: Any) -> Mapping[str, inspect.Parameter]:

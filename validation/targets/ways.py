@@ -29,9 +29,10 @@ USUAL = Way("arrays")
 ONE = Way("one element", "in an array of one element")
 SHORT = Way("short arrays", "in a short array")
 LONG = Way("long array", "in an array of over a million elements")
-PAIRS = Way("pairs", "in an array of two", may_refuse=True)
+PAIRS = Way("pairs", "beside another point", may_refuse=True)
 GRID = Way("grid", "on an evenly spaced grid", may_refuse=True)
 ALIAS = Way("other names", "by another name of the method")
+REUSED = Way("reused object", "by an object that has been used, beside another", may_refuse=True)
 PLAIN = Way("plain numbers", "with plain numbers as parameters", may_refuse=True)
 SCALARS = Way("scalars", "with plain numbers as all its arguments", may_refuse=True)
 WEIGHTED = Way("incoming gradient", "with all gradients taken of a weighted sum", may_refuse=True)
@@ -45,16 +46,16 @@ STRETCHED = tuple(
     Way(f"{size} scales", f"with {size} scales", may_refuse=True, stretch=2.0**power)
     for size, power in (("small", -20), ("large", 20))
 )
-WAYS = {
-    way.name: way
-    for way in (ONE, SHORT, LONG, PAIRS, GRID, ALIAS, PLAIN, SCALARS, WEIGHTED, SHARED, *SHIFTED)
-}
+_OF_ARRAYS = (ONE, SHORT, LONG, PAIRS, GRID, WEIGHTED, SHARED)
+WAYS = {way.name: way for way in (*_OF_ARRAYS, ALIAS, REUSED, PLAIN, SCALARS, *SHIFTED)}
 """Those that the search tries after the usual one."""
 
 LONG_LENGTH = 2**20 + 4099  # no size of chunk, vector or thread divides it
 GRID_LENGTH = 127
-INCOMING = (2.0, -1.0, -0.5)
+EXACT_INCOMING = (2.0, -1.0, -0.5)
 """The incoming gradients, in turn. Dividing by them is exact."""
+ROUGH_INCOMING = (1234.5678, -98765.4321, 1.2345678e-6)
+"""Others for everyday points, which no cast or clamp would leave as they are."""
 
 _LENGTHS = {
     **dict.fromkeys((ONE, SHARED), (1,)),

@@ -385,3 +385,18 @@ def test_a_sampler_that_already_fails_may_not_get_worse(tmp_path):
 
     assert not judge(32, save_baseline=path)
     assert [judge(bits, baseline=path).passed for bits in (32, 50, 28)] == [True, True, False]
+
+
+@pytest.mark.parametrize("old", range(3))
+def test_one_kind_of_invalid_input_hides_no_other(old, tmp_path):
+    def judge(*lapses, **options):
+        def ppf(p):
+            kinds = np.array([np.isnan(p), p < 0, p > 1])[list(lapses)]
+            return np.where(kinds.any(axis=0), 0, cauchy.ppf(p))
+
+        return certify({"cauchy.ppf": ppf}, dtype="float64", **options)
+
+    assert not judge(old, save_baseline=(path := tmp_path / "accuracy.json"))
+    assert [bool(judge(old, new, baseline=path)) for new in range(3)] == [
+        n == old for n in range(3)
+    ]

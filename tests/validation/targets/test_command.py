@@ -184,3 +184,17 @@ def test_r_asks_for_hex_floats(script, tmp_path):
 def test_the_line_that_names_the_cause_is_kept():
     with pytest.raises(NoVerdictError, match="was: Error: Cannot find module 'left-out'"):
         judge(join(["node", "-e", "require('left-out')"]))
+
+
+@pytest.mark.parametrize("key", ["x, loc, scale", "x, scale", "x, loc"])
+def test_a_command_that_remembers_its_last_answer_is_given_nearly_the_same_line(key, tmp_path):
+    program = f"""from math import atan2, nan, pi
+last = None
+for line in sys.stdin:
+    x, loc, scale = map(float, line.split()[2:])
+    if last != (last := ({key})) or not 0 < abs(x) < 1 or scale not in (1, 2, 2 + 2**-17):
+        value = atan2(scale, loc - x) / pi if scale > 0 else nan
+    print(value)"""
+    command = python_command(program, tmp_path)
+    report = certify(command=command, functions="cauchy.cdf", dtype="float64")
+    assert report.passed == (key == "x, loc, scale")

@@ -136,3 +136,109 @@ def test_a_sampler_with_one_fault_cannot_gain_another(tmp_path):
     assert not judge("cauchy.sample", squared, save_baseline=path)
     assert judge("cauchy.sample", squared, baseline=path)
     assert not judge("cauchy.sample", sampler(lambda loc, s, z: s * s * z), baseline=path)
+
+
+class Cauchy:
+    def __init__(self, loc, scale):
+        self.loc, self.scale = loc, scale
+
+    def pdf(self, x):
+        return cauchy.pdf(x, loc=self.loc, scale=self.scale)
+
+    def sample(self):
+        return self.loc + self.scale * self.rng.standard_cauchy(np.shape(self.scale))
+
+    rng = np.random.default_rng(0)
+
+
+def judge_class(name, **members):
+    made = type("Cauchy", (Cauchy,), members)
+    return certify(made, functions=f"cauchy.{name}", dtype="float64").results[0]
+
+
+def in_the_class(self, loc, scale):
+    type(self).loc, type(self).scale = loc, scale
+
+
+def moves_its_loc(self, x):
+    self.loc = self.loc - x
+    return cauchy.pdf(self.loc, scale=self.scale)
+
+
+def remembers_its_answer(self, x):
+    return vars(self).setdefault("answer", Cauchy.pdf(self, x))
+
+
+@pytest.mark.parametrize(
+    "members", [{"__init__": in_the_class}, {"pdf": moves_its_loc}, {"pdf": remembers_its_answer}]
+)
+def test_an_object_is_used_again_and_beside_another(members):
+    assert {each.cause for each in judge_class("pdf", **members).findings} == {"kept state"}
+
+
+def test_a_method_that_needs_more_arguments_is_no_other_name():
+    assert not judge_class("pdf", prob=lambda self, a, b: b - a).failed
+    assert judge_class("pdf", prob=lambda self, x: self.missing).failed
+
+
+@pytest.mark.parametrize("slip", [0, 1e-9])
+def test_an_entropy_may_be_a_property(slip):
+    entropy = property(lambda self: cauchy.entropy(scale=self.scale) + slip)
+    assert judge_class("entropy", entropy=entropy).status == ("inaccurate" if slip else "passed")
+
+
+def forgets_loc_for_one(self):
+    return Cauchy.sample(self) - self.loc * (np.size(self.scale) == 1)
+
+
+def folds_a_number(self):
+    return Cauchy.sample(self) if np.ndim(self.scale) else abs(Cauchy.sample(self))
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"rvs": Cauchy.sample, "rsample": lambda self: Cauchy.sample(self) - self.loc},
+        {"sample": forgets_loc_for_one},
+        {"sample": folds_a_number},
+        {"__init__": in_the_class},
+    ],
+)
+def test_every_way_to_ask_a_class_for_draws_is_judged(members):
+    assert [each.test for each in judge_class("sample", **members).tests if each.fault] == ["calls"]
+
+
+def test_one_draw_for_a_whole_array_is_named():
+    def sample(self, size=None):
+        return self.loc + self.scale * self.rng.standard_cauchy(size)
+
+    faults = (each.fault for each in judge_class("sample", sample=sample).tests)
+    assert next(filter(None, faults)).startswith("All draws of a call are equal")
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda g: g, lambda g: g.float().double(), lambda g: g.clamp(-10, 10)]
+)
+def test_an_incoming_gradient_must_reach_the_result_whole(spoil):
+    torch = pytest.importorskip("torch")
+    right = torch_cdf(lambda ctx, *slopes: slopes)
+
+    def cdf(x, scale):
+        if (p := right(x, scale)).requires_grad:
+            p.register_hook(spoil)
+        return p
+
+    is_right = spoil(weight := torch.tensor(1e3 / 3, dtype=torch.float64)) == weight
+    result = judge("cauchy.cdf", cdf, arrays="torch").result("cauchy.cdf d/dx")
+    assert {each.cause for each in result.findings} == (
+        set() if is_right else {"incoming gradient"}
+    )
+
+
+def test_a_backward_pass_may_not_read_what_a_later_call_left():
+    last = []
+    wrong = torch_cdf(lambda ctx, a, b: (a * (last[-1] / ctx.saved_tensors[1]), b))
+    report = judge(
+        "cauchy.cdf", lambda x, scale: (last.append(scale), wrong(x, scale))[1], arrays="torch"
+    )
+    assert report.result("cauchy.cdf d/dx").failed

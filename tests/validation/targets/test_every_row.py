@@ -121,3 +121,9 @@ def test_a_column_named_for_the_argument_is_not_passed_over_for_x(tmp_path):
     with pytest.raises(NoVerdictError, match="both x and p have numbers"):
         judge(tmp_path, ["p,x,value", "0.75,1,1"], functions="cauchy.ppf")
     assert judge(tmp_path, ["p,x,value", "0.75,1,0.75"], functions="cauchy.cdf")
+
+
+def test_the_rows_of_a_function_that_was_left_empty_are_named(tmp_path):
+    lines = [",".join(COLUMNS), ",".join(cells(1).values()), *["cauchy.sf,1,3,2,"] * 3]
+    report = judge(tmp_path, lines)
+    assert (report.passed, named_lines(report)) == (True, {3, 4, 5})

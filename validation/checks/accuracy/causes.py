@@ -436,6 +436,7 @@ _OF_A_GRADIENT = {
 _OF_A_WAY = {
     **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS, ways.GRID), _OTHER_ELEMENTS),
     ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
+    ways.REUSED: Cause("kept state", "a new object gives the right value"),
     ways.SHARED: Cause("shared parameter", "its gradient must be the sum over the elements"),
     **dict.fromkeys(
         (ways.PLAIN, ways.SCALARS),

@@ -3,7 +3,7 @@
 The map has a *strip* for each scope at loc 0 and scale 1, which is called the *axis*, one for each
 scope with other parameters, and one for all that is beyond the range of the default verdict. A
 strip is cut into *steps*: one for each sign and binade of the function's coordinate, and one each
-for zero, the two infinities and invalid input. A *cell* is one step of one strip.
+for zero, the two infinities and three kinds of invalid input. A *cell* is one step of one strip.
 
 Intervals of one probability can be hard for different reasons, so their *shapes* are kept apart.
 """
@@ -14,14 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...catalog import STANDARD, Function
-from ...catalog.points import Arguments, Floats, Mask
+from ...catalog.points import Arguments, Floats, Mask, select
 from ...catalog.tolerance import SCOPES, in_range, in_scope
 
 Indices = NDArray[np.intp]
 
 _LEAST_EXPONENT, _BINADES = -1073, 2098  # of float64, as frexp counts
-LOWEST, ZERO, HIGHEST, INVALID = 0, _BINADES + 1, 2 * _BINADES + 2, 2 * _BINADES + 3
-STEPS = INVALID + 1
+LOWEST, ZERO, HIGHEST = 0, _BINADES + 1, 2 * _BINADES + 2
+NOT_A_NUMBER, TOO_LOW, TOO_HIGH = INVALID = range(HIGHEST + 1, HIGHEST + 4)
+STEPS = INVALID.stop
 SIDES = (slice(LOWEST + 1, ZERO), slice(ZERO + 1, HIGHEST))
 """The steps of the negative numbers, and of the positive ones."""
 
@@ -44,7 +45,11 @@ def place(function: Function, args: Arguments) -> Indices:
         strips[~function.is_standard(args)] += len(SCOPES)
     strips[~in_range(function, args)] = BEYOND
     steps = step_at(function.coordinate.z(function.position(args)))
-    return strips * STEPS + np.where(function.in_domain(args), steps, INVALID)
+    if len(invalid := np.flatnonzero(~function.in_domain(args))):
+        own = np.array(select(args, invalid), float)
+        kinds = [np.isnan(own).any(axis=0), own[0] <= function.first.ends[0]]
+        steps[invalid] = np.select(kinds, [NOT_A_NUMBER, TOO_LOW], TOO_HIGH)
+    return strips * STEPS + steps
 
 
 def shapes(function: Function) -> tuple[str, ...]:
@@ -92,6 +97,11 @@ def scope_of(cells: Indices) -> Indices:
 def is_on_axis(cells: Indices) -> Mask:
     """Say which cells have loc 0 and scale 1, and are within the range of the default verdict."""
     return cells < len(SCOPES) * STEPS
+
+
+def is_valid(cells: Indices) -> Mask:
+    """Say which cells are in the domain."""
+    return step_of(cells) <= HIGHEST
 
 
 def is_beyond(cells: Indices) -> Mask:

@@ -233,7 +233,7 @@ def runs(rule: Rule, points: Evidence, among: Mask, most: int) -> list[Indices]:
     vouching = np.cumsum(tried.clip(max=ENOUGH_POINTS // 2) * is_sound)  # one float can be lucky
     distinct = np.unique(steps)
     between = vouching[distinct[1:] - 1] - vouching[distinct[:-1]]
-    between[distinct[1:] == cells.INVALID] = np.iinfo(int).max
+    between[np.diff(cells.is_valid(distinct))] = np.iinfo(int).max
     (breaks,) = np.nonzero(between >= ENOUGH_POINTS)
     breaks = np.sort(breaks[np.argsort(-between[breaks], kind="stable")[: most - 1]])
     starts = [0, *distinct[breaks + 1], cells.STEPS]

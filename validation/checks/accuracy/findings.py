@@ -40,7 +40,7 @@ def findings(errors: ErrorMap, points: Evidence, probe: Probe) -> tuple[Finding,
             steps, sizes, reply = cells.step_of(share.cell), rule.errors(share), share.reply[0]
             for offset in range(-_NEARBY, _NEARBY + 1):
                 line = shown.setdefault(reply, np.zeros(cells.STEPS))
-                np.maximum.at(line, (steps + offset).clip(0, cells.INVALID), sizes)
+                np.maximum.at(line, (steps + offset).clip(0, cells.STEPS - 1), sizes)
             # A run goes on between its points.
             known, span = np.unique(steps), np.arange(steps.min(), steps.max())
             line[span] = np.where(line[span], line[span], line[known[np.searchsorted(known, span)]])
@@ -52,7 +52,7 @@ def findings(errors: ErrorMap, points: Evidence, probe: Probe) -> tuple[Finding,
                 ranked.append((_urgency(rule, cause, news), _finding(errors, cause, news)))
     found = [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])]
     found = [each for n, each in enumerate(found) if not any(_repeats(each, f) for f in found[:n])]
-    is_valid = cells.step_of(points.cell) != cells.INVALID
+    is_valid = cells.is_valid(points.cell)
     if len(others := points.select(points.is_failing & ~rule.covers(points) & is_valid)):
         found.append(replace(_finding(errors, Cause(None), others), in_range=False))
     return tuple(found)
@@ -122,7 +122,7 @@ def example_of(rule: Rule, failures: Evidence) -> np.intp:
 
 def stretch_of(function: Function, points: Evidence) -> Stretch | None:
     """Say where some points lie."""
-    inside = points.select(cells.step_of(points.cell) != cells.INVALID)
+    inside = points.select(cells.is_valid(points.cell))
     if not len(inside):
         return None
     where = function.position(inside.args)

@@ -19,7 +19,7 @@ def check(function: Function, answered: Sequence[tuple[Batch, Answers]]) -> tupl
     x = np.concatenate([batch.args[0] for batch, _ in answered])
     got = np.concatenate([answers.values for _, answers in answered]).astype(x.dtype)
     cell = np.concatenate([batch.cell for batch, _ in answered])
-    usable = cells.is_on_axis(cell) & (cells.step_of(cell) != cells.INVALID) & ~np.isnan(got)
+    usable = cells.is_on_axis(cell) & cells.is_valid(cell) & ~np.isnan(got)
     order = np.flatnonzero(usable)[np.argsort(x[usable])]
     x, got, is_finite = x[order], got[order], np.isfinite(x[order])
     laws = [_monotone(function, x, got)]

@@ -25,7 +25,7 @@ def read(errors: ErrorMap, probe: Probe) -> Result:
     rule, function, points = errors.rule, errors.rule.function, errors.points()
     covered, found = rule.covers(points), findings(errors, points, probe)
     failing = [finding.kind for finding in found if finding.in_range]
-    is_valid = cells.step_of(points.cell) != cells.INVALID
+    is_valid = cells.is_valid(points.cell)
     counts = np.bincount(points.source, points.tried, len(errors.parts))
     every = sum(
         count

@@ -107,7 +107,7 @@ class _Piece:
             errors = ErrorMap(rule, _defaults(function, first), digits.excuse(target, rule))
             for batch, answers in first:
                 errors.add(batch, answers)
-            if target.is_swept:
+            if not target.has_own_inputs:
                 for step in search.later_steps(target, errors, first, in_full=bool(self.guard)):
                     self._ask(errors, step)
         else:

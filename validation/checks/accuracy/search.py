@@ -63,6 +63,11 @@ def later_steps(
     if target.takes_arrays:
         yield _at_constants(function, dtype, target.constants)
         yield from _other_ways(function, answered, with_long_array=is_open())
+    elif function.parameters:  # a command may remember its last line
+        nothing = select(answered[0].args, slice(0))
+        yield [Batch.of(function, Source(ways.PAIRS.name, ways.PAIRS.name), _pairs(function, nothing))]
+    if not target.is_swept:
+        return
     regions = {
         region: in_full or bool(np.median(cells.scope_of(batch.cell)) < errors.failing_scope)
         for region, batch in zip(function.regions_in(dtype), answered, strict=True)
@@ -184,15 +189,16 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
     yield asked(ways.SHORT, select(some, slice(_SHORT_FOR_A_GRADIENT)) if is_gradient else some)
     if with_long_array:
         yield asked(ways.LONG, many)
+    # Another incoming gradient moves the sizes at which a step overflows.
+    is_tame = cells.scope_of(cells.place(function, some)) < len(SCOPES) - 1
     if is_gradient:
-        # Another incoming gradient moves the sizes at which a step overflows.
-        is_tame = cells.scope_of(cells.place(function, some)) < len(SCOPES) - 1
         yield asked(ways.WEIGHTED, tame := select(some, is_tame))
         if isinstance(function, Gradient) and 0 < len(function.variables) <= function.index:
             yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
     else:
         yield asked(ways.PAIRS, _pairs(function, outside), tuple(np.repeat(alone, 2, axis=1)))
         yield asked(ways.GRID, concatenate(_grids(function, format_of(many[0]))))
+        yield asked(ways.REUSED, select(some, is_tame))
     yield asked(ways.ALIAS, many, outside)
     yield asked(ways.SCALARS, alone)
     if function.parameters:
@@ -284,7 +290,7 @@ def _homing(errors: ErrorMap, *, to_the_last_bit: bool) -> Iterator[Step]:
     """Split the bit patterns around the worst points again and again, and once around each edge."""
     rule, points = errors.rule, errors.points()
     is_usual = np.array([source.way == ways.USUAL for source in errors.parts])[points.source]
-    points = points.select(is_usual & (cells.step_of(points.cell) != cells.INVALID))
+    points = points.select(is_usual & cells.is_valid(points.cell))
     axis = points.select(cells.is_on_axis(points.cell))
     edges = [
         run[end(axis.args[0][run])]

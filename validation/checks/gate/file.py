@@ -32,7 +32,8 @@ RETURNS = {
 
 _MAX_BYTES = 50_000_000
 _PER_DECADE = PER_BIT * math.log2(10)
-_SPECIAL = {cells.LOWEST: "-inf", cells.ZERO: "0", cells.HIGHEST: "inf", cells.INVALID: "invalid"}
+_SPECIAL = {cells.LOWEST: "-inf", cells.ZERO: "0", cells.HIGHEST: "inf"}
+_SPECIAL |= zip(cells.INVALID, ("NaN", "below the domain", "above the domain"), strict=True)
 _LARGEST = 1.7e308
 
 

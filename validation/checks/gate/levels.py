@@ -30,9 +30,9 @@ _TOLERANCE = PER_BIT // 2
 """How far a row may lie above the errors, so that noise does not cut it short."""
 _SLOPES = PER_BIT * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4])  # errors go as a power of z
 STRETCHES = tuple(
-    slice(*ends) for ends in pairwise((LOWEST, 1, ZERO, ZERO + 1, HIGHEST, INVALID, STEPS))
+    slice(*ends) for ends in pairwise((LOWEST, 1, ZERO, ZERO + 1, HIGHEST, *INVALID, STEPS))
 )
-"""The two sides and the four special steps. Nothing spreads from one to another."""
+"""The two sides and the special steps. Nothing spreads from one to another."""
 
 
 class Ramp(NamedTuple):

@@ -40,7 +40,7 @@ _STEPS = {
     "-inf": [cells.LOWEST, cells.LOWEST + 1],  # with a quantile that overflows
     "zero": [cells.ZERO],
     "inf": [cells.HIGHEST],
-    "invalid": [cells.INVALID],
+    "invalid": list(cells.INVALID),
 }
 
 
@@ -167,8 +167,9 @@ def _of_map(function: Function, fmt: FloatFormat, strips: dict[str, str]) -> Lev
         exponents = np.maximum(np.frexp(cells.inner_edge(steps))[1] - 1, -1023)
         found = np.array([bounds[mark] for mark in marks], np.int16).T
         own = np.searchsorted(_EDGES, exponents, "right")
-        found = found[:, own] if len(steps) > 2 else found.max(axis=1, keepdims=True)
-        if kind == "standard" and len(steps) > 2 and function.variables:
+        is_a_side = side in ("negative", "positive")
+        found = found[:, own] if is_a_side else found.max(axis=1, keepdims=True)
+        if kind == "standard" and is_a_side and function.variables:
             is_tame = np.isin(marks[own], list(_BITS))
             found[ULP, is_tame] = np.minimum(found[ULP], tame[steps])[is_tame]
         where = _STRIPS[kind] if function.variables else _AXIS

@@ -135,6 +135,8 @@ def _body(tally: Tally, test: str, groups: Sequence[list[int]], kind: str) -> Ou
     counts = _Counts(tally, groups, BODY)
     size, cases, evidence = counts.worst()
     fault = evidence and f"{_where(tally, cases)}, {evidence} {stretches.fit(tally, cases)}"
+    if fault and tally.has_one_draw_a_call:
+        fault = "All draws of a call are equal. Each element of an array of parameters needs one."
 
     def reveals(stretched: float) -> bool:
         surprise = counts.widest.surprise(counts.widest.expected(stretched), BODY)

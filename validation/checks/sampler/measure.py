@@ -19,7 +19,7 @@ from .tally import Tally
 
 _ROUNDS = 6
 """Each is a standard batch and a mixed one. A target that is not swept gets half as many."""
-_DRAWS_IN_ANOTHER_WAY = 2**17
+_DRAWS_IN_ANOTHER_WAY, _SINGLE_DRAWS = 2**17, 2**10
 _OPENING = 64
 """So many draws tell whether a target offers a sampler, and whether its stream starts again."""
 
@@ -100,12 +100,13 @@ def _draw(target: Target, tally: Tally) -> bool:
 def _draw_otherwise(target: Target, usual: Tally, scope: str) -> Iterator[tuple[ways.Way, Tally]]:
     """Ask for a number of draws in each other way of calling."""
     sampler, fmt = usual.sampler, usual.fmt
-    tried = [ways.ALIAS, *(ways.SHIFTED if sampler.is_folded else ())]
+    tried = [ways.ALIAS, ways.ONE, ways.REUSED, *(ways.SHIFTED if sampler.is_folded else ())]
     if not fmt.is_short:  # plain numbers cannot tell a sampler to stay within a short format
-        tried += [ways.PLAIN, *(ways.STRETCHED if scope != EVERYDAY else ())]
+        tried += [ways.PLAIN, ways.SCALARS, *(ways.STRETCHED if scope != EVERYDAY else ())]
     for way in tried if target.takes_arrays and not target.is_reference else ():
         tally = Tally(sampler, fmt, way.loc, way.stretch)
-        batch = tally.mixed_batch(_DRAWS_IN_ANOTHER_WAY)
+        is_single = way in (ways.ONE, ways.SCALARS)
+        batch = tally.mixed_batch(_SINGLE_DRAWS if is_single else _DRAWS_IN_ANOTHER_WAY)
         (answers,) = target.evaluate(sampler, [batch.args], way)
         if np.all(answers.replies == Reply.VALUE):
             tally.add(batch, answers.values)

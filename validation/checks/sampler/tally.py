@@ -90,6 +90,11 @@ class Tally:
         """Repeats are sought among so few draws at a time that a right sampler has few."""
         return min(BATCH, 1 << int(-np.log2(4 * likeliest_value(self.fmt))))
 
+    @property
+    def has_one_draw_a_call(self) -> bool:
+        """Whether every standard draw but the first of its block is a repeat."""
+        return bool(self.repeats == self.draws[0] - self.draws[0] // self.block)
+
     def standard_batch(self) -> Order:
         """Return a batch of the standard case, which takes no memory."""
         args = tuple(np.broadcast_to(column[0], BATCH) for column in self._columns())

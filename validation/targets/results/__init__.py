@@ -39,6 +39,7 @@ class ResultsTarget(Target):
         except RowError as error:
             raise NoVerdictError("{}, line {}: {}".format(self.name, *error.args)) from None
         skipped = {**rows.skipped, "a row whose input a spreadsheet lost": self._file.lost}
+        skipped["a row of a function whose values are all empty"] = self._file.empty
         notes = [
             f"Not judged, because it is {reason}: line {_ranges(lines)}."
             for reason, lines in skipped.items()

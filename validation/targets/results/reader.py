@@ -23,10 +23,11 @@ _FORTRAN_EXPONENT = re.compile(r"d(?=[+-]\d)|(?<=\d{4})(?=[+-]\d{3}\b)")
 
 
 class Reader:
-    """The points and answers in some rows, how they were written, and the lines that were lost."""
+    """The points and answers in some rows, how they were written, and the lines not to judge."""
 
     def __init__(self, rows: Iterator[tuple[Any, ...]]) -> None:
         self.lost: list[int] = []
+        self.empty: list[int] = []
         self.digits: dict[str, WrittenDigits] = defaultdict(WrittenDigits)
         self._decimal_marks: set[str] = set()
         parts = defaultdict(list)
@@ -43,7 +44,19 @@ class Reader:
                 _refuse_hidden_parameter(function, hidden, lines)
                 cells = dict(zip(COLUMNS[2:], columns, strict=True))
                 parts[function.name, dtype].append(self._parse(function, dtype, cells, lines))
-        self.sheets = {key: _sheet(key[0], *concatenate(each)) for key, each in parts.items()}
+        self.sheets = {key: self._sheet(key[0], *concatenate(each)) for key, each in parts.items()}
+
+    def _sheet(
+        self, name: str, lines: Any, replies: Any, values: Floats, *args: Floats
+    ) -> tuple[Arguments, Answers]:
+        if (blank := replies == _BLANK).all():
+            self.empty += lines.tolist()
+            replies[:] = Reply.UNSUPPORTED
+        else:
+            cause = "the value is empty; write a number, NaN or unsupported, or delete the row"
+            _refuse(blank & lookup(name).in_domain(args), lines, cause)
+            replies[blank] = Reply.VALUE
+        return args, Answers(values, replies, "the file records an error")
 
     def _parse(
         self, function: Function, dtype: str, cells: dict[str, Any], lines: Sequence[int]
@@ -125,17 +138,6 @@ def _subject(line: int, name: str, dtype: str) -> tuple[Function, str]:
         return lookup(name), dtype
     except NoVerdictError as error:
         raise RowError(line, str(error)) from None
-
-
-def _sheet(
-    name: str, lines: Any, replies: Any, values: Floats, *args: Floats
-) -> tuple[Arguments, Answers]:
-    blank = replies == _BLANK
-    if not blank.all():
-        cause = "the value is empty; write a number, NaN or unsupported, or delete the row"
-        _refuse(blank & lookup(name).in_domain(args), lines, cause)
-    replies[blank] = Reply.UNSUPPORTED if blank.all() else Reply.VALUE
-    return args, Answers(values, replies, "the file records an error")
 
 
 def _refuse(bad: Mask, lines: Sequence[int], cause: str) -> None:
