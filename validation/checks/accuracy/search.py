@@ -64,8 +64,8 @@ def later_steps(
         yield _at_constants(function, dtype, target.constants)
         yield from _other_ways(function, answered, with_long_array=is_open())
     elif function.parameters:  # a command may remember its last line
-        nothing = select(answered[0].args, slice(0))
-        yield [Batch.of(function, Source(ways.PAIRS.name, ways.PAIRS.name), _pairs(function, nothing))]
+        pairs = _pairs(function, select(answered[0].args, slice(0)))
+        yield [Batch.of(function, Source(ways.PAIRS.name, ways.PAIRS.name), pairs)]
     if not target.is_swept:
         return
     regions = {
