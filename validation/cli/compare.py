@@ -69,7 +69,7 @@ def compare(
     documents = {
         name: lineup.load(Path(name), functions, only_dtype, scope.value)
         for name in targets or ()
-        if name.endswith(".json")
+        if name.lower().endswith(".json")
     }
     with output.prompt_exit():
         for name in [each for each in sources if each not in documents]:

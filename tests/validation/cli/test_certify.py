@@ -129,3 +129,11 @@ def test_compare_takes_commands_and_results_and_adds_to_a_redirected_output():
     (row,) = (line.split() for line in lines if line.startswith("cauchy.entropy"))
     assert [cell.endswith("*") for cell in (row[3], row[6])] == [True, False]
     assert any(line.startswith("| cauchy.entropy") for line in lines)
+
+
+def test_compare_opens_a_stored_report_whatever_the_case_of_its_name():
+    stored = (Path(__file__).parents[1] / "report" / "report_v1.json").read_bytes()
+    Path("OLD.JSON").write_bytes(stored)
+    done = run("compare", "OLD.JSON")
+    assert done.returncode == 0
+    assert json.loads(stored)["results"][0]["function"] in done.stdout
