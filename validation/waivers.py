@@ -46,7 +46,7 @@ def left_out(function: Function, args: Arguments, waivers: Iterable[str], arrays
     if isinstance(function, Gradient):
         with (chosen := library(arrays)).flushing():
             formula = getattr(_formulas_of(arrays), function.identifier)
-            slopes = chosen.gradient(formula, args, function.index)
+            slopes = chosen.gradient(formula, args, [function.index])
         return _is_wrong(function, args, slopes)
     values = getattr(_flushing_formulas(), function.identifier)(*map(_flush, args))
     is_changed = ~same(np.asarray(values), getattr(stable, function.identifier)(*args))

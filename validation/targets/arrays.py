@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import ModuleType
 from typing import Any
@@ -37,12 +37,16 @@ class Library(ABC):
         """Return what an elementwise function gives."""
 
     @abstractmethod
-    def gradient(
-        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
-    ) -> Any:
-        """Return its derivative in one argument at each point, by reverse mode as in training.
+    def forward_pass(self, call: Call, *arrays: Any) -> Any:
+        """Call a function as if all its gradients were to be taken, and return only its value."""
 
-        With an `incoming` gradient, it returns the product, and every argument asks for its own.
+    @abstractmethod
+    def gradient(
+        self, call: Call, args: Arguments, wanted: Sequence[int], incoming: Floats | None = None
+    ) -> Any:
+        """Take its derivatives in some arguments by reverse mode, and return the first of them.
+
+        With an `incoming` gradient, it returns the product.
         """
 
     def numbers_as(self, dtype: np.dtype[Any]) -> AbstractContextManager[None]:
@@ -80,13 +84,15 @@ class Torch(Library):
     def values(self, call: Call, args: Arguments) -> Any:
         return self._to_numpy(call(*self._tensors(args)))
 
+    def forward_pass(self, call: Call, *arrays: Any) -> Any:
+        with self.module.enable_grad():
+            return call(*(each.requires_grad_().clone() for each in arrays))
+
     def gradient(
-        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
+        self, call: Call, args: Arguments, wanted: Sequence[int], incoming: Floats | None = None
     ) -> Any:
         torch, tensors = self.module, self._tensors(args)
-        leaves = [tensors[index]] if incoming is None else [tensors[index], *tensors]
-        for leaf in leaves:
-            leaf.requires_grad_()
+        leaves = [tensors[index].requires_grad_() for index in wanted]
         with torch.enable_grad():
             # The function may write to an argument, which a leaf forbids.
             result = call(*(each.clone() if each.requires_grad else each for each in tensors))
@@ -152,14 +158,18 @@ class Jax(Library):
             raise TypeError(f"it returned shape {result.shape} for {len(padded[0])} points")
         return result.ravel()[:count]
 
+    def forward_pass(self, call: Call, *arrays: Any) -> Any:
+        return self.module.vjp(call, *arrays)[0]
+
     def gradient(
-        self, call: Call, args: Arguments, index: int, incoming: Floats | None = None
+        self, call: Call, args: Arguments, wanted: Sequence[int], incoming: Floats | None = None
     ) -> Any:
-        if incoming is None:
-            return self.values(self.module.grad(lambda *arrays: call(*arrays).sum(), index), args)
-        every = tuple(range(len(args)))
-        slopes = self.module.grad(lambda *each: (call(*each[:-1]) * each[-1]).sum(), every)
-        return self.values(lambda *arrays: slopes(*arrays)[index], (*args, incoming))
+        def loss(*arrays: Any) -> Any:
+            return (call(*arrays) if incoming is None else call(*arrays[:-1]) * arrays[-1]).sum()
+
+        slopes = self.module.grad(loss, tuple(wanted))
+        given = args if incoming is None else (*args, incoming)
+        return self.values(lambda *arrays: slopes(*arrays)[0], given)
 
     def names(self) -> dict[str, Any]:
         return dict(vars(self.module.numpy))

@@ -100,6 +100,8 @@ class Caller:
             return bool(binding.aliases)
         if way == REUSED:
             return binding.apply_again is not None
+        if way == ways.TRAINING:
+            return self.library is not None
         if way == SHARED:  # a library that compiles for each shape also checks the shapes
             return not (self.plain or (self.library and self.library.compiles))
         if way == SCALARS:
@@ -199,15 +201,20 @@ class Caller:
     def _evaluate(self, apply: Callable[..., Any], way: Way, args: Arguments) -> Any:
         if self.library is None:
             return apply(*(arg.copy() if self.binding.is_python else arg for arg in args))
-        if not isinstance(self.function, Gradient):
+        if way == ways.TRAINING:
+            apply = partial(self.library.forward_pass, apply)
+        if not isinstance(function := self.function, Gradient):
             return self.library.values(apply, args)
         if way == SHARED:
-            apply = partial(_mean_of_two, apply, len(self.function.variables))
+            apply = partial(_mean_of_two, apply, len(function.variables))
+        first = {WEIGHTED: 0, TOGETHER: 0, ways.FITTING: len(function.variables)}.get(
+            way, len(args)
+        )
+        wanted = list(dict.fromkeys([function.index, *range(first, len(args))]))
         if way not in (WEIGHTED, TOGETHER):
-            return self.library.gradient(apply, args, self.function.index)
-        incoming = _incoming(self.function, args) if way == WEIGHTED else np.ones_like(args[0])
-        slopes = self.library.gradient(apply, args, self.function.index, incoming)
-        return slopes / incoming.astype(np.float64)
+            return self.library.gradient(apply, args, wanted)
+        incoming = _incoming(function, args) if way == WEIGHTED else np.ones_like(args[0])
+        return self.library.gradient(apply, args, wanted, incoming) / incoming.astype(np.float64)
 
 
 def _incoming(function: Function, twice: Arguments) -> Floats:

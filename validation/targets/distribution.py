@@ -5,6 +5,7 @@ import re
 import secrets
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any
@@ -201,7 +202,12 @@ def _through(
 
     def apply_again(given: dict[str, Any]) -> Any:
         halves = {name: value if name == "size" else value / 2 for name, value in given.items()}
-        ask(made := maker.make(given), halves)
+        made, zero = maker.make(given), 0 * given[function.arguments[0]]
+        for name, other in _methods(made, function.name.partition(".")[0]).items():
+            if name != function.name and (variables := ENTRIES[name].variables):
+                with suppress(Exception):  # it is judged on its own
+                    getattr(made, other)(*[zero + ENTRIES[name].first.typical] * len(variables))
+        ask(made, halves)
         apply(halves)
         return ask(made, given)
 

@@ -36,6 +36,8 @@ REUSED = Way("reused object", "by an object that has been used, beside another",
 PLAIN = Way("plain numbers", "with plain numbers as parameters", may_refuse=True)
 SCALARS = Way("scalars", "with plain numbers as all its arguments", may_refuse=True)
 WEIGHTED = Way("incoming gradient", "with all gradients taken of a weighted sum", may_refuse=True)
+TRAINING = Way("forward pass", "while its gradients are being taken", may_refuse=True)
+FITTING = Way("both parameters", "with gradients taken of both loc and scale", may_refuse=True)
 TOGETHER = Way("all gradients", may_refuse=True)
 SHARED = Way("shared parameters", "with one loc and scale for two elements", may_refuse=True)
 SHIFTED = tuple(
@@ -46,7 +48,7 @@ STRETCHED = tuple(
     Way(f"{size} scales", f"with {size} scales", may_refuse=True, stretch=2.0**power)
     for size, power in (("small", -20), ("large", 20))
 )
-_OF_ARRAYS = (ONE, SHORT, LONG, PAIRS, GRID, WEIGHTED, SHARED)
+_OF_ARRAYS = (ONE, SHORT, LONG, PAIRS, GRID, TRAINING, WEIGHTED, FITTING, SHARED)
 WAYS = {way.name: way for way in (*_OF_ARRAYS, ALIAS, REUSED, PLAIN, SCALARS, *SHIFTED)}
 """Those that the search tries after the usual one."""
 

@@ -170,7 +170,16 @@ def remembers_its_answer(self, x):
 
 
 @pytest.mark.parametrize(
-    "members", [{"__init__": in_the_class}, {"pdf": moves_its_loc}, {"pdf": remembers_its_answer}]
+    "members",
+    [
+        {"__init__": in_the_class},
+        {"pdf": moves_its_loc},
+        {"pdf": remembers_its_answer},
+        {
+            "pdf": lambda self, x: vars(self).setdefault("factor", 1) * Cauchy.pdf(self, x),
+            "cdf": lambda self, x: vars(self).setdefault("factor", 2) * x,
+        },
+    ],
 )
 def test_an_object_is_used_again_and_beside_another(members):
     assert {each.cause for each in judge_class("pdf", **members).findings} == {"kept state"}
@@ -242,3 +251,48 @@ def test_a_backward_pass_may_not_read_what_a_later_call_left():
         "cauchy.cdf", lambda x, scale: (last.append(scale), wrong(x, scale))[1], arrays="torch"
     )
     assert report.result("cauchy.cdf d/dx").failed
+
+
+def test_the_value_is_judged_while_torch_takes_gradients():
+    pytest.importorskip("torch")
+    report = judge("cauchy.cdf", lambda x: cauchy.cdf(x) - x.requires_grad / 2, arrays="torch")
+    assert {each.cause for each in report.result("cauchy.cdf").findings} == {"forward pass"}
+
+
+def test_the_value_is_judged_while_jax_takes_gradients():
+    cdf = pytest.importorskip("jax").custom_jvp(lambda x: cauchy.cdf(x))
+    cdf.defjvp(lambda x, step: (cauchy.sf(*x), cauchy.pdf(*x) * step[0]))
+    report = judge("cauchy.cdf", lambda x: cdf(x), arrays="jax")
+    assert {each.cause for each in report.result("cauchy.cdf").findings} == {"forward pass"}
+
+
+def test_the_gradients_of_both_parameters_are_taken_without_that_of_x():
+    pytest.importorskip("torch")
+
+    def cdf(x, loc, scale):
+        is_fitting = loc.requires_grad and not x.requires_grad
+        return cauchy.cdf(x, loc=loc, scale=scale.detach() if is_fitting else scale)
+
+    result = judge("cauchy.cdf", cdf, arrays="torch").result("cauchy.cdf d/dscale")
+    assert {each.cause for each in result.findings} == {"other gradients"}
+
+
+@pytest.mark.parametrize("places", [6, 10, 15, 16, 17, 20])
+def test_too_few_decimal_places_are_not_taken_for_cancellation(places):
+    cut = np.vectorize(lambda value: round(float(value), places), otypes=[float])
+    findings = judge("cauchy.cdf", lambda x: cut(cauchy.cdf(x))).results[0].findings
+    assert {each.cause for each in findings} - {None} == {"too few digits"}
+
+
+def test_a_stale_cache_is_not_blamed_on_the_length_of_the_array():
+    kept = [0.0]
+
+    def logpdf(x, scale):
+        if np.float32(scale) != np.float32(kept[0]):
+            kept[0] = scale
+        return cauchy.logpdf(x, scale=kept[0] if 0 < scale < np.inf else scale)
+
+    findings = judge("cauchy.logpdf", np.vectorize(logpdf, otypes=[float])).results[0].findings
+    causes = {each.cause for each in findings}
+    assert causes
+    assert "array length" not in causes

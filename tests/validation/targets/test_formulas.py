@@ -128,7 +128,7 @@ def test_the_advice_has_the_right_gradient_in_plain_float32(function, point, slo
     pytest.importorskip("torch")
     plain = as_printed(function, "torch", "float64")
     args = tuple(np.array([point], np.float32).T)
-    assert library("torch").gradient(plain, args, 0)[0] == pytest.approx(slope, rel=1e-6, abs=0)
+    assert library("torch").gradient(plain, args, [0])[0] == pytest.approx(slope, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("name", arrays.LIBRARIES)

@@ -156,10 +156,15 @@ def _other_elements(run: Run) -> bool:
 
 
 def _is_length(run: Run, way: ways.Way) -> bool:
-    """Say whether a point fails in that way even among copies of itself."""
-    count = 1 if way == ways.ONE else ways.SHORT_POINTS
-    copies = tuple(np.repeat(arg[:1], count) for arg in run.some.args)
-    return bool(run.errors_at(run.function, copies, way).max() > run.function.max_ulp)
+    """Say whether copies of a point fail in that way, and are far more accurate at some length."""
+
+    def among_copies(way: ways.Way, count: int) -> Floats:
+        copies = tuple(np.repeat(arg[:1], count) for arg in run.some.args)
+        return run.errors_at(run.function, copies, way)
+
+    worst = among_copies(way, 1 if way == ways.ONE else ways.SHORT_POINTS).max()
+    best = np.fmin(among_copies(ways.USUAL, _COPIES).min(), among_copies(ways.ONE, 1)[0])
+    return bool(worst > max(run.function.max_ulp, _SEVERAL * best))
 
 
 def _no_domain_check(run: Run) -> Mask:
@@ -178,11 +183,20 @@ def _too_few_digits(run: Run) -> Mask | bool:
     """Every value is a short decimal, and is right to its last place."""
     failures, fmt = run.failures, run.failures.evidence.format
     values = np.unique(failures.got[~failures.is_degenerate])
-    some = values[:: 1 + len(values) // (8 * _SEVERAL)].tolist()
-    for digits in range(2, fmt.digits - 1) if len(some) >= 4 * _SEVERAL else ():
-        if all(fmt.round(float(f"{value:.{digits}g}")) == value for value in some):
-            is_right = failures.relative <= 10.0 ** (1 - digits)
-            return is_right & (np.mean(is_right) > _MOST)
+    some = values[:: 1 + len(values) // (8 * _SEVERAL)]
+
+    def styles() -> Iterator[tuple[str, Floats, Mask]]:
+        """Yield each style, the values that it would shorten, and where it explains the error."""
+        for digits in range(2, fmt.digits - 1):
+            yield f".{digits}g", some, failures.relative <= 10.0 ** (1 - digits)
+        for places in range(2, 2 * fmt.digits):
+            short = some[_SEVERAL * fmt.ulp(some) < 10.0**-places]
+            yield f".{places}f", short, failures.miss <= 10.0**-places + failures.slack
+
+    for style, short, is_right in styles() if len(some) >= 4 * _SEVERAL else ():
+        written = (fmt.round(float(format(each, style))) == each for each in short.tolist())
+        if len(short) >= 4 * _SEVERAL and all(written) and np.mean(is_right) > _MOST:
+            return is_right
     return False
 
 
@@ -392,7 +406,7 @@ def _single_point(run: Run) -> Mask | bool:
 
 _ARRAY_LENGTH = Cause("array length", "the same input is more accurate at another length")
 _OTHER_ELEMENTS = Cause("other elements", "the same input is more accurate among other inputs")
-_WRONG_ENDPOINT = Cause("wrong endpoint", "the value at or past the end of the range is wrong")
+_WRONG_ENDPOINT = Cause("wrong endpoint", "the result at or past the end of the range is wrong")
 _IGNORED = Cause("ignored parameter", "the values are those of loc 0 or scale 1")
 FLUSH_TO_ZERO = Cause("flush-to-zero", "subnormal numbers are treated as zero")
 TOO_FEW_DIGITS = Cause("too few digits", "numbers are cut short when written; write 17 digits")
@@ -437,6 +451,8 @@ _OF_A_WAY = {
     **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS, ways.GRID), _OTHER_ELEMENTS),
     ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
     ways.REUSED: Cause("kept state", "a new object gives the right value"),
+    ways.TRAINING: Cause("forward pass", "the value is right when no gradient is taken"),
+    ways.FITTING: Cause("other gradients", "it is right when no other gradient is taken"),
     ways.SHARED: Cause("shared parameter", "its gradient must be the sum over the elements"),
     **dict.fromkeys(
         (ways.PLAIN, ways.SCALARS),

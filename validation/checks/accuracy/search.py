@@ -195,7 +195,10 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
         yield asked(ways.WEIGHTED, tame := select(some, is_tame))
         if isinstance(function, Gradient) and 0 < len(function.variables) <= function.index:
             yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
+            if len(function.parameters) > 1:
+                yield asked(ways.FITTING, tame)
     else:
+        yield asked(ways.TRAINING, many, outside)
         yield asked(ways.PAIRS, _pairs(function, outside), tuple(np.repeat(alone, 2, axis=1)))
         yield asked(ways.GRID, concatenate(_grids(function, format_of(many[0]))))
         yield asked(ways.REUSED, select(some, is_tame))
