@@ -93,7 +93,7 @@ COLUMNS = ("function", "dtype", "x", "x1", "loc", "scale", "value")
 SYNONYMS = {
     "x": ("p", "q", "logp", "eta", "eta0", "a", "lower", "prob", "probability", "input"),
     "x1": ("eta1", "b", "upper"),
-    "loc": ("location", "mu", "x0", "x_0", "median", "centre", "center"),
+    "loc": ("location", "mu", "x0", "x_0", "centre", "center"),
     "scale": ("sigma", "gamma", "hwhm"),
     "value": ("expected", "result", "output", "got", "actual"),
 }

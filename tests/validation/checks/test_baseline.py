@@ -400,3 +400,19 @@ def test_one_kind_of_invalid_input_hides_no_other(old, tmp_path):
     assert [bool(judge(old, new, baseline=path)) for new in range(3)] == [
         n == old for n in range(3)
     ]
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_the_second_format_tells_a_wrong_sign_from_a_finite_value(end, tmp_path):
+    def gate(ppf, baseline):
+        return certify(
+            {"cauchy.ppf": ppf}, functions="cauchy.ppf", dtype="float64", baseline=baseline
+        )
+
+    def flipped(p, loc, scale):
+        return np.where(p == end, -1, 1) * textbook.cauchy_ppf(p, loc, scale)
+
+    file.save(file.load(FORMATS[1]), converted := tmp_path / "accuracy.json")
+    for baseline in (FORMATS[1], converted):
+        assert gate(textbook.cauchy_ppf, baseline)
+        assert not gate(flipped, baseline)

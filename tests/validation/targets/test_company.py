@@ -296,3 +296,15 @@ def test_a_stale_cache_is_not_blamed_on_the_length_of_the_array():
     causes = {each.cause for each in findings}
     assert causes
     assert "array length" not in causes
+
+
+def test_two_arguments_are_put_at_the_numbers_in_the_code_at_once():
+    def cdf(x, scale):
+        return np.where((x == 3.7123) & (scale == 2.5123), 0.9, halfcauchy.cdf(x, scale=scale))
+
+    assert not judge("halfcauchy.cdf", cdf)
+
+
+def test_a_median_may_be_either_parameter():
+    assert judge("halfcauchy.cdf", lambda x, median: halfcauchy.cdf(x, scale=median))
+    assert judge("cauchy.cdf", lambda x, scale, median: cauchy.cdf(x, loc=median, scale=scale))

@@ -35,6 +35,9 @@ class Gross(IntEnum):
     NAN = 3300
     RAISED = 3400
     DECLINED = 3500
+    # Only older baselines are as vague as these two.
+    ALL_BUT_WRONG_SIGN = 3600
+    ANYTHING = 3700
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import combinations, groupby, product
 
 import numpy as np
 
@@ -35,7 +35,7 @@ _ALONE_FROM_EACH_REGION, _POOLED_FROM_EACH_REGION = 4, 256
 _ALONE_AT_AN_END = 16
 _ALONE_FOR_A_GRADIENT, _SHORT_FOR_A_GRADIENT = 8, 26
 _PLAIN_PARAMETERS = ((0, 1), (0, 2), (3, 1), (-1.5, 0.375))
-_LIKELIEST_CONSTANTS = 256
+_LIKELIEST_CONSTANTS, _PAIRED_CONSTANTS = 256, 32
 _TOLERANCES = (2.0**-20, 2.0**-32, 2.0**-44)
 
 _ALIKE = {(each.signature, each.coordinate): name for name, each in CATALOG.items()}
@@ -136,7 +136,7 @@ def _plain_point(function: Function) -> list[float]:
 
 
 def _at_constants(function: Function, dtype: str, constants: Floats) -> Step:
-    """Put each argument at the target's own numbers, and at some distances from them."""
+    """Put each argument at the target's own numbers, and near them, and each two at once."""
     fmt, likeliest, parts = FORMATS[dtype], constants[:_LIKELIEST_CONSTANTS], []
     nearly = np.outer(likeliest, [1 + side * t for side in (-1, 1) for t in _TOLERANCES]).ravel()
     typical = [each.typical for each in function.signature]
@@ -154,6 +154,11 @@ def _at_constants(function: Function, dtype: str, constants: Floats) -> Step:
         )
         vary(standard, index, thresholds.forms(nearly, argument.ends))
         vary(typical, index, thresholds.around(likeliest, argument.ends, fmt))
+    few = likeliest[:_PAIRED_CONSTANTS]
+    for one, other in combinations(range(len(standard)), 2):
+        columns = [np.full(2 * len(few) ** 2, each) for each in standard]
+        columns[one], columns[other] = (each.ravel() for each in np.meshgrid([*few, *-few], few))
+        parts.append(tuple(map(fmt.round, columns)))
     if function.first is X:  # as (x - loc)/scale, exactly
         vary([*standard[:-1], 2], 0, 2 * thresholds.around(likeliest, X.ends, fmt))
     args = concatenate(parts)

@@ -27,6 +27,8 @@ RETURNS = {
     PER_BIT * Gross.NAN: "NaN",
     PER_BIT * Gross.RAISED: "an error",
     PER_BIT * Gross.DECLINED: "no answer",
+    PER_BIT * Gross.ALL_BUT_WRONG_SIGN: "anything but the wrong sign",
+    PER_BIT * Gross.ANYTHING: "anything",
 }
 """The levels of shortfall that have names."""
 

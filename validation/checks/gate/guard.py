@@ -168,7 +168,7 @@ class _Run:
         for layer, among in self._layers.items():
             by_cell = self.seen.allowed(old.rows, layer).reshape(2, -1)
             allowed[:, among] = by_cell[:, points.cell[among]]
-        is_worse = np.any(self._levels > allowed, axis=0) & (points.judged > 2 * old.good_ulp)
+        is_worse = levels.exceed(self._levels, allowed) & (points.judged > 2 * old.good_ulp)
         is_worse &= ~luck.is_old_noise(points, allowed[ULP])
         telltale = CLOSE_PAIR if rule.function.joint_coordinate else NEAR_LOC
         if old.largest.get(telltale, 0) > _LOSES_X * rule.function.max_ulp:

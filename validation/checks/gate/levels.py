@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...catalog.points import Mask
 from ..accuracy.cells import BEYOND, ENOUGH_POINTS, HIGHEST, INVALID, LOWEST, SIDES, STEPS, ZERO
+from ..accuracy.errors import Gross
 
 Levels = NDArray[np.int16]
 """By measure, strip and step. A cell within the limit has 0."""
@@ -65,6 +66,13 @@ def allowed(record: Levels, counts: Counts) -> Levels:
     """Allow each cell twice its recorded error, or that of the cell beside it."""
     wide = _extended(_widened(record, counts), counts)
     return np.maximum(wide + PER_BIT, _with_neighbours(wide))
+
+
+def exceed(levels: Levels, most: Levels) -> Mask:
+    """Say where either measure is worse than it may be."""
+    kind, worst = levels[SHORTFALL] // PER_BIT, most[SHORTFALL] // PER_BIT
+    kept_its_sign = (worst >= Gross.ALL_BUT_WRONG_SIGN) & (worst < Gross.ANYTHING)
+    return np.asarray(np.any(levels > most, axis=0) | (kept_its_sign & (kind == Gross.WRONG_SIGN)))
 
 
 def ceiling(levels: Levels, counts: Counts) -> Levels:

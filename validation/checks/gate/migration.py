@@ -61,7 +61,8 @@ def convert(key: Key, regions: Any, status: Any = "", **rest: Any) -> dict[Key, 
     is_sampler = key.function in SAMPLERS
     if is_sampler or not fixed:
         defaults = function.parameters if fixed and "parameters" not in fixed else ()
-        return {key: Entry(str(status), largest=errors, defaults=defaults)}
+        unknown = ("sizes of faults",) if fixed else ()
+        return {key: Entry(str(status), largest=errors, defaults=defaults, untried=unknown)}
 
     known = {region.name: region for region in function.regions_in(fmt.name)}
     drawn = [name for name in fixed if name in known and not known[name].listed]
@@ -131,12 +132,12 @@ def _of_regions(
             for side in () if region.listed else cells.SIDES:
                 seen = reached[:, side].cumsum(axis=1)
                 reached[:, side] |= (seen > 0) & (seen < seen[:, -1:])
-        bound = _bound(fmt, math.log2(ulp), Gross.WRONG_SIGN if ulp < math.inf else Gross.DECLINED)
+        bound = _bound(fmt, math.log2(ulp), Gross.WRONG_SIGN if ulp < math.inf else Gross.ANYTHING)
         record = records[PICKED if region and region.listed else SAMPLED]
         record[:, reached] = np.maximum(record[:, reached], np.array(bound)[:, None])
     if len(function.arguments) > 1:  # it did not count an infinite variable among other arguments
         strips = _AXIS if function.joint_coordinate else _OFF_AXIS
-        ends = _bound(fmt, math.inf, Gross.DECLINED)
+        ends = _bound(fmt, math.inf, Gross.ANYTHING)
         records[PICKED][:, strips, [cells.LOWEST, cells.HIGHEST]] = np.array(ends)[:, None, None]
     return records
 
@@ -156,7 +157,8 @@ def _bound(fmt: FloatFormat, bits: float, worst: Gross) -> tuple[int, int]:
 def _of_map(function: Function, fmt: FloatFormat, strips: dict[str, str]) -> Levels:
     bounds = {mark: _bound(fmt, bits, Gross.ZERO) for bits, mark in enumerate(_BITS)}
     bounds |= {".": (0, 0), "!": _bound(fmt, fmt.precision, Gross.ZERO)}
-    bounds |= dict.fromkeys("?-", _bound(fmt, math.inf, Gross.DECLINED))
+    bounds["?"] = _bound(fmt, math.inf, Gross.ALL_BUT_WRONG_SIGN)
+    bounds["-"] = _bound(fmt, math.inf, Gross.ANYTHING)
     record, tame = np.zeros(SHAPE, np.int16), _not_too_large(function, fmt)
     for name, text in strips.items():
         kind, side = name.split(", ")
