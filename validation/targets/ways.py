@@ -27,6 +27,7 @@ class Way:
 
 USUAL = Way("arrays")
 ONE = Way("one element", "in an array of one element")
+ALONE = Way("each size alone", ONE.words, may_refuse=True)
 SHORT = Way("short arrays", "in a short array")
 LONG = Way("long array", "in an array of over a million elements")
 PAIRS = Way("pairs", "beside another point", may_refuse=True)
@@ -48,7 +49,7 @@ STRETCHED = tuple(
     Way(f"{size} scales", f"with {size} scales", may_refuse=True, stretch=2.0**power)
     for size, power in (("small", -20), ("large", 20))
 )
-_OF_ARRAYS = (ONE, SHORT, LONG, PAIRS, GRID, TRAINING, WEIGHTED, FITTING, SHARED)
+_OF_ARRAYS = (ONE, ALONE, SHORT, LONG, PAIRS, GRID, TRAINING, WEIGHTED, FITTING, SHARED)
 WAYS = {way.name: way for way in (*_OF_ARRAYS, ALIAS, REUSED, PLAIN, SCALARS, *SHIFTED)}
 """Those that the search tries after the usual one."""
 
@@ -60,7 +61,7 @@ ROUGH_INCOMING = (1234.5678, -98765.4321, 1.2345678e-6)
 """Others for everyday points, which no cast or clamp would leave as they are."""
 
 _LENGTHS = {
-    **dict.fromkeys((ONE, SHARED), (1,)),
+    **dict.fromkeys((ONE, ALONE, SHARED), (1,)),
     PAIRS: (2,),
     GRID: (GRID_LENGTH,),
     SHORT: (2, 3, 5, 7, 9, 15, 17, 31, 33, 63, 127, 1001),

@@ -308,3 +308,27 @@ def test_two_arguments_are_put_at_the_numbers_in_the_code_at_once():
 def test_a_median_may_be_either_parameter():
     assert judge("halfcauchy.cdf", lambda x, median: halfcauchy.cdf(x, scale=median))
     assert judge("cauchy.cdf", lambda x, scale, median: cauchy.cdf(x, loc=median, scale=scale))
+
+
+@pytest.mark.parametrize("power", range(4, 21, 4))
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_short_cut_that_a_whole_array_chooses_is_found_at_any_threshold(power, side, tmp_path):
+    hidden = str(1.37 * 2.0 ** (side * power))  # as text, which the search does not read
+
+    def sf(x):
+        if side > 0 and x.min() > float(hidden):
+            return 1 / np.pi / x
+        if side < 0 and abs(x).max() < 30 * float(hidden):
+            return 0.5 - x / np.pi
+        return cauchy.sf(x)
+
+    assert judge("cauchy.sf", lambda x: cauchy.sf(x), save_baseline=tmp_path / "accuracy.json")
+    assert not judge("cauchy.sf", sf)
+    assert not judge("cauchy.sf", sf, baseline=tmp_path / "accuracy.json")
+
+
+def test_a_short_cut_that_all_scales_choose_is_found_beside_its_threshold():
+    def cdf(x, scale):
+        return halfcauchy.cdf(x, scale=scale) * (1 + 1e-9 * np.all((scale > 77) & (scale < 78)))
+
+    assert not judge("halfcauchy.cdf", cdf)

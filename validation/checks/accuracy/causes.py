@@ -162,7 +162,7 @@ def _is_length(run: Run, way: ways.Way) -> bool:
         copies = tuple(np.repeat(arg[:1], count) for arg in run.some.args)
         return run.errors_at(run.function, copies, way)
 
-    worst = among_copies(way, 1 if way == ways.ONE else ways.SHORT_POINTS).max()
+    worst = among_copies(way, 1 if way in (ways.ONE, ways.ALONE) else ways.SHORT_POINTS).max()
     best = np.fmin(among_copies(ways.USUAL, _COPIES).min(), among_copies(ways.ONE, 1)[0])
     return bool(worst > max(run.function.max_ulp, _SEVERAL * best))
 
@@ -449,6 +449,7 @@ _OF_A_GRADIENT = {
 }
 _OF_A_WAY = {
     **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS, ways.GRID), _OTHER_ELEMENTS),
+    ways.ALONE: _OTHER_ELEMENTS,
     ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
     ways.REUSED: Cause("kept state", "a new object gives the right value"),
     ways.TRAINING: Cause("forward pass", "the value is right when no gradient is taken"),

@@ -63,6 +63,8 @@ def later_steps(
     if target.takes_arrays:
         yield _at_constants(function, dtype, target.constants)
         yield from _other_ways(function, answered, with_long_array=is_open())
+        if is_open() and not isinstance(function, Gradient):
+            yield _each_size_alone(function, answered, target.constants)
     elif function.parameters:  # a command may remember its last line
         pairs = _pairs(function, select(answered[0].args, slice(0)))
         yield [Batch.of(function, Source(ways.PAIRS.name, ways.PAIRS.name), pairs)]
@@ -219,6 +221,24 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
     if function.parameters and "loc" not in function.parameters:
         for way in ways.SHIFTED:
             yield asked(way, *(_movable(function, args, way.loc) for args in (some, outside)))
+
+
+def _each_size_alone(function: Function, answered: Step, constants: Floats) -> Step:
+    """Code may take a short cut if a whole array lies on one side of some threshold."""
+    args, plain = concatenate(batch.args for batch in answered), _plain_point(function)
+    cell = np.concatenate([batch.cell for batch in answered])
+    is_extreme = cells.scope_of(cell) == len(SCOPES) - 1
+    is_rung = cells.is_on_axis(cell) & ~(is_extreme & (cells.step_of(cell) % _THINNING > 0))
+    kinds = cell + cells.CELLS * cells.shape_of(function, args)
+    ladder = select(select(args, is_rung), np.unique(kinds[is_rung], return_index=True)[1])
+    beside = np.outer(constants[:_PAIRED_CONSTANTS], [1 - _TOLERANCES[0], 1 + _TOLERANCES[0]])
+    values = np.append(beside, -beside)
+    columns = np.tile(np.array(plain, float)[:, None], len(plain) * len(values))
+    for index in range(len(plain)):
+        columns[index, index * len(values) : (index + 1) * len(values)] = values
+    every = concatenate([ladder, tuple(map(format_of(args[0]).round, columns))])
+    source = Source(ways.ALONE.name, ways.ALONE.name)
+    return _in_batches(Batch.of(function, source, select(every, function.in_support(every))))
 
 
 def _pairs(function: Function, outside: Arguments) -> Arguments:
