@@ -56,7 +56,7 @@ class _Differentiating(Elementary):
         self._plain, self.pi = plain, plain.pi
 
     def atan_over_pi(self, z: Ball) -> Ball:
-        if not isinstance(z, Dual):
+        if z.is_infinite or not isinstance(z, Dual):
             return self._plain.atan_over_pi(z)
         return Dual(self._plain.atan_over_pi(z.value), z.slope / (self.pi * (1 + z.value**2)))
 
@@ -79,7 +79,9 @@ class _Differentiating(Elementary):
 
 
 def slope(name: str, index: int, *args: SupportsFloat, bits: int) -> Fraction:
-    """The derivative in one argument to a relative 2^-bits, at finite doubles that are no pole.
+    """The derivative in one argument to a relative 2^-bits, at doubles that are no pole.
+
+    Only an end of an interval may be infinite.
 
     >>> slope("cauchy.logpdf_dx", 0, 0.0, 0.0, 2.0, bits=60)
     Fraction(-1, 2)

@@ -28,6 +28,7 @@ from .formats import FORMATS
 from .function import STANDARD, Function, Subject
 from .points import Arguments, Floats, Mask
 from .region import is_moderate
+from .tolerance import in_range
 
 _MAX_ULP = 16
 _CLOSED_FORM_ULP = 8  # twice the 4 epsilon that the rules state, for a value near a power of two
@@ -47,11 +48,12 @@ class Gradient(Function):
         return self.parent.identifier
 
     def is_judged(self, args: Arguments) -> Mask:
-        """Say which points are moderate and valid, and not at a pole, which has no slope."""
+        """Say which points are valid and moderate, but for ends of intervals, and at no pole."""
         with np.errstate(all="ignore"):
             is_reached = args[len(self.variables) - 1] >= self.support_start
             pole: Mask = is_reached & np.isinf(self.parent.kernel(*args))
-        return is_moderate(args) & self.in_domain(args) & ~pole
+        is_covered = in_range(self, args) if len(self.variables) > 1 else is_moderate(args)
+        return is_covered & self.in_domain(args) & ~pole
 
     def _compiled(self, *args: Any, out: Floats | None = None) -> Any:
         return first_derivative(self.parent.name, self.index, *args)

@@ -19,7 +19,7 @@ def some_points(gradient, regions, count):
 
 def difference_quotient(gradient, at):
     """It is one-sided, so that it serves at the edge of the support too."""
-    at, index = [Fraction(arg) for arg in at], gradient.index
+    at, index = [arg if np.isinf(arg) else Fraction(arg) for arg in at], gradient.index
     step = -STEP if at[index] == gradient.signature[index].ends[1] else STEP
     before, after = (
         oracle.approximate(gradient.parent.name, *at[:index], x, *at[index + 1 :], bits=400)
@@ -75,6 +75,9 @@ def test_the_condition_number_is_that_of_the_derivative():
         ("cauchy.cdf d/dx", (2e100, 0, 1), False),
         ("cauchy.cdf d/dx", (1, 0, -1), False),
         ("cauchy.pdf d/dscale", (1, 0, 2), True),
+        ("cauchy.cdf d/dscale", (np.inf, 0, 2), False),
+        ("cauchy.logbetween d/dscale", (1, np.inf, 0, 2), True),
+        ("cauchy.logbetween d/dscale", (np.inf, np.inf, 0, 2), False),
     ],
 )
 def test_which_points_are_judged(name, at, judged):

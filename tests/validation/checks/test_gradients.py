@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from cauchit_ref import cauchit, halfcauchy
 from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_html, to_json
 from cauchit_ref.validation.checks.accuracy import search
 from cauchit_ref.validation.targets import ways
@@ -196,3 +197,23 @@ def test_a_baseline_of_values_alone_still_gates(tmp_path):
 def test_arrays_that_cannot_apply_are_refused(options, message):
     with pytest.raises(NoVerdictError, match=message):
         certify(**options)
+
+
+def test_a_gradient_is_judged_where_an_end_is_infinite():
+    def forgets_the_scale(a, b, scale):
+        return halfcauchy.logbetween(a, b, scale=torch.where(b.isinf(), scale.detach(), scale))
+
+    (failed,) = [r for r in judge("halfcauchy.logbetween", forgets_the_scale).results if r.findings]
+    assert failed.function == "halfcauchy.logbetween d/dscale"
+    assert {finding.worst.args[1] for finding in failed.findings} == {torch.inf}
+
+
+def test_an_older_baseline_knew_no_gradient_at_an_infinite_end(tmp_path):
+    def spoilt(eta0, eta1):  # the branch that is not chosen has the slope 0 times infinity
+        return torch.where(eta0.isnan(), eta0 * eta1, cauchit.change(eta0, eta1))
+
+    name, path = "cauchit.change", tmp_path / "baseline.json"
+    judge(name, cauchit.change, save_baseline=path)
+    assert not judge(name, spoilt, baseline=path).passed
+    path.write_text(path.read_text().replace('"status"', '"untried": ["homing"], "status"'))
+    assert judge(name, spoilt, baseline=path).passed

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog import Gradient
 from ...catalog.intervals import CLOSE_PAIR
 from ...catalog.joint import NEAR_LOC
 from ...catalog.points import Mask
@@ -178,6 +179,8 @@ class _Run:
 
         is_untried = self._of_sources([bool({s.region, s.step} & {*old.untried}) for s in sources])
         is_untried |= (PARAMETERS in old.untried) & ~cells.is_on_axis(points.cell)
+        if old.is_converted and isinstance(rule.function, Gradient):
+            is_untried |= np.isinf(points.args).any(axis=0)
         counts = is_worse & ~is_untried
         is_deeper = self._of_sources([_depth_of(s) > DEPTHS.index(old.depth) for s in sources])
         for family in (cells.is_on_axis(points.cell), ~cells.is_on_axis(points.cell)):

@@ -6,7 +6,8 @@ hold in every language.
 
 Autodiff gets the right gradient from them, which takes two habits. A branch is chosen by `where`,
 since `abs` and `minimum` have a kink at the point where the branches meet. And the branch that is
-not chosen keeps a finite slope. `magnitude` and `if_used` are printed only where there is autodiff.
+not chosen keeps a finite slope, as does an infinite end of an interval. `magnitude`, `if_used` and
+`as_end` are printed only where there is autodiff.
 """
 
 # mypy: disable-error-code="no-any-return"
@@ -59,6 +60,11 @@ def magnitude(x: Floats) -> Floats:
     return where(x < 0, -x, x)  # abs would have no slope at 0
 
 
+def as_end(x: Floats) -> Floats:
+    # An infinite end is a constant, so that no NaN flows back through it.
+    return where(x == inf, inf, where(x == -inf, -inf, x))
+
+
 def cot_pi(q: Floats) -> Floats:
     # pi*q could underflow.
     pole = ones_like(q) / pi / abs(q)
@@ -86,8 +92,8 @@ def cot_pi_exp(logp: Floats) -> Floats:
 
 def log_small(p: Floats, a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     # log(p) for an interval. A tiny p underflows, or 1/p overflows in a slope.
-    h0 = hypot(a - loc, scale)
-    h1 = hypot(b - loc, scale)
+    h0 = hypot(as_end(a - loc), if_used(abs(a) < inf, scale))
+    h1 = hypot(as_end(b - loc), if_used(abs(b) < inf, scale))
     is_tiny = p < 1e-100
     is_close = b - a < minimum(h0, h1)
     narrow = log(if_used(is_tiny & is_close, b - a)) - log(h0) - log(h1)
@@ -140,10 +146,11 @@ def cauchit_change(eta0: Floats, eta1: Floats) -> Floats:
     least = minimum(eta0 * eta0, eta1 * eta1)
     is_close = (product > -0.5) & (product / 2 < 1 + least)
     # Subtracting the angles of a close pair would cancel.
-    slope = (eta1 - eta0) / if_used(is_close, ones_like(eta0) + product)
+    run = ones_like(eta0) + if_used(is_close, eta0) * if_used(is_close, eta1)
+    slope = if_used(is_close, eta1 - eta0) / run
     side = copysign(ones_like(eta0), eta0)
-    angle0 = arctan2(side, side * eta0)
-    angle1 = arctan2(side, side * eta1)
+    angle0 = arctan2(side, side * as_end(eta0))
+    angle1 = arctan2(side, side * as_end(eta1))
     return where(is_close, arctan(slope) / pi, (angle0 - angle1) / pi)
 
 
@@ -183,15 +190,15 @@ def cauchy_logsf(x: Floats, loc: Floats, scale: Floats) -> Floats:
 @in_float64
 def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     # Subtracting the angles of a close pair would cancel.
-    start = a - loc
-    stop = b - loc
-    h = hypot(start, scale)
+    start = as_end(a - loc)
+    stop = as_end(b - loc)
+    h = hypot(start, if_used(abs(a) < inf, scale))
     is_close = abs(b - a) < minimum(h, hypot(stop, scale))
-    run = if_used(is_close, scale / h * scale + start / h * stop)
+    run = if_used(is_close, scale / h * scale + start / h * if_used(is_close, stop))
     near = arctan(scale / h * if_used(is_close, b - a) / run)
     side = copysign(ones_like(start), start)
-    angle0 = arctan2(scale, side * start)
-    angle1 = arctan2(scale, side * stop)
+    angle0 = arctan2(if_used(abs(a) < inf, scale), side * start)
+    angle1 = arctan2(if_used(abs(b) < inf, scale), side * stop)
     return where(is_close, near, side * (angle0 - angle1)) / pi
 
 
@@ -199,8 +206,8 @@ def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
 def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     p = cauchy_between(a, b, loc, scale)
     small = log_small(p, a, b, loc, scale)
-    below = cauchy_cdf(a, loc, scale)
-    above = cauchy_sf(b, loc, scale)
+    below = cauchy_cdf(as_end(a), if_used(abs(a) < inf, loc), if_used(abs(a) < inf, scale))
+    above = cauchy_sf(as_end(b), if_used(abs(b) < inf, loc), if_used(abs(b) < inf, scale))
     is_low = p < 0.5
     value = where(is_low, small, log1p(-if_used(~is_low, below + above)))
     return where(a <= b, value, nan)
@@ -268,8 +275,8 @@ def halfcauchy_logbetween(a: Floats, b: Floats, scale: Floats) -> Floats:
     p = cauchy_between(start, stop, 0, scale)
     half = log_small(p, start, stop, 0 * scale, scale)
     small = half + 0.6931471805599453  # The constant is log(2).
-    below = halfcauchy_cdf(a, scale)
-    above = halfcauchy_sf(b, scale)
+    below = halfcauchy_cdf(as_end(a), if_used(abs(a) < inf, scale))
+    above = halfcauchy_sf(as_end(b), if_used(abs(b) < inf, scale))
     is_low = p < 0.25
     value = where(is_low, small, log1p(-if_used(~is_low, below + above)))
     return where(a <= b, where(b < 0, -inf, value), nan)

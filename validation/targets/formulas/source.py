@@ -77,7 +77,7 @@ class _Plain(ast.NodeTransformer):
         match self.generic_visit(node):
             case ast.Call(ast.Name(name)) if name not in self.needless:
                 pass
-            case ast.Call(ast.Name("if_used"), [_, value]):
+            case ast.Call(ast.Name("if_used" | "as_end"), [*_, value]):
                 return value
             case ast.Call(ast.Name("magnitude"), args):
                 return ast.Call(ast.Name("abs"), args, [])
