@@ -153,7 +153,9 @@ def _needs_instance(source: type, method: str) -> bool:
         return True
     # PyMC's classes have no instances, and do not mark their methods as static.
     has_instances = inspect.isfunction(inspect.getattr_static(source, "__init__"))
-    return has_instances and inspect.isfunction(inspect.getattr_static(source, method))
+    member = inspect.getattr_static(source, method)
+    is_static = isinstance(member, staticmethod | classmethod)
+    return has_instances and not is_static and inspect.isfunction(inspect.unwrap(member))
 
 
 def _is_frozen(source: Any) -> bool:

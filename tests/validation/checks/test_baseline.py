@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from programs import python_command
 
 from cauchit_ref import cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, atomic, certify
+from cauchit_ref.validation.catalog import CATALOG
 from cauchit_ref.validation.checks.accuracy import search
 from cauchit_ref.validation.checks.gate import file
 from cauchit_ref.validation.targets.builtin import stable, textbook
@@ -125,6 +127,28 @@ def test_a_fault_that_only_a_new_kind_of_point_finds_is_named_as_that(stored):
     report, is_new = run(gap, baseline=stored), stored != FORMATS[-1]
     assert report.passed == is_new == ("new kinds of point" in report.verdict)
     assert "cauchy.cdf(0.6875) is 0" in str(report)
+
+
+def test_the_second_format_holds_each_region_as_closely_as_it_did():
+    def is_in_the_tail(z, scale):
+        return (z < -100) & (z > -1000)
+
+    worse = changed(textbook.cauchy_cdf, is_in_the_tail, lambda z, p: p + 1.5e-16)
+    assert not run(worse, baseline=FORMATS[1])
+
+
+def test_an_older_sweep_may_have_been_luckier_under_an_explicit_limit(exact, tmp_path):
+    def off_where_the_sweep_alone_goes(ulps):
+        def is_hit(z, scale):
+            return (abs(z - float("0.7007")) < 6e-4) & (scale == 1)
+
+        return changed(CATALOG[NAME].kernel, is_hit, lambda z, p: p + ulps * np.spacing(p))
+
+    converted = {key: replace(each, untried=("homing",)) for key, each in file.load(exact).items()}
+    file.save(converted, older := tmp_path / "accuracy.json")
+    assert not run(off_where_the_sweep_alone_goes(1), baseline=exact, max_ulp=1)
+    assert run(off_where_the_sweep_alone_goes(1), baseline=older, max_ulp=1)
+    assert not run(off_where_the_sweep_alone_goes(3), baseline=older, max_ulp=1)
 
 
 def test_the_second_format_tells_a_result_that_is_far_too_large():

@@ -3,6 +3,7 @@
 import functools
 import json
 from math import pi
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -217,3 +218,16 @@ def test_an_older_baseline_knew_no_gradient_at_an_infinite_end(tmp_path):
     assert not judge(name, spoilt, baseline=path).passed
     path.write_text(path.read_text().replace('"status"', '"untried": ["homing"], "status"'))
     assert judge(name, spoilt, baseline=path).passed
+
+
+def test_the_second_format_mapped_the_gradient_of_a_change_by_its_own_size():
+    def by_one_angle(eta0, eta1):
+        return torch.atan2(eta1 - eta0, 1 + eta0 * eta1) / pi
+
+    def with_a_steeper_slope(eta0, eta1):
+        value = by_one_angle(eta0, eta1)
+        return torch.where(value.isfinite(), value + (value - value.detach()) / 2**40, value)
+
+    stored = Path(__file__).with_name("baseline_v2_change.json")
+    assert judge("cauchit.change", by_one_angle, baseline=stored).passed
+    assert not judge("cauchit.change", with_a_steeper_slope, baseline=stored).passed

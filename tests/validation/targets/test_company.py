@@ -25,11 +25,17 @@ def one_scale_if_all_are_close(x, scale):
     return halfcauchy.cdf(x, scale=scale[0] if np.allclose(scale, scale[0]) else scale)
 
 
+def one_scale_if_their_range_is_tiny(x, scale):
+    return halfcauchy.cdf(x, scale=scale[0] if np.ptp(scale) < np.exp(-200) else scale)
+
+
 def unsorted(x):
     return halfcauchy.cdf(np.sort(x))[np.argsort(x)]
 
 
-@pytest.mark.parametrize("call", [without_otypes, one_scale_if_all_are_close, unsorted])
+@pytest.mark.parametrize(
+    "call", [without_otypes, one_scale_if_all_are_close, one_scale_if_their_range_is_tiny, unsorted]
+)
 def test_an_answer_that_depends_on_other_elements_fails(call):
     assert judge("halfcauchy.cdf", call).results[0].findings[0].cause == "other elements"
 

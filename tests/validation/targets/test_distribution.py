@@ -1,5 +1,6 @@
 """Distribution classes and objects, of the real libraries."""
 
+import functools
 from types import SimpleNamespace
 
 import numpy as np
@@ -178,11 +179,13 @@ def test_a_frozen_object_with_other_parameters_is_not_blamed():
         certify(stats.cauchy(1, 2))
 
 
-def test_a_method_need_not_call_its_instance_self():
+@pytest.mark.parametrize("decorate", [lambda method: method, functools.cache])
+def test_a_method_need_not_call_its_instance_self(decorate):
     class Lorentz:
         def __init__(this, median, width):
             this.median, this.width = median, width
 
+        @decorate
         def cdf(this, x):
             return np.arctan2(this.width, this.median - x) / np.pi
 

@@ -266,3 +266,17 @@ def test_inputs_read_the_same_in_a_long_double():
     rows = [line.split(",") for line in blank_inputs("cauchy.cdf").splitlines()[1:]]
     texts = [row[2] for row in rows if 1e-300 < abs(float(row[2])) < 1e300]
     assert np.array_equal(np.array(texts, np.longdouble), np.array(texts, float))
+
+
+def test_bounds_beside_x_are_no_ends_of_an_interval(judge):
+    content = "function,dtype,x,loc,scale,value,lower,upper\ncauchy.cdf,float64,1,0,1,0.75,0.7,0.8"
+    assert judge(content).passed
+
+
+@pytest.mark.parametrize("title", ["# loc=1.5", "Cauchy, Sigma: 2,5", "mu = 0, gamma = 1e-3"])
+def test_a_parameter_in_the_title_is_not_taken_for_its_default(judge, title):
+    options = {"functions": "cauchy.cdf", "dtype": "float64"}
+    with pytest.raises(NoVerdictError, match="line 1: the title gives"):
+        judge(f"{title}\nx,value\n1,0.75\n", **options)
+    assert judge(f"{title}\nx,loc,scale,value\n1,0,1,0.75\n", **options).passed
+    assert judge("loc=0, scale=1.0, n=5\nx,value\n1,0.75\n", **options).passed

@@ -460,7 +460,7 @@ _OF_A_WAY = {
         Cause("plain numbers", "the same input is more accurate when all arguments are arrays"),
     ),
     **dict.fromkeys(ways.SHIFTED, Cause("misplaced loc", "the same point is right at loc 0")),
-    ways.WEIGHTED: Cause("incoming gradient", "the backward pass must multiply by it"),
+    ways.WEIGHTED: Cause("incoming gradient", "it is right only when that is 1"),
 }
 
 

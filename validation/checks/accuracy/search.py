@@ -253,6 +253,11 @@ def _pairs(function: Function, outside: Arguments) -> Arguments:
         factors = [1 + 2.0**-18, *([-1] if argument.name == "loc" else [])]
         rows += [row for factor in factors for row in (own, np.where(is_own, factor * own, own))]
         rows += [np.where(is_own, size, own) for size in (2.0**-29, 2.0**-28)]
+    # However small a tolerance is, it tells no two of the least lengths apart.
+    is_length = np.array([a.is_a_place or a.name in STANDARD for a in function.signature])
+    least = np.where(is_length, 8 / fmt.moderate, 1) * [a.typical for a in function.signature]
+    for is_own in np.eye(len(least), dtype=bool)[is_length]:
+        rows += [least, np.where(is_own, least / 2, least)]
     return tuple(map(fmt.round, np.array(rows, float).T.copy()))
 
 

@@ -51,6 +51,11 @@ class Entry:
         return bool(set(self.untried) - {PARAMETERS})
 
 
+def at_step(region: str, step: str) -> str:
+    """Return the name under which `largest` may bound one step of the search in a region."""
+    return f"{region}: {step}"
+
+
 def digest(args: Arguments) -> str:
     """Name a set of points, whatever their order and the signs of their zeros and NaNs."""
     table = np.where(np.isnan(args), np.nan, np.array(args) + 0).astype("<f8")

@@ -14,8 +14,9 @@ from ...catalog.intervals import CLOSE_PAIR
 from ...catalog.joint import NEAR_LOC
 from ...catalog.points import Mask
 from ...catalog.tolerance import SCOPES
+from ...targets.ways import USUAL
 from ..accuracy import cells
-from ..accuracy.errormap import Batch, ErrorMap, Source, runs
+from ..accuracy.errormap import FIXED, Batch, ErrorMap, Source, runs
 from ..accuracy.errors import Evidence, Excuse, describe, shortfall
 from ..accuracy.findings import example_of, stretch_of
 from ..accuracy.result import Result
@@ -25,7 +26,7 @@ from ..sampler.measure import SamplerResult
 from ..wording import size
 from . import levels, luck
 from .assessment import Assessment, Change
-from .entry import DEPTHS, PARAMETERS, Entry, Key, digest, name_inputs
+from .entry import DEPTHS, PARAMETERS, Entry, Key, at_step, digest, name_inputs
 from .layers import PICKED, SAMPLED, Seen, kind_of, named
 from .levels import SHAPE, SHORTFALL, ULP, Levels
 
@@ -174,14 +175,18 @@ class _Run:
         telltale = CLOSE_PAIR if rule.function.joint_coordinate else NEAR_LOC
         if old.largest.get(telltale, 0) > _LOSES_X * rule.function.max_ulp:
             is_worse[is_worse] = ~luck.comes_of_rounding_x(rule.function, points.select(is_worse))
-        is_worse |= self._of_sources([self._has_crossed(old, source.region) for source in sources])
-        is_worse &= points.is_failing & rule.covers(points)
+        at_most = self._of_sources(
+            [old.largest.get(at_step(s.region, s.step), math.inf) for s in sources]
+        )
+        is_plain = self._in_range & cells.is_valid(points.cell) & np.isfinite(points.args).all(0)
+        is_worse |= is_plain & (points.judged > 2 * at_most)
+        has_crossed = self._of_sources([self._has_crossed(old, s.region) for s in sources])
+        # An older format's sweep had other points, and the largest error of a sample is luck.
+        is_luck = old.is_converted & ~is_worse & (points.error <= 2 * rule.limit)
+        is_luck &= self._of_sources([source.step != FIXED for source in sources])
+        is_worse = (is_worse | has_crossed) & points.is_failing & rule.covers(points)
 
-        is_untried = self._of_sources([bool({s.region, s.step} & {*old.untried}) for s in sources])
-        is_untried |= (PARAMETERS in old.untried) & ~cells.is_on_axis(points.cell)
-        if old.is_converted and isinstance(rule.function, Gradient):
-            is_untried |= np.isinf(points.args).any(axis=0)
-        counts = is_worse & ~is_untried
+        counts = is_worse & ~is_luck & ~self._is_untried(old, is_worse)
         is_deeper = self._of_sources([_depth_of(s) > DEPTHS.index(old.depth) for s in sources])
         for family in (cells.is_on_axis(points.cell), ~cells.is_on_axis(points.cell)):
             members, shown = points.select(family), (counts if counts.any() else is_worse)[family]
@@ -191,6 +196,20 @@ class _Run:
                     yield replace(change, is_deeper=bool(is_deeper[counts].all()))
                 else:
                     yield replace(change, kind="untried")
+
+    def _is_untried(self, old: Entry, is_worse: Mask) -> Mask:
+        """Say which points the run that made an entry could not have tried."""
+        points, sources = self.points, self.errors.parts
+        is_new: Mask = self._of_sources(
+            [bool({s.region, s.step} & {*old.untried}) for s in sources]
+        )
+        is_new |= (PARAMETERS in old.untried) & ~cells.is_on_axis(points.cell)
+        if old.is_converted and isinstance(self.errors.rule.function, Gradient):
+            is_new |= np.isinf(points.args).any(axis=0)
+        # Other ways of calling ask again about the points of every region, new ones too.
+        is_usual = self._of_sources([source.way == USUAL for source in sources])
+        is_new |= ~is_usual & np.isin(points.cell, points.cell[is_worse & is_new & is_usual])
+        return is_new
 
     def _has_crossed(self, old: Entry, region: str) -> bool:
         """A region that was within --max-ulp at every point must stay so."""
@@ -211,6 +230,8 @@ class _Run:
             else levels.of_rows(rows).reshape(2, -1)[:, cell].tolist()
         )
         before = levels.in_ulp(then[ULP]) if then[ULP] else rule.function.max_ulp
+        if (at_most := old.largest.get(at_step(source.region, source.step), math.inf)) < before:
+            before, then[SHORTFALL] = max(at_most, rule.function.max_ulp), 0
         return Change(
             rule.name,
             rule.dtype,
@@ -228,12 +249,15 @@ class _Run:
     def gains(self, old: Entry) -> Iterator[Change]:
         """Yield one change if some cells are far better than their record."""
         result, shapes = self.result, cells.shapes(self.errors.rule.function)
-        for layer in (named(shape, SAMPLED) for shape in shapes):
+        layers = [named(shape, SAMPLED) for shape in shapes]
+        if old.is_converted and any(self.seen.levels[layer].any() for layer in layers):
+            return
+        for layer in layers:
             record, now = levels.of_rows(old.rows.get(layer, ())), self.seen.levels[layer]
             counts = self.seen.counts[layer]
             is_better = record > levels.allowed(levels.ceiling(now, counts), counts)
             better = is_better.any(axis=0) & self.judged & (counts > 0)
-            if not better.any() or (old.is_converted and now.any()):
+            if not better.any():
                 continue
             before, after = (levels.in_ulp(each[ULP, better].max()) for each in (record, now))
             yield Change(

@@ -13,16 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import FORMATS, JUDGED, SAMPLERS, Function, Region
+from ...catalog import FORMATS, JUDGED, SAMPLERS, Function, Gradient, Region
 from ...catalog.formats import FloatFormat
 from ...catalog.points import concatenate
 from ...catalog.tolerance import SCOPES
 from ...targets import ways
 from ..accuracy import cells
+from ..accuracy.errormap import FIXED
 from ..accuracy.errors import Gross
 from ..accuracy.search import CONSTANTS, EVERY_FLOAT32, HOMING, SWEEP
 from . import levels
-from .entry import DEPTHS, PARAMETERS, Entry, Key, digest, name_inputs
+from .entry import DEPTHS, PARAMETERS, Entry, Key, at_step, digest, name_inputs
 from .layers import PICKED, SAMPLED, named
 from .levels import INFINITE, PER_BIT, SHAPE, ULP, Levels
 
@@ -86,6 +87,12 @@ def convert(key: Key, regions: Any, status: Any = "", **rest: Any) -> dict[Key, 
     }
     for name in ("extreme parameters", "extreme pair", "invalid parameters") if not rest else ():
         plain |= {name: math.inf} if name in plain else {}
+    # The map is coarse, and these made up for that. The everyday maximum is one point's luck.
+    for name in fixed.keys() & known.keys() - {"everyday"} if rest else ():
+        is_same = is_file or fixed[name]["inputs"] == _digest(known[name], fmt.name)
+        # It counted no further than to the last digit, and lost count beside an infinite error.
+        if is_same and errors[name] < 2 ** (fmt.precision - 3) and plain[name] < math.inf:
+            plain[at_step(name, FIXED)] = errors[name]
     rows = {kind: tuple(levels.to_rows(each, each)) for kind, each in records.items() if each.any()}
     entry = Entry(
         str(status) or ("inaccurate" if max(errors.values()) > function.max_ulp else "passed"),
@@ -174,8 +181,14 @@ def _of_map(function: Function, fmt: FloatFormat, strips: dict[str, str]) -> Lev
         if kind == "standard" and is_a_side and function.variables:
             is_tame = np.isin(marks[own], list(_BITS))
             found[ULP, is_tame] = np.minimum(found[ULP], tame[steps])[is_tame]
+        if kind != "standard":  # few points set these marks, so they allowed four times as much
+            found[ULP, (found[ULP] > 0) & (found[ULP] < INFINITE - 2 * PER_BIT)] += PER_BIT
         where = _STRIPS[kind] if function.variables else _AXIS
         record[:, where, steps] = np.maximum(record[:, where, steps], found[:, None])
+    around_zero = record[:, _OFF_AXIS, cells.ZERO - 1 : cells.ZERO + 2]  # few points fell on it
+    record[:, _OFF_AXIS, cells.ZERO] = around_zero.max(axis=2)
+    if isinstance(function, Gradient) and function.joint_coordinate:  # it went by the gradient
+        record[:] = record.max(axis=(1, 2), keepdims=True)
     return record
 
 

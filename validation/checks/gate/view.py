@@ -55,7 +55,7 @@ class Comparison(Check):
             legend.append(f"--verbose lists {len(notable) - len(shown)} more.")
         if untried := dict.fromkeys(change.region for change in self._of_kind("untried")):
             legend.append(
-                f"Only kinds of point that {self.baseline} never tried ({', '.join(untried)}) find"
+                f"Only points that {self.baseline} never tried ({', '.join(untried)}) find"
                 ' the faults marked "untried". They may be old, so they do not fail the gate. Mend'
                 " them, or save the baseline again without --baseline to guard them."
             )

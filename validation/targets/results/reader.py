@@ -128,7 +128,10 @@ def _refuse_hidden_parameter(
 
 def _subject(line: int, name: str, dtype: str) -> tuple[Function, str]:
     if not name:
-        raise RowError(line, "it names no function; add that column, or give one --function")
+        raise RowError(
+            line,
+            "it names no function; write that in every row, or in none and give one --function",
+        )
     if dtype not in FORMATS:
         cause = f"dtype is {excerpt(dtype)}, not one of {', '.join(FORMATS)}"
         raise RowError(

@@ -28,7 +28,8 @@ RIVALS = {n: _MEANINGS[n] for n in ("p", "logp", "eta", "got", "actual", "result
 _VALUE_HEADING = re.compile("|".join(("value", *SYNONYMS["value"])), re.I)
 _NUMBER = re.compile(r"\s*[+−-]?([.,]?\d[\d.,]*([ed][+-]?\d+)?|0x[\da-f.p+-]+|inf\w*)\s*", re.I)
 _OF_A_TABLE = ("hex", "true", "max_ulp", "may_throw", "may_be_nan")
-_NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", *_OF_A_TABLE, *_MEANINGS}
+_NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", *_OF_A_TABLE, *_MEANINGS} - {"b"}
+_SETTING = re.compile(r"\b(\w+) *[=:] *([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)")
 
 
 class RowError(Exception):
@@ -47,7 +48,8 @@ class _Header:
         found = {}
         for column in COLUMNS:
             places = [i for i, name in enumerate(self.names) if name == column]
-            places = places or [i for i, n in enumerate(self.names) if _MEANINGS.get(n) == column]
+            if not (places or (column == "x1" and "x" in self.names)):  # `upper` may bound a value
+                places = [i for i, name in enumerate(self.names) if _MEANINGS.get(name) == column]
             if len(places) > 1:
                 both = " and ".join(self.names[place] for place in places[:2])
                 raise RowError(self.line, f"the column {column} appears twice, as {both}")
@@ -93,6 +95,10 @@ class Rows:
             has_numbers = sum(map(bool, map(_NUMBER.fullmatch, cells))) > 1
             if has_numbers and len(cells) == len(header.names) and not line.startswith("#"):
                 raise RowError(number, f"a row comes before the header on line {header.line}")
+            for name, text in _SETTING.findall(line.lower()):
+                column, value = _MEANINGS.get(name, ""), float(text.replace(",", "."))
+                if STANDARD.get(column, value) != value and column not in header.columns():
+                    raise RowError(number, f"the title gives {name} = {text}; make that a column")
             self.skipped["a title"].append(number)
         self._header = header
 
