@@ -60,7 +60,7 @@ class Caller:
                 replies[group] = np.maximum(replies[group], Reply.UNTRIED)
         if self.binding.is_slow:
             is_kept = np.arange(count) % (1 + count // _MOST_IF_SLOW) == 0
-            replies[~is_kept | (way == LONG)] = Reply.UNTRIED
+            replies[~is_kept | (way in (LONG, ways.BLOCKS))] = Reply.UNTRIED
         if not replies.any():
             return self._answer_all(args, way)
         answers = Answers(np.full(count, np.nan), replies.astype(np.uint8))
@@ -88,7 +88,8 @@ class Caller:
         answers = answer_each(partial(caller.compute, way), args, calls)
         if way.may_refuse:
             # Code for arrays alone may take ~True, which is -2, for a sign of invalid input.
-            is_lost = np.isnan(answers.values).all() and not self.binding.is_distribution
+            is_lost = way == PLAIN and not self.binding.is_distribution
+            is_lost &= bool(np.isnan(answers.values).all())
             answers.replies[(answers.replies != Reply.VALUE) | is_lost] = Reply.UNTRIED
         return answers
 
@@ -102,12 +103,14 @@ class Caller:
             return binding.apply_again is not None
         if way == ways.TRAINING:
             return self.library is not None
+        if way.frozen:  # a library that compiles cannot tell a rule which gradients are wanted
+            return not (self.plain or (self.library and self.library.compiles))
         if way == SHARED:  # a library that compiles for each shape also checks the shapes
             return not (self.plain or (self.library and self.library.compiles))
         if way == SCALARS:
             return binding.is_distribution and not self.library
         if way != PLAIN:
-            return not (self.plain and way == LONG)
+            return not (self.plain and way in (LONG, ways.BLOCKS))
         if isinstance(function, Gradient):
             return function.index < len(function.variables)
         return "size" in binding.takes if isinstance(function, Sampler) else binding.is_python
@@ -116,7 +119,13 @@ class Caller:
     def compute(self, way: Way, args: Arguments) -> Floats:
         """Return the values at a batch, or raise what the target raises."""
         if way == LONG:
-            return self._worst_in_a_long_array(args)
+            return self._worst_among_copies(args, ways.LONG_LENGTH)
+        if way == ways.BLOCKS:
+            return self._worst(
+                args, [self._worst_among_copies(args, n) for n in ways.BLOCK_LENGTHS]
+            )
+        if way == ways.MASKED:  # the copies that are masked must add nothing
+            return np.asarray(self._values(way, concatenate([args, args])).reshape(2, -1).sum(0))
         if way == ALIAS:
             rows = [
                 replace(self, binding=each).compute(USUAL, args) for each in self.binding.aliases
@@ -161,9 +170,9 @@ class Caller:
         is_whole = number.is_integer() and abs(number) <= _LARGEST_WRITTEN_AS_INT
         return int(number) if is_whole and self.binding.is_distribution else number
 
-    def _worst_in_a_long_array(self, args: Arguments) -> Floats:
+    def _worst_among_copies(self, args: Arguments, length: int) -> Floats:
         """Repeat the points many times, and return the worst answer at each."""
-        length = max(ways.LONG_LENGTH, count := len(args[0]))
+        length = max(length, count := len(args[0]))
         values = self._call(USUAL, tuple(np.resize(arg, length) for arg in args), {})
         rows = np.append(values, values[len(values) % count : count]).reshape(-1, count)
         return self._worst(args, rows)
@@ -207,14 +216,21 @@ class Caller:
             return self.library.values(apply, args)
         if way == SHARED:
             apply = partial(_mean_of_two, apply, len(function.variables))
-        first = {WEIGHTED: 0, TOGETHER: 0, ways.FITTING: len(function.variables)}.get(
-            way, len(args)
-        )
-        wanted = list(dict.fromkeys([function.index, *range(first, len(args))]))
+        wanted = list(dict.fromkeys([function.index, *_companions(function, way)]))
+        if way == ways.MASKED:
+            mask = np.repeat([1, 0], len(args[0]) // 2).astype(args[0].dtype)
+            return self.library.gradient(apply, args, wanted, mask)
         if way not in (WEIGHTED, TOGETHER):
             return self.library.gradient(apply, args, wanted)
         incoming = _incoming(function, args) if way == WEIGHTED else np.ones_like(args[0])
         return self.library.gradient(apply, args, wanted, incoming) / incoming.astype(np.float64)
+
+
+def _companions(function: Function, way: Way) -> list[int]:
+    """Return the arguments whose gradients are taken too."""
+    if way.frozen or way in (WEIGHTED, ways.MASKED, TOGETHER):
+        return [index for index, name in enumerate(function.arguments) if name != way.frozen]
+    return list(map(function.arguments.index, function.parameters)) if way == ways.FITTING else []
 
 
 def _incoming(function: Function, twice: Arguments) -> Floats:

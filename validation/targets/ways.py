@@ -7,6 +7,7 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
+from ..catalog import STANDARD
 from ..catalog.points import Arguments
 
 
@@ -23,6 +24,8 @@ class Way:
     """The loc that a half-Cauchy is given. It is added to x, or taken from the quantile."""
     stretch: float = 1.0
     """What a sampler's usual parameters are multiplied by."""
+    frozen: str = ""
+    """The one argument whose gradient is not taken."""
 
 
 USUAL = Way("arrays")
@@ -30,6 +33,7 @@ ONE = Way("one element", "in an array of one element")
 ALONE = Way("each size alone", ONE.words, may_refuse=True)
 SHORT = Way("short arrays", "in a short array")
 LONG = Way("long array", "in an array of over a million elements")
+BLOCKS = Way("whole blocks", "in an array of whole blocks, or one element more", may_refuse=True)
 PAIRS = Way("pairs", "beside another point", may_refuse=True)
 GRID = Way("grid", "on an evenly spaced grid", may_refuse=True)
 ALIAS = Way("other names", "by another name of the method")
@@ -37,10 +41,15 @@ REUSED = Way("reused object", "by an object that has been used, beside another",
 PLAIN = Way("plain numbers", "with plain numbers as parameters", may_refuse=True)
 SCALARS = Way("scalars", "with plain numbers as all its arguments", may_refuse=True)
 WEIGHTED = Way("incoming gradient", "with all gradients taken of a weighted sum", may_refuse=True)
+MASKED = Way("masked loss", "beside elements whose incoming gradient is 0", may_refuse=True)
 TRAINING = Way("forward pass", "while its gradients are being taken", may_refuse=True)
 FITTING = Way("both parameters", "with gradients taken of both loc and scale", may_refuse=True)
 TOGETHER = Way("all gradients", may_refuse=True)
 SHARED = Way("shared parameters", "with one loc and scale for two elements", may_refuse=True)
+FROZEN = tuple(
+    Way(f"frozen {name}", f"with all gradients taken but that in {name}", True, frozen=name)
+    for name in STANDARD
+)
 SHIFTED = tuple(
     Way(f"loc {loc:g}", f"once the distribution is moved to loc {loc:g}", may_refuse=True, loc=loc)
     for loc in (2.0, -3.0)
@@ -49,11 +58,15 @@ STRETCHED = tuple(
     Way(f"{size} scales", f"with {size} scales", may_refuse=True, stretch=2.0**power)
     for size, power in (("small", -20), ("large", 20))
 )
-_OF_ARRAYS = (ONE, ALONE, SHORT, LONG, PAIRS, GRID, TRAINING, WEIGHTED, FITTING, SHARED)
-WAYS = {way.name: way for way in (*_OF_ARRAYS, ALIAS, REUSED, PLAIN, SCALARS, *SHIFTED)}
+OF_ARRAYS = (ONE, ALONE, SHORT, LONG, BLOCKS, PAIRS, GRID)
+_OF_AUTODIFF = (TRAINING, WEIGHTED, MASKED, FITTING, *FROZEN, SHARED)
+WAYS = {
+    way.name: way for way in (*OF_ARRAYS, *_OF_AUTODIFF, ALIAS, REUSED, PLAIN, SCALARS, *SHIFTED)
+}
 """Those that the search tries after the usual one."""
 
 LONG_LENGTH = 2**20 + 4099  # no size of chunk, vector or thread divides it
+BLOCK_LENGTHS = 8192, 8193, 10_000
 GRID_LENGTH = 127
 EXACT_INCOMING = (2.0, -1.0, -0.5)
 """The incoming gradients, in turn. Dividing by them is exact."""

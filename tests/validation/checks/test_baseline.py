@@ -440,3 +440,14 @@ def test_the_second_format_tells_a_wrong_sign_from_a_finite_value(end, tmp_path)
     for baseline in (FORMATS[1], converted):
         assert gate(textbook.cauchy_ppf, baseline)
         assert not gate(flipped, baseline)
+
+
+def test_an_error_too_large_to_count_in_ulp_may_not_grow(tmp_path):
+    def judge(below, **options):
+        def cdf(x):
+            return np.where((x < -1e-3) & (x > -1e3), below, halfcauchy.cdf(x))
+
+        return certify({"halfcauchy.cdf": cdf}, dtype="float64", **options)
+
+    judge(0.01, save_baseline=(path := tmp_path / "accuracy.json"))
+    assert [bool(judge(below, baseline=path)) for below in (1e-30, 0.01, 1)] == [True, True, False]

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cauchit_ref import cauchit, halfcauchy
+from cauchit_ref import cauchit, cauchy, halfcauchy
 from cauchit_ref.validation import NoVerdictError, assert_accurate, certify, to_html, to_json
 from cauchit_ref.validation.checks.accuracy import search
 from cauchit_ref.validation.targets import ways
@@ -231,3 +231,30 @@ def test_the_second_format_mapped_the_gradient_of_a_change_by_its_own_size():
     stored = Path(__file__).with_name("baseline_v2_change.json")
     assert judge("cauchit.change", by_one_angle, baseline=stored).passed
     assert not judge("cauchit.change", with_a_steeper_slope, baseline=stored).passed
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda slope, incoming, needs: slope * incoming.all(), "incoming gradient"),
+        (lambda slope, incoming, needs: slope * incoming / incoming, "incoming gradient"),
+        (lambda slope, incoming, needs: slope * (needs != (True, False, True)), "other gradients"),
+    ],
+)
+def test_a_masked_loss_and_a_frozen_parameter_are_tried(spoil, cause):
+    class Cdf(torch.autograd.Function):
+        @staticmethod
+        def forward(context, x, loc, scale):
+            context.save_for_backward(x, loc, scale)
+            return cauchy.cdf(x, loc=loc, scale=scale)
+
+        @staticmethod
+        def backward(context, incoming):
+            x, loc, scale = context.saved_tensors
+            h = torch.hypot(x - loc, scale)
+            in_x, in_scale = (incoming * (top / h / h / pi) for top in (scale, loc - x))
+            return in_x, -in_x, spoil(in_scale, incoming, context.needs_input_grad)
+
+    report = judge("cauchy.cdf", lambda x, loc, scale: Cdf.apply(x, loc, scale))
+    found = {(each.function, finding.cause) for each in report.results for finding in each.findings}
+    assert found == {("cauchy.cdf d/dscale", cause)}

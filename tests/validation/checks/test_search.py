@@ -94,6 +94,14 @@ def drops_the_last_chunk(x):
     return np.where(np.arange(len(x)) < whole, cauchy.cdf(x), 0)
 
 
+def drops_the_end_at(block, rest):
+    def cdf(x):
+        is_hit = len(x) > block and len(x) % block == rest and len(x) < 10_001
+        return np.append(cauchy.cdf(x[:-1]), 0) if is_hit else cauchy.cdf(x)
+
+    return cdf
+
+
 def first_scale_in_short_arrays(x, scale):
     return halfcauchy.sf(x, scale=scale[0] if len(x) < 4 else scale)
 
@@ -115,6 +123,8 @@ def first_scale_in_short_arrays(x, scale):
         ("cauchy.cdf", textbook_for_one_element, ways.ONE.name),
         ("halfcauchy.sf", first_scale_in_short_arrays, ways.SHORT.name),
         ("cauchy.cdf", drops_the_last_chunk, ways.LONG.name),
+        ("cauchy.cdf", drops_the_end_at(4096, 1), ways.BLOCKS.name),
+        ("cauchy.cdf", drops_the_end_at(5000, 0), ways.BLOCKS.name),
     ],
 )
 def test_the_mistake_is_found(name, func, region, monkeypatch):

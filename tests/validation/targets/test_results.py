@@ -273,10 +273,25 @@ def test_bounds_beside_x_are_no_ends_of_an_interval(judge):
     assert judge(content).passed
 
 
-@pytest.mark.parametrize("title", ["# loc=1.5", "Cauchy, Sigma: 2,5", "mu = 0, gamma = 1e-3"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "# loc=1.5",
+        "Cauchy, Sigma: 2,5",
+        "mu = 0, gamma = 1e-3",
+        "Cauchy(0, 3) cdf",
+        "HalfCauchy(5)",
+    ],
+)
 def test_a_parameter_in_the_title_is_not_taken_for_its_default(judge, title):
     options = {"functions": "cauchy.cdf", "dtype": "float64"}
-    with pytest.raises(NoVerdictError, match="line 1: the title gives"):
+    with pytest.raises(NoVerdictError, match="line 1: this line gives"):
         judge(f"{title}\nx,value\n1,0.75\n", **options)
     assert judge(f"{title}\nx,loc,scale,value\n1,0,1,0.75\n", **options).passed
-    assert judge("loc=0, scale=1.0, n=5\nx,value\n1,0.75\n", **options).passed
+    with pytest.raises(NoVerdictError, match="line 3: this line gives"):
+        judge(f"x,value\n1,0.75\n# {title}\n1,0.75\n", **options)
+
+
+@pytest.mark.parametrize("title", ["loc=0, scale=1.0, n=5", "Cauchy(0, 1)", "Location: 12 Main St"])
+def test_a_title_may_give_the_defaults_or_no_parameter(judge, title):
+    assert judge(f"{title}\nx,value\n1,0.75\n", functions="cauchy.cdf", dtype="float64").passed

@@ -448,19 +448,23 @@ _OF_A_GRADIENT = {
     "single point": Cause("kink", "a branch changes at this exact point, as that of abs does"),
 }
 _OF_A_WAY = {
-    **dict.fromkeys((ways.ONE, ways.SHORT, ways.LONG, ways.PAIRS, ways.GRID), _OTHER_ELEMENTS),
-    ways.ALONE: _OTHER_ELEMENTS,
+    **dict.fromkeys(ways.OF_ARRAYS, _OTHER_ELEMENTS),
     ways.ALIAS: Cause("other name", "the class has two names for this, and only one is right"),
     ways.REUSED: Cause("kept state", "a new object gives the right value"),
     ways.TRAINING: Cause("forward pass", "the value is right when no gradient is taken"),
-    ways.FITTING: Cause("other gradients", "it is right when no other gradient is taken"),
+    **dict.fromkeys(
+        (ways.FITTING, *ways.FROZEN),
+        Cause("other gradients", "it is right when no other gradient is taken"),
+    ),
     ways.SHARED: Cause("shared parameter", "its gradient must be the sum over the elements"),
     **dict.fromkeys(
         (ways.PLAIN, ways.SCALARS),
         Cause("plain numbers", "the same input is more accurate when all arguments are arrays"),
     ),
     **dict.fromkeys(ways.SHIFTED, Cause("misplaced loc", "the same point is right at loc 0")),
-    ways.WEIGHTED: Cause("incoming gradient", "it is right only when that is 1"),
+    **dict.fromkeys(
+        (ways.WEIGHTED, ways.MASKED), Cause("incoming gradient", "it is right when that is 1")
+    ),
 }
 
 

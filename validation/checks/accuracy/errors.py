@@ -140,10 +140,13 @@ def has_no_digit(evidence: Evidence) -> Mask:
 def shortfall(function: Function, evidence: Evidence) -> Floats:
     """Order the results that have no right digit, among which the error in ULP saturates.
 
-    It is the number of binades by which a result is too small, or else one of `Gross`.
+    It is the number of binades by which a result is too small, or by which its error in ULP
+    overflows, or else one of `Gross`.
     """
     got, true = widened((evidence.got, evidence.expected))
     binades = np.log2(np.minimum(np.abs(true), np.finfo(np.float64).max)) - np.log2(np.abs(got))
+    in_ulp = np.log2(np.abs(got)) - np.log2(evidence.format.ulp(true))
+    binades = np.fmax(binades, in_ulp - np.finfo(np.float64).maxexp)
     # Once one term of a sum is wrong, the other decides by luck what sign and size it has.
     is_telling = function.is_standard(evidence.args) | (function.terms is None)
     kinds = {

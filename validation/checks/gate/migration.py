@@ -90,8 +90,9 @@ def convert(key: Key, regions: Any, status: Any = "", **rest: Any) -> dict[Key, 
     # The map is coarse, and these made up for that. The everyday maximum is one point's luck.
     for name in fixed.keys() & known.keys() - {"everyday"} if rest else ():
         is_same = is_file or fixed[name]["inputs"] == _digest(known[name], fmt.name)
-        # It counted no further than to the last digit, and lost count beside an infinite error.
-        if is_same and errors[name] < 2 ** (fmt.precision - 3) and plain[name] < math.inf:
+        # It counted no further than to the last digit, and in 16 bits not past an overflow.
+        is_counted = plain[name] < math.inf or not fmt.is_short
+        if is_same and is_counted and errors[name] < 2 ** (fmt.precision - 3):
             plain[at_step(name, FIXED)] = errors[name]
     rows = {kind: tuple(levels.to_rows(each, each)) for kind, each in records.items() if each.any()}
     entry = Entry(

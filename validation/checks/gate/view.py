@@ -44,7 +44,7 @@ class Comparison(Check):
         if self.uncompared:
             text += f", but that lacks {', '.join(self.uncompared)}"
         if untried := self._of_kind("untried"):
-            text += f"; new kinds of point, which it lacks, fail in {_functions(untried)}"
+            text += f"; new kinds of point, which that never tried, fail in {_functions(untried)}"
         return text
 
     def section(self, *, verbose: bool) -> Section:
@@ -98,8 +98,8 @@ def _then(change: Change) -> str:
     """Say what the baseline has at a point."""
     if change.was_short in RETURNS:
         return f"at worst it gave {RETURNS[change.was_short]} there"
-    if (decades := change.was_short / PER_BIT * math.log10(2)) >= 1:
-        return f"it was at most 1e{math.ceil(decades)} times too small there"
     if change.before == math.inf:
         return "it gave another wrong number there"
+    if (decades := change.was_short / PER_BIT * math.log10(2)) >= 1:
+        return f"it was at most 1e{math.ceil(decades)} times too small there"
     return f"the error there was at most {size(change.before)} ULP"

@@ -206,8 +206,8 @@ def cauchy_between(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
 def cauchy_logbetween(a: Floats, b: Floats, loc: Floats, scale: Floats) -> Floats:
     p = cauchy_between(a, b, loc, scale)
     small = log_small(p, a, b, loc, scale)
-    below = cauchy_cdf(as_end(a - loc), 0, if_used(abs(a) < inf, scale))
-    above = cauchy_sf(as_end(b - loc), 0, if_used(abs(b) < inf, scale))
+    below = arctan2(if_used(abs(a) < inf, scale), as_end(loc - a)) / pi
+    above = arctan2(if_used(abs(b) < inf, scale), as_end(b - loc)) / pi
     is_low = p < 0.5
     value = where(is_low, small, log1p(-if_used(~is_low, below + above)))
     return where(a <= b, value, nan)

@@ -29,7 +29,10 @@ _VALUE_HEADING = re.compile("|".join(("value", *SYNONYMS["value"])), re.I)
 _NUMBER = re.compile(r"\s*[+−-]?([.,]?\d[\d.,]*([ed][+-]?\d+)?|0x[\da-f.p+-]+|inf\w*)\s*", re.I)
 _OF_A_TABLE = ("hex", "true", "max_ulp", "may_throw", "may_be_nan")
 _NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", *_OF_A_TABLE, *_MEANINGS} - {"b"}
-_SETTING = re.compile(r"\b(\w+) *[=:] *([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)")
+_FIGURE = r"([+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?)"
+_SETTING = re.compile(rf"\b(\w+) *(?:=|:(?! *\d+ +[a-z]+\b(?! *:))) *{_FIGURE}")
+"""A name and a number. After a colon, a number that a word follows may begin an address."""
+_CALL = re.compile(rf"cauchy *\((?: *{_FIGURE} *[,;])? *{_FIGURE} *\)")
 
 
 class RowError(Exception):
@@ -95,20 +98,18 @@ class Rows:
             has_numbers = sum(map(bool, map(_NUMBER.fullmatch, cells))) > 1
             if has_numbers and len(cells) == len(header.names) and not line.startswith("#"):
                 raise RowError(number, f"a row comes before the header on line {header.line}")
-            for name, text in _SETTING.findall(line.lower()):
-                column, value = _MEANINGS.get(name, ""), float(text.replace(",", "."))
-                if STANDARD.get(column, value) != value and column not in header.columns():
-                    raise RowError(number, f"the title gives {name} = {text}; make that a column")
+            _refuse_parameters_in(number, line, header)
             self.skipped["a title"].append(number)
         self._header = header
 
-    def _section(self, delimiter: str) -> Iterator[str]:
+    def _section(self, current: _Header) -> Iterator[str]:
         """Yield the lines up to the next header, but no comment, in which a quote means nothing."""
         for number, line in self._lines:
             if _VALUE_HEADING.search(line) and (header := _header_in(number, line)):
                 self._header = header
                 return
-            if line.lstrip(' "').startswith("#") and _is_comment(_cells(line, delimiter)):
+            if line.lstrip(' "').startswith("#") and _is_comment(_cells(line, current.delimiter)):
+                _refuse_parameters_in(number, line, current)
                 self.skipped["a comment"].append(number)
             else:
                 self._record.append(number)
@@ -124,7 +125,7 @@ class Rows:
         unknown |= {i: name for i, name in others.items() if name in RIVALS}
         pick = itemgetter(*(places.get(name, width + i) for i, name in enumerate(COLUMNS)))
         fillers, needed = [self._absent.get(name, "") for name in COLUMNS], max(places.values())
-        has_row_names, lines = None, self._section(header.delimiter)
+        has_row_names, lines = None, self._section(header)
         for cells in csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True):
             line, is_long = self._record[0], len(self._record) > 1
             self._record.clear()
@@ -147,6 +148,18 @@ class Rows:
             cells = [*cells[:width], *[""] * (width - len(cells)), *fillers]
             numeric = unknown and [n for i, n in unknown.items() if _NUMBER.fullmatch(cells[i])]
             yield *pick(cells), numeric and (numeric, missing), line
+
+
+def _refuse_parameters_in(number: int, line: str, header: _Header) -> None:
+    """Take no default for a parameter to which a title or a comment gives another value."""
+    settings = _SETTING.findall(line.lower())
+    for call in _CALL.findall(line.lower()):
+        settings += zip(STANDARD, call, strict=True)
+    for name, text in settings:
+        column = _MEANINGS.get(name)
+        is_missing = column in STANDARD and column not in header.columns()
+        if text and is_missing and float(text) != STANDARD[str(column)]:
+            raise RowError(number, f"this line gives {name} = {text}; make that a column")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
