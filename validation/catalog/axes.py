@@ -58,6 +58,12 @@ def _landmarks(info: Info) -> list[float]:
     return [1, inf, float(info.max), float(info.tiny), float(info.smallest_subnormal)]
 
 
+def _negative_binades(info: Info) -> list[list[float]]:
+    """These are few, since a target may raise an error for each of them."""
+    powers = range(info.minexp, info.maxexp)
+    return [[-1.5 * 2.0**power] for power in powers if power % (2 if abs(power) < 100 else 16) == 0]
+
+
 def _around(name: str, reason: str, anchor: float) -> Region:
     return span(name, reason, lambda f: (f.eps * anchor / 2, _NEAR), (anchor, -1), (anchor, 1))
 
@@ -91,6 +97,12 @@ HALF_LINE = (
         holds=lambda args: args[0] < 0,
     ),
     *thresholds.HALF_LINE,
+    listed(
+        "negative axis",
+        "a branch on |x| may come before the test of its sign",
+        _negative_binades,
+        crosscutting=True,
+    ),
 )
 
 PROBABILITY = (

@@ -141,3 +141,11 @@ def test_a_command_is_sent_the_parameters():
     command = "sed 's/^halfcauchy.sample float64 1$/error/; t; s/.*/unsupported/'"
     with pytest.raises(NoVerdictError, match=r"every point of halfcauchy\.sample in float64"):
         certify(command=command, functions="*.sample")
+
+
+@pytest.mark.usefixtures("few_draws")
+def test_a_grid_that_never_repeats_fails(rng):
+    def variates(n):
+        return by_angle((rng.choice(2**31, n, replace=False) + 0.5) / 2**31)
+
+    assert list(faults(judged(variates))) == ["gaps"]

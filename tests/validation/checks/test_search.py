@@ -94,6 +94,10 @@ def drops_the_last_chunk(x):
     return np.where(np.arange(len(x)) < whole, cauchy.cdf(x), 0)
 
 
+def takes_the_tail_before_the_sign(x):
+    return np.where(np.abs(x) > np.exp(40), halfcauchy.pdf(np.abs(x)), halfcauchy.pdf(x))
+
+
 def drops_the_end_at(block, rest):
     def cdf(x):
         is_hit = len(x) > block and len(x) % block == rest and len(x) < 10_001
@@ -120,6 +124,7 @@ def first_scale_in_short_arrays(x, scale):
         ("cauchit.change", lambda a, b: np.arctan2(b - a, 1 + a * b) / np.pi, "infinite end"),
         ("halfcauchy.logpdf_dscale", not_quite_zero_below_the_support, "below the support"),
         ("halfcauchy.cdf", wrong_below_the_support_of_a_wide_scale, "round arguments"),
+        ("halfcauchy.pdf", takes_the_tail_before_the_sign, "negative axis"),
         ("cauchy.cdf", textbook_for_one_element, ways.ONE.name),
         ("halfcauchy.sf", first_scale_in_short_arrays, ways.SHORT.name),
         ("cauchy.cdf", drops_the_last_chunk, ways.LONG.name),

@@ -281,6 +281,10 @@ def test_bounds_beside_x_are_no_ends_of_an_interval(judge):
         "mu = 0, gamma = 1e-3",
         "Cauchy(0, 3) cdf",
         "HalfCauchy(5)",
+        '{"scale": 2}',
+        "scale,2",
+        "location 0, scale 2",
+        "pcauchy(x, 0, 2)",
     ],
 )
 def test_a_parameter_in_the_title_is_not_taken_for_its_default(judge, title):

@@ -30,7 +30,7 @@ from .levels import INFINITE, PER_BIT, SHAPE, ULP, Levels
 _LENGTHS = [way.name for way in (ways.ONE, ways.SHORT, ways.LONG)]
 _SINCE_3 = [CONSTANTS, HOMING, *(name for name in ways.WAYS if name not in _LENGTHS)]
 _REGIONS_SINCE_3 = ["breakpoints", "scale near 1", "loc near 0", "x near loc", "x near scale"]
-_REGIONS_SINCE_3 += ["bins", "far close pair", "plain pair", "one finite end"]
+_REGIONS_SINCE_3 += ["bins", "far close pair", "plain pair", "one finite end", "negative axis"]
 _AXIS, _OFF_AXIS = slice(len(SCOPES)), slice(len(SCOPES), None)
 _STRIPS = {"standard": _AXIS, "ordinary": _OFF_AXIS, "wide": slice(len(SCOPES) + 1, None)}
 _EDGES = np.array([*range(-1056, -64, 32), *range(-64, 64, 2), *range(64, 1024, 32)])

@@ -44,7 +44,7 @@ class Comparison(Check):
         if self.uncompared:
             text += f", but that lacks {', '.join(self.uncompared)}"
         if untried := self._of_kind("untried"):
-            text += f"; new kinds of point, which that never tried, fail in {_functions(untried)}"
+            text += f"; only new kinds of point find faults, in {_functions(untried)}"
         return text
 
     def section(self, *, verbose: bool) -> Section:

@@ -15,7 +15,7 @@ from ...targets.ways import Way
 from . import chance, stretches
 from .counting import count_pairs
 from .stretches import BODY
-from .tally import BATCH, CLASSES, SIZES, Tally
+from .tally import BATCH, CLASSES, CLOSE, SIZES, Tally
 from .truth import Case, likeliest_value
 
 _STANDARD = [0]
@@ -56,6 +56,7 @@ def judge(tally: Tally, other_ways: Mapping[Way, Tally]) -> tuple[Outcome, ...]:
         *([_body(tally, "parameters", mixed, "mixed scales")] if others else []),
         _tails(tally, [_STANDARD, _STANDARD + others]),
         _grid(tally),
+        *([_gaps(tally)] if tally.fmt.name == "float64" else []),
         *_dependence(tally),
     )
     share = int(tally.draws.sum()) / _USUAL_DRAWS
@@ -175,6 +176,22 @@ def _grid(tally: Tally) -> Outcome:
     shown = chance.surprise(unlucky, draws, 0, most) > limit
     size = tally.repeats * draws / (draws - tally.repeats)  # it grows on when most draws repeat
     return Outcome("grid", fault, f"uniforms of {_BITS[shown].max()} bits", size)
+
+
+def _gaps(tally: Tally) -> Outcome:
+    """Find a grid that never repeats. With `_grid`, which looks upward, it makes one test.
+
+    One short gap makes the others longer, so the bound for independent trials holds for them.
+    """
+    draws = int(tally.draws[0])
+    least = draws * (tally.block - 1) * CLOSE / 8  # the squared density has 0.130 in (−1, 1)
+    size, fault = float(chance.surprise(tally.close_pairs, draws, least, draws)), ""
+    if size > chance.limit(1):
+        fault = (
+            f"{tally.close_pairs:,} pairs of draws are within {CLOSE:.2g} of each other, where"
+            f" independent ones would give {least:,.0f} or more."
+        )
+    return Outcome("gaps", fault, size=size)
 
 
 def _dependence(tally: Tally) -> list[Outcome]:

@@ -13,6 +13,8 @@ from ...catalog.points import Arguments, Floats
 from .counting import count_cells
 from .truth import STANDARD_CASE, Case, likeliest_value
 
+CLOSE = 2.0**-32
+"""No two uniforms of 32 bits give draws that are so close, unless they are equal."""
 BATCH = 2**20
 CLASSES = 16
 """For the test of neighbours, draws are put in so many classes of about equal probability."""
@@ -71,6 +73,8 @@ class Tally:
     first_stray: tuple[Case, float] | None = None
     repeats: int = 0
     """How many standard draws equal an earlier one of their block."""
+    close_pairs: int = 0
+    """How many standard draws in (−1, 1) lie within `CLOSE` of the next in their block."""
     classes: list[NDArray[np.uint8]] = field(default_factory=list)
     """The class of each standard draw, by batch."""
 
@@ -125,7 +129,9 @@ class Tally:
         if batch.is_standard:
             self.classes.append(classes)
             blocks = np.sort((draws if self.fmt.is_short else rounded).reshape(-1, self.block))
+            lower = blocks[:, :-1][blocks[:, 1:] <= blocks[:, :-1] + CLOSE]
             self.repeats += int(np.count_nonzero(blocks[:, 1:] == blocks[:, :-1]))
+            self.close_pairs += int(np.count_nonzero(abs(lower) < 1))
 
     def _columns(self) -> list[Floats]:
         names = self.sampler.arguments

@@ -30,9 +30,9 @@ _NUMBER = re.compile(r"\s*[+−-]?([.,]?\d[\d.,]*([ed][+-]?\d+)?|0x[\da-f.p+-]+|
 _OF_A_TABLE = ("hex", "true", "max_ulp", "may_throw", "may_be_nan")
 _NO_PARAMETERS = {"", "unnamed: 0", "index", "id", "row", *_OF_A_TABLE, *_MEANINGS} - {"b"}
 _FIGURE = r"([+-]?\d+(?:\.\d+)?(?:e[+-]?\d+)?)"
-_SETTING = re.compile(rf"\b(\w+) *(?:=|:(?! *\d+ +[a-z]+\b(?! *:))) *{_FIGURE}")
-"""A name and a number. After a colon, a number that a word follows may begin an address."""
-_CALL = re.compile(rf"cauchy *\((?: *{_FIGURE} *[,;])? *{_FIGURE} *\)")
+_SETTING = re.compile(rf"\b(\w+)[\"']?(?: *= *|[:,;\s]+(?!\d+ +[a-z]+\b(?! *[:\d]))){_FIGURE}")
+"""A name and a number. Without =, a number that a word follows may begin an address or a count."""
+_CALL = re.compile(rf"cauchy *\((?: *[a-z]+ *,)?(?: *{_FIGURE} *[,;])? *{_FIGURE} *\)")
 
 
 class RowError(Exception):
