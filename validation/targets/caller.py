@@ -103,9 +103,8 @@ class Caller:
             return binding.apply_again is not None
         if way == ways.TRAINING:
             return self.library is not None
-        if way.frozen:  # a library that compiles cannot tell a rule which gradients are wanted
-            return not (self.plain or (self.library and self.library.compiles))
-        if way == SHARED:  # a library that compiles for each shape also checks the shapes
+        if way == SHARED or way.frozen:
+            # A library that compiles checks the shapes, and tells no rule which slopes are wanted.
             return not (self.plain or (self.library and self.library.compiles))
         if way == SCALARS:
             return binding.is_distribution and not self.library

@@ -200,13 +200,13 @@ def _other_ways(function: Function, answered: Step, *, with_long_array: bool) ->
         yield asked(ways.BLOCKS, some)
     # Another incoming gradient moves the sizes at which a step overflows.
     is_tame = cells.scope_of(cells.place(function, some)) < len(SCOPES) - 1
-    if is_gradient:
+    if isinstance(function, Gradient):
         yield asked(ways.WEIGHTED, tame := select(some, is_tame))
         yield asked(ways.MASKED, tame)
         for way in ways.FROZEN if len(function.parameters) > 1 else ():
-            if isinstance(function, Gradient) and function.arguments[function.index] != way.frozen:
+            if function.arguments[function.index] != way.frozen:
                 yield asked(way, tame)
-        if isinstance(function, Gradient) and 0 < len(function.variables) <= function.index:
+        if 0 < len(function.variables) <= function.index:
             yield asked(ways.SHARED, select(tame, slice(_ALONE_FOR_A_GRADIENT)))
             if len(function.parameters) > 1:
                 yield asked(ways.FITTING, tame)

@@ -94,6 +94,10 @@ def _depth_of(source: Source) -> int:
     return DEPTHS.index(step) if step in DEPTHS else 0
 
 
+def _bound_of(old: Entry, source: Source) -> float:
+    return old.largest.get(at_step(source.region, source.step), math.inf)
+
+
 def _lost_parameters(result: Result, old: Entry) -> Iterator[Change]:
     if lost := [name for name in result.fixed_parameters if name not in old.defaults]:
         how = f"it no longer takes {' or '.join(lost)}"
@@ -175,9 +179,7 @@ class _Run:
         telltale = CLOSE_PAIR if rule.function.joint_coordinate else NEAR_LOC
         if old.largest.get(telltale, 0) > _LOSES_X * rule.function.max_ulp:
             is_worse[is_worse] = ~luck.comes_of_rounding_x(rule.function, points.select(is_worse))
-        at_most = self._of_sources(
-            [old.largest.get(at_step(s.region, s.step), math.inf) for s in sources]
-        )
+        at_most = self._of_sources([_bound_of(old, source) for source in sources])
         is_plain = self._in_range & cells.is_valid(points.cell) & np.isfinite(points.args).all(0)
         is_worse |= is_plain & (points.judged > 2 * at_most)
         has_crossed = self._of_sources([self._has_crossed(old, s.region) for s in sources])
@@ -230,7 +232,7 @@ class _Run:
             else levels.of_rows(rows).reshape(2, -1)[:, cell].tolist()
         )
         before = levels.in_ulp(then[ULP]) if then[ULP] else rule.function.max_ulp
-        if (at_most := old.largest.get(at_step(source.region, source.step), math.inf)) < before:
+        if (at_most := _bound_of(old, source)) < before:
             before, then[SHORTFALL] = max(at_most, rule.function.max_ulp), 0
         return Change(
             rule.name,

@@ -56,7 +56,7 @@ def judge(tally: Tally, other_ways: Mapping[Way, Tally]) -> tuple[Outcome, ...]:
         *([_body(tally, "parameters", mixed, "mixed scales")] if others else []),
         _tails(tally, [_STANDARD, _STANDARD + others]),
         _grid(tally),
-        *([_gaps(tally)] if tally.fmt.name == "float64" else []),
+        *([_gaps(tally)] if tally.has_gaps else []),
         *_dependence(tally),
     )
     share = int(tally.draws.sum()) / _USUAL_DRAWS

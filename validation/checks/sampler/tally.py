@@ -95,6 +95,11 @@ class Tally:
         return min(BATCH, 1 << int(-np.log2(4 * likeliest_value(self.fmt))))
 
     @property
+    def has_gaps(self) -> bool:
+        """Whether the format is fine enough for `close_pairs` to be counted."""
+        return self.fmt.name == "float64"
+
+    @property
     def has_one_draw_a_call(self) -> bool:
         """Whether every standard draw but the first of its block is a repeat."""
         return bool(self.repeats == self.draws[0] - self.draws[0] // self.block)
@@ -129,9 +134,10 @@ class Tally:
         if batch.is_standard:
             self.classes.append(classes)
             blocks = np.sort((draws if self.fmt.is_short else rounded).reshape(-1, self.block))
-            lower = blocks[:, :-1][blocks[:, 1:] <= blocks[:, :-1] + CLOSE]
             self.repeats += int(np.count_nonzero(blocks[:, 1:] == blocks[:, :-1]))
-            self.close_pairs += int(np.count_nonzero(abs(lower) < 1))
+            if self.has_gaps:
+                lower = blocks[:, :-1][blocks[:, 1:] <= blocks[:, :-1] + CLOSE]
+                self.close_pairs += int(np.count_nonzero(abs(lower) < 1))
 
     def _columns(self) -> list[Floats]:
         names = self.sampler.arguments
